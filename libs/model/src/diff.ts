@@ -1,0 +1,83 @@
+import { isEqual } from 'es-toolkit';
+import { z } from 'zod';
+import { nodeSchema, optionsSchema, resourceSchema, ruleSchema, type Cluster } from './cluster';
+import { groupSchema, guestSchema } from './proxmox';
+
+export interface Edit<Item> {
+  before?: Item;
+  after?: Item;
+}
+
+function editSchema<Item>(item: z.ZodType<Item>): z.ZodType<Edit<Item>> {
+  return z.object({ before: item.optional(), after: item.optional() });
+}
+
+/** The items that differ between two states of a cluster. One without `before` is new; without `after`, gone. */
+export const diffSchema = z
+  .object({
+    options: editSchema(optionsSchema).optional(),
+    nodes: z.array(editSchema(nodeSchema)),
+    resources: z.array(editSchema(resourceSchema)),
+    rules: z.array(editSchema(ruleSchema)),
+    groups: z.array(editSchema(groupSchema)),
+    guests: z.array(editSchema(guestSchema)),
+  })
+  .meta({ id: 'Diff' });
+export type Diff = z.infer<typeof diffSchema>;
+
+export const COLLECTIONS = ['nodes', 'resources', 'rules', 'groups', 'guests'] as const;
+export type Collection = (typeof COLLECTIONS)[number];
+export type ItemOf<C extends Collection> = NonNullable<Diff[C][number]['after']>;
+
+export function itemsOf<C extends Collection>(cluster: Cluster, collection: C): readonly ItemOf<C>[] {
+  return (cluster as Partial<Record<Collection, ItemOf<C>[]>>)[collection] ?? [];
+}
+
+export function keyOf(item: ItemOf<Collection>): string {
+  return 'id' in item ? item.id : item.name;
+}
+
+export function diffClusters(before: Cluster, after: Cluster): Diff {
+  const edits = <C extends Collection>(name: C): Edit<ItemOf<C>>[] =>
+    diffItems(itemsOf(before, name), itemsOf(after, name));
+  return {
+    ...(!isEqual(before.options, after.options) && {
+      options: { before: before.options, after: after.options },
+    }),
+    nodes: edits('nodes'),
+    resources: edits('resources'),
+    rules: edits('rules'),
+    groups: edits('groups'),
+    guests: edits('guests'),
+  };
+}
+
+/** The cluster that a diff leads to. New items go last. */
+export function patchCluster<C extends Cluster>(cluster: C, diff: Diff): C {
+  const patched = COLLECTIONS.filter((name) => diff[name].length > 0).map((name) => {
+    const items = new Map(itemsOf(cluster, name).map((item) => [keyOf(item), item]));
+    for (const { before, after } of diff[name]) {
+      if (after) items.set(keyOf(after), after);
+      else if (before) items.delete(keyOf(before));
+    }
+    return [name, [...items.values()]] as const;
+  });
+  return { ...cluster, options: diff.options?.after ?? cluster.options, ...Object.fromEntries(patched) };
+}
+
+function diffItems<Item extends ItemOf<Collection>>(
+  before: readonly Item[],
+  after: readonly Item[],
+): Edit<Item>[] {
+  if (before === after) return [];
+  // Most items are the same object at the same place, and need no lookup.
+  const unmatched = new Map(before.filter((item, i) => item !== after[i]).map((item) => [keyOf(item), item]));
+  const edits: Edit<Item>[] = [];
+  for (const item of after.filter((item, i) => item !== before[i])) {
+    const old = unmatched.get(keyOf(item));
+    unmatched.delete(keyOf(item));
+    if (!old) edits.push({ after: item });
+    else if (!isEqual(old, item)) edits.push({ before: old, after: item });
+  }
+  return [...edits, ...Array.from(unmatched.values(), (item) => ({ before: item }))];
+}

@@ -1,0 +1,13 @@
+/** The largest input Berth takes. Anything past these is refused before work starts on it. */
+export const LIMITS = {
+  nodes: 256,
+  resources: 50_000,
+  rules: 100_000,
+  importBytes: 64 * 2 ** 20,
+  importFiles: 32,
+  stepsPerRequest: 600,
+  changesPerRequest: 50_000,
+  explanationsPerRequest: 500,
+  nameLength: 256,
+  textLength: 4096,
+} as const;

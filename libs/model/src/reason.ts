@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { PACEMAKER_REASON_CODES } from './pacemaker';
+
+export const reasonCodeSchema = z
+  .enum([
+    'node-offline',
+    'node-maintenance',
+    'maintenance-over',
+    'no-quorum',
+    'location',
+    'priority',
+    'together',
+    'separate',
+    'start-failed',
+    'manual',
+    'pending',
+    'rebalance-on-start',
+    'auto-rebalance',
+    'already-there',
+    'not-movable',
+    'load',
+    ...PACEMAKER_REASON_CODES,
+  ])
+  .meta({ id: 'ReasonCode' });
+export type ReasonCode = z.infer<typeof reasonCodeSchema>;
+
+/** Why something moved, stayed or was refused: values for programs, and a sentence for people. */
+export const reasonSchema = z
+  .object({
+    code: reasonCodeSchema,
+    message: z.string(),
+    rules: z.array(z.string()).optional(),
+    partner: z.string().optional().describe('The other resource involved.'),
+    node: z.string().optional(),
+  })
+  .meta({ id: 'Reason' });
+export type Reason = z.infer<typeof reasonSchema>;
+
+export const scorePartSchema = reasonSchema.extend({ value: z.number() }).meta({ id: 'ScorePart' });
+export type ScorePart = z.infer<typeof scorePartSchema>;
+
+export const verdictSchema = z
+  .object({
+    node: z.string(),
+    current: z.boolean(),
+    chosen: z.boolean(),
+    priority: z.number().nullable().describe('On Proxmox, from its location rule.'),
+    score: z.number().nullable(),
+    parts: z.array(scorePartSchema),
+    refusals: z.array(reasonSchema).describe('Empty if the node is a candidate.'),
+  })
+  .meta({ id: 'Verdict' });
+export type Verdict = z.infer<typeof verdictSchema>;
+
+/** One placement decision, with every node's verdict. */
+export const explanationSchema = z
+  .object({
+    resource: z.string(),
+    better: z.enum(['lower', 'higher']).describe('Which way a score is better.'),
+    summary: z.string(),
+    verdicts: z.array(verdictSchema),
+  })
+  .meta({ id: 'Explanation' });
+export type Explanation = z.infer<typeof explanationSchema>;
+
+/** Whether an administrator can move a resource to one node. */
+export const moveOptionSchema = z
+  .object({
+    node: z.string(),
+    blockers: z.array(reasonSchema).describe('Empty if the manager accepts the move.'),
+    along: z.array(z.string()).describe('The resources that would move with it.'),
+  })
+  .meta({ id: 'MoveOption' });
+export type MoveOption = z.infer<typeof moveOptionSchema>;

@@ -1,0 +1,145 @@
+import { z } from 'zod';
+import { changeSchema } from './change';
+import { reasonSchema } from './reason';
+
+export const moveSchema = z
+  .object({
+    resource: z.string(),
+    from: z.string(),
+    to: z.string(),
+    action: z
+      .enum(['migrate', 'relocate', 'recover', 'offline'])
+      .describe('Live; by a restart; by a start after its node failed; or while it is stopped.'),
+    reason: reasonSchema,
+  })
+  .meta({ id: 'Move' });
+export type Move = z.infer<typeof moveSchema>;
+
+export const actionSchema = z
+  .object({
+    resource: z.string(),
+    action: z.enum(['stop', 'start', 'restart', 'migrate', 'promote', 'demote']),
+    node: z.string(),
+    from: z.string().optional(),
+  })
+  .meta({ id: 'Action' });
+export type Action = z.infer<typeof actionSchema>;
+
+export const placeSchema = z
+  .object({
+    nodes: z.array(z.string()),
+    state: z.enum(['running', 'stopped', 'stranded', 'error', 'ignored']),
+    promoted: z.array(z.string()).optional(),
+  })
+  .meta({ id: 'Place' });
+export type Place = z.infer<typeof placeSchema>;
+
+export const placementSchema = z.record(z.string(), placeSchema);
+export type Placement = z.infer<typeof placementSchema>;
+
+export const scoresSchema = z.record(z.string(), z.record(z.string(), z.number()));
+export type Scores = z.infer<typeof scoresSchema>;
+
+/** A resource that should run and cannot, or that still runs on a node in maintenance. */
+export const troubleSchema = z
+  .object({
+    resource: z.string(),
+    kind: z.enum(['stranded', 'error', 'on-maintenance-node']),
+    node: z.string().nullable(),
+    reasons: z.array(reasonSchema),
+  })
+  .meta({ id: 'Trouble' });
+export type Trouble = z.infer<typeof troubleSchema>;
+
+/** Rules that the manager drops because they cannot stand together. */
+export const conflictSchema = z
+  .object({
+    code: z.enum([
+      'several-locations',
+      'too-few-members',
+      'more-members-than-nodes',
+      'together-and-separate',
+      'colocation-with-priorities',
+      'together-in-several-locations',
+      'too-few-nodes-to-separate',
+      'invalid',
+    ]),
+    rules: z.array(z.string()),
+    resources: z.array(z.string()),
+    message: z.string(),
+    fix: z.string(),
+  })
+  .meta({ id: 'Conflict' });
+export type Conflict = z.infer<typeof conflictSchema>;
+
+export const refusedMoveSchema = z
+  .object({ resource: z.string(), node: z.string(), blockers: z.array(reasonSchema) })
+  .meta({ id: 'RefusedMove' });
+export type RefusedMove = z.infer<typeof refusedMoveSchema>;
+
+/** An edit that a preview shows, but that the cluster's options do not let a write make. */
+export const refusedEditSchema = z
+  .object({ code: z.string(), message: z.string() })
+  .meta({ id: 'RefusedEdit' });
+export type RefusedEdit = z.infer<typeof refusedEditSchema>;
+
+export const unsupportedSchema = z
+  .object({
+    code: z.string(),
+    message: z.string(),
+    rules: z.array(z.string()).optional(),
+    resources: z.array(z.string()).optional(),
+    fix: z.array(changeSchema).optional().describe('Changes that say the same in a way that Berth models.'),
+  })
+  .meta({ id: 'Unsupported' });
+export type Unsupported = z.infer<typeof unsupportedSchema>;
+
+export const ruleStateSchema = z
+  .object({
+    id: z.string(),
+    state: z.enum(['holding', 'broken', 'disabled', 'suspended', 'dropped']),
+    message: z.string().optional().describe('Why it is not holding.'),
+  })
+  .meta({ id: 'RuleState' });
+export type RuleState = z.infer<typeof ruleStateSchema>;
+
+export const nodeLoadSchema = z
+  .object({
+    node: z.string(),
+    running: z.int().describe('Resources and other guests that run here.'),
+    unsized: z.int().describe('How many of those have no known size.'),
+    meters: z.array(
+      z
+        .object({
+          name: z.string().describe('`cpu` and `memory` on Proxmox; the utilization names on Pacemaker.'),
+          unit: z.enum(['cpus', 'bytes', 'units']),
+          capacity: z.number().nullable(),
+          configured: z.number(),
+          used: z.number().nullable(),
+        })
+        .meta({ id: 'Meter' }),
+    ),
+  })
+  .meta({ id: 'NodeLoad' });
+export type NodeLoad = z.infer<typeof nodeLoadSchema>;
+export type Meter = NodeLoad['meters'][number];
+
+/** What the manager does in one step. */
+export const outcomeSchema = z.object({
+  quorate: z.boolean(),
+  settles: z.boolean().describe('False if the manager would keep moving resources for ever.'),
+  moves: z.array(moveSchema),
+  actions: z.array(actionSchema).optional().describe('On Pacemaker: every action of the run, in order.'),
+  laterMoves: z.array(moveSchema).optional().describe('On Pacemaker: what a further run would still move.'),
+  changesAt: z.iso
+    .datetime()
+    .optional()
+    .describe('On Pacemaker: when a date rule or a timeout next matters.'),
+  refusedMoves: z.array(refusedMoveSchema),
+  refusedEdits: z.array(refusedEditSchema),
+  troubles: z.array(troubleSchema),
+  droppedRules: z.array(z.string()),
+  conflicts: z.array(conflictSchema),
+  unsupported: z.array(unsupportedSchema).describe('Empty if Berth stands by the result.'),
+});
+export type Outcome = z.infer<typeof outcomeSchema>;
