@@ -1,0 +1,67 @@
+import type {
+  ChangeOf,
+  Group,
+  Guest,
+  ProxmoxCluster,
+  ProxmoxNode,
+  ProxmoxOptions,
+  ProxmoxResource,
+  ProxmoxRule,
+  RefusedEdit,
+} from '@berth/model';
+import { ItemList } from '../../item-list';
+
+/** A cluster part-way through the changes of one step. */
+export class Draft {
+  options!: ProxmoxOptions;
+  nodes!: ItemList<ProxmoxNode>;
+  resources!: ItemList<ProxmoxResource>;
+  rules!: ItemList<ProxmoxRule>;
+  groups!: ItemList<Group>;
+  guests!: ItemList<Guest>;
+  readonly moves: ChangeOf<'move-resource'>[] = [];
+  readonly failures: ChangeOf<'fail-resource'>[] = [];
+  /** What was edited while `use-location-rules` forbade it, with the value that would allow it. */
+  private readonly flagNeeds = new Map<string, boolean>();
+
+  constructor(cluster: ProxmoxCluster) {
+    this.replace(cluster);
+  }
+
+  replace(cluster: ProxmoxCluster): void {
+    this.options = cluster.options;
+    this.nodes = new ItemList('node', cluster.nodes);
+    this.resources = new ItemList('resource', cluster.resources);
+    this.rules = new ItemList('rule', cluster.rules);
+    this.groups = new ItemList('group', cluster.groups);
+    this.guests = new ItemList('guest', cluster.guests);
+  }
+
+  toCluster(): ProxmoxCluster {
+    return {
+      manager: 'proxmox',
+      options: this.options,
+      nodes: this.nodes.toArray(),
+      resources: this.resources.toArray(),
+      rules: this.rules.toArray(),
+      groups: this.groups.toArray(),
+      guests: this.guests.toArray(),
+    };
+  }
+
+  needFlag(value: boolean, what: string): void {
+    if (this.options['use-location-rules'] !== value) this.flagNeeds.set(what, value);
+  }
+
+  /** A step takes effect as one, so switching the flag later in it allows the edit too. */
+  refusedEdits(): RefusedEdit[] {
+    const on = this.options['use-location-rules'];
+    const advice = on ? 'Use location rules, or turn it off.' : 'Migrate the groups, or turn it on.';
+    return [...this.flagNeeds]
+      .filter(([, needed]) => needed !== on)
+      .map(([what]) => ({
+        code: on ? 'location-rules-on' : 'location-rules-off',
+        message: `${what} cannot be changed while use-location-rules is ${on ? 'on' : 'off'}. ${advice}`,
+      }));
+  }
+}

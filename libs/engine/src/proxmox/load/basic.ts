@@ -1,0 +1,53 @@
+import type { ScorePart } from '@berth/model';
+import type { Service } from '../service';
+import type { Scene, Scheduler } from './scheduler';
+
+/** Counts what occupies each host. */
+export class BasicScheduler implements Scheduler {
+  readonly better = 'lower';
+  private readonly counts: number[];
+  private readonly outsideHa: number[];
+
+  constructor(private readonly scene: Scene) {
+    this.counts = scene.hosts.map(() => 0);
+    this.outsideHa = scene.hosts.map(() => 0);
+  }
+
+  recount(): void {
+    const { scene, counts, outsideHa } = this;
+    outsideHa.fill(0);
+    counts.fill(0);
+    for (const guest of scene.cluster.guests) if (guest.running) outsideHa[scene.host(guest.node).index]!++;
+    for (const service of scene.services) {
+      if (service.phase !== 'ignored') this.charge(service);
+      else if (service.upOn) outsideHa[service.upOn.index]!++;
+    }
+    outsideHa.forEach((count, index) => (counts[index]! += count));
+  }
+
+  startRound(): void {}
+
+  release(service: Service): void {
+    this.count(service, -1);
+  }
+
+  charge(service: Service): void {
+    this.count(service, 1);
+  }
+
+  scores(): readonly number[] {
+    return this.counts;
+  }
+
+  parts(): ScorePart[][] {
+    return this.outsideHa.map((others, index) => [
+      { code: 'load', message: 'HA resources', value: this.counts[index]! - others },
+      { code: 'load', message: 'Guests outside HA', value: others },
+    ]);
+  }
+
+  private count({ occupiedHost, occupiedTarget }: Service, count: number): void {
+    if (occupiedHost) this.counts[occupiedHost.index]! += count;
+    if (occupiedTarget) this.counts[occupiedTarget.index]! += count;
+  }
+}

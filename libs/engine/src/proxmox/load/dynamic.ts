@@ -1,0 +1,56 @@
+import type { Guest } from '@berth/model';
+import type { Host } from '../host';
+import type { Service } from '../service';
+import { SizedScheduler, type Size } from './sized';
+
+/** Loads a host with its reported use, plus the configured size of whatever is starting on it. */
+export class DynamicScheduler extends SizedScheduler {
+  /** Remembered, since a confirmation lowers the load only from the next round on. */
+  private readonly reservations = new Map<Service, Host>();
+
+  recount(): void {
+    const { scene } = this;
+    this.cpu.clear();
+    this.memory.clear();
+    this.reservations.clear();
+    for (const host of scene.hosts) {
+      this.cpu.add(host, host.node.overheadCpus);
+      this.memory.add(host, host.node.overheadMemory);
+    }
+    for (const guest of scene.cluster.guests) if (guest.running) this.addUsed(guest, scene.host(guest.node));
+    for (const service of scene.services) {
+      if (service.upOn) this.addUsed(service.resource, service.upOn);
+      this.charge(service);
+    }
+  }
+
+  startRound(): void {
+    this.recount();
+  }
+
+  release(service: Service): void {
+    this.addConfigured(service.resource, this.reservations.get(service), -1);
+    this.reservations.delete(service);
+  }
+
+  charge(service: Service): void {
+    const host = startingOn(service);
+    if (!host) return;
+    this.reservations.set(service, host);
+    this.addConfigured(service.resource, host, 1);
+  }
+
+  weigh({ usedCpus, usedMemory }: Guest): Size {
+    return { cpus: usedCpus, memory: usedMemory };
+  }
+
+  private addUsed(guest: Guest, host: Host): void {
+    this.cpu.add(host, guest.usedCpus);
+    this.memory.add(host, guest.usedMemory);
+  }
+}
+
+function startingOn(service: Service): Host | null {
+  if (service.phase === 'started') return service.confirmed ? null : service.occupiedHost;
+  return service.occupiedHost ? null : service.occupiedTarget;
+}

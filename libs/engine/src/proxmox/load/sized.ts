@@ -1,0 +1,68 @@
+import type { Guest, ScorePart } from '@berth/model';
+import type { Host } from '../host';
+import type { Service } from '../service';
+import { Gauge, Spread } from './gauge';
+import type { Scene, Scheduler } from './scheduler';
+import { COSTS, topsis } from './topsis';
+
+export interface Size {
+  cpus: number;
+  memory: number;
+}
+
+/** The CPUs that a guest is configured with on a host. 0 stands for all of the host's. */
+export function cpusOn({ cpus }: Guest, host: Host): number {
+  return cpus === 0 ? (host.node.cpus ?? 0) : (cpus ?? 0);
+}
+
+/** Ranks hosts by how even the cluster's CPU and memory would be with the service added to each. */
+export abstract class SizedScheduler implements Scheduler {
+  readonly better = 'higher';
+  readonly cpu: Gauge;
+  readonly memory: Gauge;
+
+  constructor(protected readonly scene: Scene) {
+    this.cpu = new Gauge(scene.hosts, 'cpus');
+    this.memory = new Gauge(scene.hosts, 'memory');
+  }
+
+  abstract recount(): void;
+  abstract startRound(): void;
+  abstract release(service: Service): void;
+  abstract charge(service: Service): void;
+  /** What a running guest weighs on a host, and so what moving it would shift. */
+  abstract weigh(guest: Guest, host: Host): Size;
+
+  scores(service: Service): number[] {
+    const ranks = topsis(this.costs(service));
+    let row = 0;
+    return this.scene.hosts.map((host) => (host.usable ? ranks[row++]! : 0));
+  }
+
+  parts(service: Service): ScorePart[][] {
+    const matrix = this.costs(service);
+    let cell = 0;
+    return this.scene.hosts.map((host) =>
+      host.usable
+        ? COSTS.map(({ name }) => ({ code: 'load', message: name, value: matrix[cell++]! - 1 }))
+        : [],
+    );
+  }
+
+  protected addConfigured(guest: Guest, host: Host | null | undefined, sign: number): void {
+    if (!host) return;
+    this.cpu.add(host, sign * cpusOn(guest, host));
+    this.memory.add(host, sign * (guest.memory ?? 0));
+  }
+
+  private costs({ resource }: Service): number[] {
+    const usable = this.scene.hosts.filter((host) => host.usable);
+    const [cpu, memory] = [new Spread(this.cpu, usable), new Spread(this.memory, usable)];
+    const matrix: number[] = [];
+    for (const host of usable) {
+      cpu.pushCosts(matrix, host, resource.cpus ?? 0);
+      memory.pushCosts(matrix, host, resource.memory ?? 0);
+    }
+    return matrix;
+  }
+}

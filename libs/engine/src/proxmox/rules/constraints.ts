@@ -1,0 +1,135 @@
+import {
+  compareText,
+  listOf,
+  type ColocationRule,
+  type Conflict,
+  type LocationRule,
+  type ProxmoxCluster,
+  type Unsupported,
+} from '@berth/model';
+import { uniqBy } from 'es-toolkit';
+import type { Roster } from '../roster';
+import { checkRules } from './checks';
+import { rulesInForce, type RuleSet } from './in-force';
+import { findTogetherSets, isBridged, type TogetherSet } from './together-sets';
+
+/** A location rule over node indexes. Nodes that the cluster lacks are left out. */
+export interface Location {
+  rule: LocationRule;
+  index: number;
+  nodes: number[];
+  priorities: number[];
+}
+
+/** A together set over resource indexes. */
+export interface Bundle {
+  index: number;
+  rules: string[];
+  members: number[];
+}
+
+export interface Separation {
+  partner: number;
+  rule: string;
+}
+
+/** Everything that binds one resource, derived rules included. */
+export interface Ties {
+  location: Location | null;
+  bundle: Bundle | null;
+  separations: Separation[];
+}
+
+/** The rules that survive the checks, in the form that placement needs. */
+export interface Constraints {
+  /** By resource index. */
+  ties: Ties[];
+  locations: Location[];
+  bundles: Bundle[];
+  surviving: RuleSet;
+  conflicts: Conflict[];
+  droppedRules: string[];
+  unsupported: Unsupported[];
+}
+
+export function compileRules(cluster: ProxmoxCluster, roster: Roster): Constraints {
+  const rules = rulesInForce(cluster);
+  const checkedSets = findTogetherSets(rules.together);
+  const conflicts = checkRules(rules, checkedSets, cluster.nodes.length);
+  const dropped = new Set(conflicts.flatMap((conflict) => conflict.rules));
+  const survives = ({ id }: { id: string }): boolean => !dropped.has(id);
+  const surviving: RuleSet = {
+    location: rules.location.filter(survives),
+    together: rules.together.filter(survives),
+    separate: rules.separate.filter(survives),
+  };
+  const sets = rules.together.every(survives) ? checkedSets : findTogetherSets(surviving.together);
+
+  const ties = roster.positions.map((): Ties => ({ location: null, bundle: null, separations: [] }));
+  const bundles = sets.all.map((set, index) => tieTogether(set, index, roster, ties));
+  const locations = surviving.location.map((rule, index) => tieToNodes(rule, index, roster, ties));
+  for (const rule of surviving.separate) tieApart(rule, roster, ties);
+
+  return {
+    ties,
+    locations,
+    bundles,
+    surviving,
+    conflicts,
+    droppedRules: [...dropped].sort(compareText),
+    unsupported: bridgedSets(new Set([...checkedSets.all, ...sets.all])),
+  };
+}
+
+function tieTogether(set: TogetherSet, index: number, roster: Roster, ties: Ties[]): Bundle {
+  const members = roster.indexesOf(set.members).sort((a, b) => a - b);
+  const bundle = { index, rules: set.rules.map(({ id }) => id), members };
+  for (const member of members) ties[member]!.bundle = bundle;
+  return bundle;
+}
+
+function tieToNodes(rule: LocationRule, index: number, roster: Roster, ties: Ties[]): Location {
+  const location: Location = { rule, index, nodes: [], priorities: [] };
+  for (const name of Object.keys(rule.nodes)) {
+    const node = roster.nodeIndex.get(name);
+    if (node === undefined) continue;
+    location.nodes.push(node);
+    location.priorities.push(rule.nodes[name]!);
+  }
+  for (const member of roster.indexesOf(rule.resources)) {
+    const own = ties[member]!;
+    if (own.location === location) continue;
+    for (const partner of own.bundle?.members ?? [member]) ties[partner]!.location = location;
+  }
+  return location;
+}
+
+/** A member's whole together set keeps away from each other member, but not from that one's set. */
+function tieApart({ id: rule, resources }: ColocationRule, roster: Roster, ties: Ties[]): void {
+  const members = roster.indexesOf(resources);
+  for (const member of members) {
+    for (const other of members) {
+      if (other === member) continue;
+      for (const partner of ties[member]!.bundle?.members ?? [member]) {
+        ties[partner]!.separations.push({ partner: other, rule });
+        if (partner !== member) ties[other]!.separations.push({ partner, rule });
+      }
+    }
+  }
+}
+
+function bridgedSets(sets: Set<TogetherSet>): Unsupported[] {
+  const bridged = [...sets].filter(isBridged).map(({ rules: [first, ...others], members }): Unsupported => {
+    const rules = [first!, ...others].map(({ id }) => id).sort(compareText);
+    return {
+      code: 'bridged-together-sets',
+      message: `${listOf(rules)} form one set, which pve-ha-manager 5.2.0 fails to merge. Join them into one rule.`,
+      rules,
+      fix: [
+        ...others.map(({ id }) => ({ op: 'delete-rule', id }) as const),
+        { op: 'put-rule', rule: { ...first!, resources: members } },
+      ],
+    };
+  });
+  return uniqBy(bridged, ({ rules }) => rules?.join());
+}

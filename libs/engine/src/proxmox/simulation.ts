@@ -1,0 +1,123 @@
+import type {
+  Change,
+  ChangeOf,
+  Explanation,
+  MoveOption,
+  NodeLoad,
+  Placement,
+  ProxmoxCluster,
+  RuleState,
+  Scores,
+} from '@berth/model';
+import { uniqBy } from 'es-toolkit';
+import type { Simulation, Standing, StepOptions, Transition } from '../simulation';
+import { Board } from './board';
+import { applyChanges } from './edit/apply';
+import type { Host } from './host';
+import { Journal } from './journal';
+import { Manager } from './manager';
+import { moveOptions } from './manual-move';
+import type { Faults } from './node-actions';
+import { allScores, explainStanding } from './report/explain';
+import { loadsOf } from './report/loads';
+import { placementOf } from './report/placement';
+import { ruleStatesOf } from './report/rule-states';
+import { troublesOf } from './report/troubles';
+import { unsupportedOf } from './report/unsupported';
+import { writeBack } from './write-back';
+
+/** A Proxmox cluster at one moment. Its board is only read; each step runs on a new one. */
+export class ProxmoxSimulation implements Simulation {
+  private knownStanding: Standing | undefined;
+  private knownPlacement: Placement | undefined;
+
+  private constructor(
+    private readonly board: Board,
+    private readonly faults: Faults,
+  ) {}
+
+  static of(cluster: ProxmoxCluster): ProxmoxSimulation {
+    return new ProxmoxSimulation(new Board(cluster), new Map());
+  }
+
+  get cluster(): ProxmoxCluster {
+    return this.board.cluster;
+  }
+
+  step(changes: readonly Change[], { explain = [] }: StepOptions): Transition {
+    const draft = applyChanges(this.cluster, changes);
+    const board = new Board(draft.toCluster(), this.board);
+    const faults = withFailures(this.faults, draft.failures);
+    const explained = explain.map((id) => board.service(id));
+    const journal = new Journal(board, new Set(explained));
+
+    const manager = new Manager(board, journal, faults);
+    if (board.quorate)
+      manager.onlineForOneRound(board.hosts.filter((host) => this.rebootsIntoMaintenance(host)));
+    const refusedMoves = draft.moves.flatMap((move) => manager.command(move) ?? []);
+    const settles = manager.run();
+    board.cluster = writeBack(board);
+
+    const next = new ProxmoxSimulation(board, faults);
+    // A loop is shown once, however often it ran before it was noticed.
+    const moves = settles
+      ? journal.moves
+      : uniqBy(journal.moves, (move) => `${move.resource} ${move.from} ${move.to}`);
+    return {
+      outcome: { ...next.standing(), settles, moves, refusedMoves, refusedEdits: draft.refusedEdits() },
+      next,
+      explanations: explained.map(
+        (service) => journal.explanations.get(service) ?? explainStanding(board, service),
+      ),
+    };
+  }
+
+  standing(): Standing {
+    const { board } = this;
+    return (this.knownStanding ??= {
+      quorate: board.quorate,
+      troubles: troublesOf(board),
+      droppedRules: board.constraints.droppedRules,
+      conflicts: board.constraints.conflicts,
+      unsupported: unsupportedOf(board),
+    });
+  }
+
+  placement(): Placement {
+    return (this.knownPlacement ??= placementOf(this.board));
+  }
+
+  scores(): Scores {
+    return allScores(this.board);
+  }
+
+  loads(): NodeLoad[] {
+    return loadsOf(this.board);
+  }
+
+  ruleStates(): RuleState[] {
+    return ruleStatesOf(this.board);
+  }
+
+  explain(resource: string): Explanation {
+    return explainStanding(this.board, this.board.service(resource));
+  }
+
+  motion(resource: string): MoveOption[] {
+    return moveOptions(this.board, this.board.service(resource));
+  }
+
+  private rebootsIntoMaintenance({ name, state }: Host): boolean {
+    return (
+      state === 'maintenance' &&
+      this.cluster.nodes.some((node) => node.name === name && node.state === 'offline')
+    );
+  }
+}
+
+function withFailures(faults: Faults, failures: readonly ChangeOf<'fail-resource'>[]): Faults {
+  if (failures.length === 0) return faults;
+  const all = new Map(faults);
+  for (const { resource, node } of failures) all.set(resource, new Set(all.get(resource)).add(node));
+  return all;
+}

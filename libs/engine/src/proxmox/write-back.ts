@@ -1,0 +1,22 @@
+import type { ProxmoxCluster } from '@berth/model';
+import type { Board } from './board';
+
+/** The board's cluster with all that the manager did and remembers. Untouched items stay the same objects. */
+export function writeBack({ cluster, services, roster, hosts }: Board): ProxmoxCluster {
+  let { resources } = cluster;
+  for (const service of services) {
+    if (!service.touched) continue;
+    if (resources === cluster.resources) resources = [...resources];
+    service.resource = resources[roster.positions[service.index]!] = service.toResource();
+  }
+
+  const nodes = cluster.nodes.map((node) => {
+    const { fenced } = hosts[roster.nodeIndex.get(node.name)!]!;
+    return fenced === node.fenced ? node : { ...node, fenced };
+  });
+  const dead = new Set(nodes.filter(({ state }) => state === 'offline').map(({ name }) => name));
+  const guests = cluster.guests.map((guest) =>
+    guest.running && dead.has(guest.node) ? { ...guest, running: false } : guest,
+  );
+  return { ...cluster, nodes, resources, guests };
+}

@@ -1,0 +1,47 @@
+import type {
+  Change,
+  Cluster,
+  Explanation,
+  MoveOption,
+  NodeLoad,
+  Outcome,
+  Placement,
+  RuleState,
+  Scores,
+} from '@berth/model';
+
+export interface StepOptions {
+  /** The time for date rules. The engine never reads a clock. */
+  now: Date;
+  /** Resources whose decisions the step should record. */
+  explain?: readonly string[];
+}
+
+/** The part of an outcome that describes a state, and not how it came about. */
+export type Standing = Pick<Outcome, 'quorate' | 'troubles' | 'droppedRules' | 'conflicts' | 'unsupported'>;
+
+export interface Transition {
+  outcome: Outcome;
+  next: Simulation;
+  /** For each resource in `explain`: the decision that last moved it, or else keeps it where it is. */
+  explanations: Explanation[];
+}
+
+/**
+ * One state of a cluster, compiled for its manager. It never changes: `step` gives a new one, so a
+ * search can branch from any state. Whatever names an unknown node, resource or rule throws a `Refusal`.
+ */
+export interface Simulation {
+  readonly cluster: Cluster;
+  /** Applies the changes together, and lets the manager act on them. */
+  step(changes: readonly Change[], options: StepOptions): Transition;
+  standing(): Standing;
+  placement(): Placement;
+  scores(): Scores;
+  loads(): NodeLoad[];
+  /** The state of every rule, in document order. */
+  ruleStates(): RuleState[];
+  explain(resource: string): Explanation;
+  /** For every node: whether a manual move there is accepted, and what would move along. */
+  motion(resource: string): MoveOption[];
+}

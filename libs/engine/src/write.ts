@@ -1,0 +1,50 @@
+import { listOf, Refusal, type PreviewRequest, type StepResult } from '@berth/model';
+import { preview, type Preview } from './preview';
+import type { Simulation } from './simulation';
+
+/** The preview of a write, or a `Refusal` that carries the same preview as its explanation. */
+export function previewWrite(start: Simulation, request: PreviewRequest, present: Date): Preview {
+  if (request.steps.some(({ changes }) => changes.some(({ op }) => op === 'fail-resource'))) {
+    throw new Refusal('preview-only', 'fail-resource can be previewed, but not stored.');
+  }
+  const result = preview(start, request, present);
+  const objection = objectToWrite(start, result.steps);
+  if (objection) throw new Refusal(objection.code, objection.message, { steps: result.steps });
+  return result;
+}
+
+export interface Objection {
+  code: string;
+  message: string;
+}
+
+/** Why the previewed steps may not be stored, if they may not. */
+export function objectToWrite(start: Simulation, steps: readonly StepResult[]): Objection | undefined {
+  let droppedBefore = start.standing().droppedRules;
+  for (const step of steps) {
+    const objection =
+      step.refusedEdits[0] ?? furtherDrops(step, droppedBefore) ?? refusedMove(step) ?? unrest(step);
+    if (objection) return objection;
+    droppedBefore = step.droppedRules;
+  }
+  return undefined;
+}
+
+function furtherDrops({ conflicts }: StepResult, droppedBefore: readonly string[]): Objection | undefined {
+  const known = new Set(droppedBefore);
+  const conflict = conflicts.find(({ rules }) => rules.some((id) => !known.has(id)));
+  if (!conflict) return undefined;
+  const message = `The manager would drop ${listOf(conflict.rules)}. ${conflict.message} ${conflict.fix}`;
+  return { code: 'rule-conflict', message };
+}
+
+function refusedMove({ refusedMoves: [refused] }: StepResult): Objection | undefined {
+  if (!refused) return undefined;
+  const causes = refused.blockers.map(({ message }) => message).join(' ');
+  return { code: 'move-refused', message: `${refused.resource} cannot move to ${refused.node}. ${causes}` };
+}
+
+function unrest({ settles }: StepResult): Objection | undefined {
+  if (settles) return undefined;
+  return { code: 'does-not-settle', message: 'The manager would keep moving resources for ever.' };
+}
