@@ -1,0 +1,7 @@
+import type { MigrationInterface } from 'typeorm';
+
+export class NodePools1798934400004 implements MigrationInterface {
+  async up(): Promise<void> {}
+
+  async down(): Promise<void> {}
+}

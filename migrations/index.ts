@@ -1,0 +1,13 @@
+import { Clusters1798934400001 } from './1798934400001-clusters';
+import { Access1798934400002 } from './1798934400002-access';
+import { History1798934400003 } from './1798934400003-history';
+import { NodePools1798934400004 } from './1798934400004-node-pools';
+import { Connections1798934400005 } from './1798934400005-connections';
+
+export const MIGRATIONS = [
+  Clusters1798934400001,
+  Access1798934400002,
+  History1798934400003,
+  NodePools1798934400004,
+  Connections1798934400005,
+];
