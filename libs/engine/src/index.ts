@@ -1,4 +1,4 @@
 export { preview, type Preview } from './preview';
 export { simulate } from './simulate';
 export type { Simulation, Standing, StepOptions, Transition } from './simulation';
-export { objectToWrite, previewWrite, type Objection } from './write';
+export { objectToWrite, previewWrite } from './write';

@@ -1,27 +1,33 @@
-import { listOf, Refusal, type PreviewRequest, type StepResult } from '@berth/model';
+import {
+  listOf,
+  Refusal,
+  type Objection,
+  type PreviewRequest,
+  type Step,
+  type StepResult,
+} from '@berth/model';
 import { preview, type Preview } from './preview';
 import type { Simulation } from './simulation';
 
 /** The preview of a write, or a `Refusal` that carries the same preview as its explanation. */
 export function previewWrite(start: Simulation, request: PreviewRequest, present: Date): Preview {
-  if (request.steps.some(({ changes }) => changes.some(({ op }) => op === 'fail-resource'))) {
-    throw new Refusal('preview-only', 'fail-resource can be previewed, but not stored.');
-  }
   const result = preview(start, request, present);
-  const objection = objectToWrite(start, result.steps);
+  const objection = objectToWrite(start, request.steps, result.steps);
   if (objection) throw new Refusal(objection.code, objection.message, { steps: result.steps });
   return result;
 }
 
-export interface Objection {
-  code: string;
-  message: string;
-}
-
 /** Why the previewed steps may not be stored, if they may not. */
-export function objectToWrite(start: Simulation, steps: readonly StepResult[]): Objection | undefined {
+export function objectToWrite(
+  start: Simulation,
+  steps: Step[],
+  results: StepResult[],
+): Objection | undefined {
+  if (steps.some(({ changes }) => changes.some(({ op }) => op === 'fail-resource'))) {
+    return { code: 'preview-only', message: 'A failed start can be previewed, but not stored.' };
+  }
   let droppedBefore = start.standing().droppedRules;
-  for (const step of steps) {
+  for (const step of results) {
     const objection =
       step.refusedEdits[0] ?? furtherDrops(step, droppedBefore) ?? refusedMove(step) ?? unrest(step);
     if (objection) return objection;

@@ -1,0 +1,3 @@
+export * from './arbitraries';
+export * from './proxmox-cluster';
+export * from './shorthand';

@@ -1,0 +1,139 @@
+import { z } from 'zod';
+import { managerSchema } from './base';
+import { changeSchema } from './change';
+import { clusterSchema } from './cluster';
+import { diffSchema } from './diff';
+import { findingSchema } from './finding';
+import { LIMITS } from './limits';
+import { previewRequestSchema, stepResultSchema, stepsSchema } from './preview';
+import { groupSchema, locationRuleSchema } from './proxmox';
+import { moveSchema, nodeLoadSchema, outcomeSchema, placementSchema, ruleStateSchema } from './result';
+import { clusterNameSchema, nameSchema } from './text';
+
+const revision = z.int().min(1).describe("Counts the cluster's writes.");
+
+export const clusterSummarySchema = z
+  .object({
+    name: z.string(),
+    manager: managerSchema,
+    revision,
+    connected: z.boolean().describe('It mirrors a live cluster.'),
+    updatedAt: z.iso.datetime(),
+    quorate: z.boolean(),
+    counts: z.object({
+      nodes: z.int(),
+      onlineNodes: z.int(),
+      resources: z.int(),
+      rules: z.int(),
+      groups: z.int(),
+      troubles: z.int(),
+      droppedRules: z.int(),
+      unsupported: z.int(),
+    }),
+  })
+  .meta({ id: 'ClusterSummary' });
+export type ClusterSummary = z.infer<typeof clusterSummarySchema>;
+
+export const clusterStateSchema = outcomeSchema
+  .pick({ quorate: true, troubles: true, droppedRules: true, conflicts: true, unsupported: true })
+  .extend({
+    name: z.string(),
+    revision,
+    connected: z.boolean(),
+    cluster: clusterSchema,
+    placement: placementSchema,
+    loads: z.array(nodeLoadSchema),
+    ruleStates: z.array(ruleStateSchema).describe('The rules that are not holding.'),
+  })
+  .meta({ id: 'ClusterState' });
+export type ClusterState = z.infer<typeof clusterStateSchema>;
+
+export const filesSchema = z
+  .record(nameSchema, z.string())
+  .refine((files) => Object.keys(files).length <= LIMITS.importFiles, `at most ${LIMITS.importFiles} files`)
+  .describe('The text of each file, by its name.');
+
+export const newClusterSchema = z
+  .strictObject({
+    name: clusterNameSchema,
+    files: filesSchema.optional(),
+    example: z.string().max(LIMITS.nameLength).optional().describe('The id of an example.'),
+    manager: managerSchema.optional().describe('For a cluster that starts empty.'),
+  })
+  .refine(({ files, example, manager }) => [files, example, manager].filter(Boolean).length === 1, {
+    error: 'give one of files, example and manager',
+  })
+  .meta({ id: 'NewCluster' });
+export type NewCluster = z.infer<typeof newClusterSchema>;
+
+export const importedClusterSchema = clusterSummarySchema
+  .extend({ findings: z.array(findingSchema) })
+  .meta({ id: 'ImportedCluster' });
+export type ImportedCluster = z.infer<typeof importedClusterSchema>;
+
+export const reimportRequestSchema = z.strictObject({ files: filesSchema, revision: revision.optional() });
+export type ReimportRequest = z.infer<typeof reimportRequestSchema>;
+
+export const reimportSchema = z
+  .object({ revision, findings: z.array(findingSchema), diff: diffSchema })
+  .meta({ id: 'Reimport' });
+export type Reimport = z.infer<typeof reimportSchema>;
+
+export const exampleSchema = z
+  .object({ id: z.string(), title: z.string(), description: z.string() })
+  .meta({ id: 'Example' });
+export type Example = z.infer<typeof exampleSchema>;
+
+export const exportRequestSchema = z.strictObject({
+  steps: stepsSchema.optional().describe('Export the cluster as it would be after these.'),
+  release: z.literal([8, 9]).optional().describe('The Proxmox VE release that is to read the files.'),
+});
+export type ExportRequest = z.infer<typeof exportRequestSchema>;
+
+export const exportSchema = z
+  .object({ files: z.record(z.string(), z.string()), notes: z.array(z.string()) })
+  .meta({ id: 'Export' });
+export type Export = z.infer<typeof exportSchema>;
+
+export const writeRequestSchema = previewRequestSchema
+  .omit({ steps: true })
+  .extend({
+    changes: z.array(changeSchema).max(LIMITS.changesPerRequest).optional().describe('Short for one step.'),
+    steps: stepsSchema.optional(),
+    revision: z.int().optional().describe('Refuse the write unless the cluster is still at this revision.'),
+  })
+  .refine(({ changes, steps }) => !changes !== !steps, { error: 'give either changes or steps' })
+  .meta({ id: 'WriteRequest' });
+export type WriteRequest = z.infer<typeof writeRequestSchema>;
+
+export const objectionSchema = z.object({ code: z.string(), message: z.string() }).meta({ id: 'Objection' });
+export type Objection = z.infer<typeof objectionSchema>;
+
+/** The answer to a preview and to a write alike. */
+export const resultsSchema = z
+  .object({
+    revision,
+    steps: z.array(stepResultSchema),
+    objection: objectionSchema
+      .optional()
+      .describe('In a preview: why the same steps would be refused as a write.'),
+  })
+  .meta({ id: 'Results' });
+export type Results = z.infer<typeof resultsSchema>;
+
+export const groupsMigrationSchema = z
+  .object({
+    revision,
+    groups: z.array(
+      z.object({
+        group: groupSchema,
+        rule: locationRuleSchema.nullable().describe('Null: it has no members.'),
+      }),
+    ),
+    failbacks: z.array(z.object({ resource: z.string(), before: z.boolean(), after: z.boolean() })),
+    disabledRules: z.array(z.string()).describe('Suspended location rules, which must not come into force.'),
+    moves: z.array(moveSchema).describe('What the migration moves beyond moves that are pending anyway.'),
+    objection: objectionSchema.optional(),
+  })
+  .meta({ id: 'GroupsMigration' });
+export type GroupsMigration = z.infer<typeof groupsMigrationSchema>;
