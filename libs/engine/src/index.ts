@@ -1,3 +1,4 @@
+export { explainDraft } from './explain';
 export { preview, type Preview } from './preview';
 export { simulate } from './simulate';
 export type { Simulation, Standing, StepOptions, Transition } from './simulation';

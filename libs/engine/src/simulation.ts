@@ -13,7 +13,7 @@ import type {
 export interface StepOptions {
   /** The time for date rules. The engine never reads a clock. */
   now: Date;
-  /** Resources whose decisions the step should record. */
+  /** Resources whose decisions the step should record. One that does not exist after it is left out. */
   explain?: readonly string[];
 }
 

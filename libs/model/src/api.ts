@@ -5,8 +5,9 @@ import { clusterSchema } from './cluster';
 import { diffSchema } from './diff';
 import { findingSchema } from './finding';
 import { LIMITS } from './limits';
-import { previewRequestSchema, stepResultSchema, stepsSchema } from './preview';
+import { draftSchema, previewRequestSchema, stepResultSchema, stepsSchema } from './preview';
 import { groupSchema, locationRuleSchema } from './proxmox';
+import { explanationSchema, moveOptionSchema } from './reason';
 import { moveSchema, nodeLoadSchema, outcomeSchema, placementSchema, ruleStateSchema } from './result';
 import { clusterNameSchema, nameSchema } from './text';
 
@@ -85,7 +86,7 @@ export const exampleSchema = z
 export type Example = z.infer<typeof exampleSchema>;
 
 export const exportRequestSchema = z.strictObject({
-  steps: stepsSchema.optional().describe('Export the cluster as it would be after these.'),
+  steps: draftSchema.optional().describe('Export the cluster as it would be after these.'),
   release: z.literal([8, 9]).optional().describe('The Proxmox VE release that is to read the files.'),
 });
 export type ExportRequest = z.infer<typeof exportRequestSchema>;
@@ -137,3 +138,22 @@ export const groupsMigrationSchema = z
   })
   .meta({ id: 'GroupsMigration' });
 export type GroupsMigration = z.infer<typeof groupsMigrationSchema>;
+
+export const explainRequestSchema = z
+  .strictObject({
+    steps: draftSchema.optional().describe('A draft. Without one, the cluster as stored.'),
+    now: previewRequestSchema.shape.now,
+    resources: z.array(nameSchema).max(LIMITS.explanationsPerRequest),
+    motion: z.boolean().optional().describe('Also say where each could be moved afterwards.'),
+  })
+  .meta({ id: 'ExplainRequest' });
+export type ExplainRequest = z.infer<typeof explainRequestSchema>;
+
+export const explainedSchema = z
+  .object({
+    revision,
+    explanations: z.record(z.string(), explanationSchema),
+    motion: z.record(z.string(), z.array(moveOptionSchema)).optional(),
+  })
+  .meta({ id: 'Explained' });
+export type Explained = z.infer<typeof explainedSchema>;

@@ -8,13 +8,15 @@ import { nameSchema } from './text';
 
 const countChanges = (steps: Step[]): number => steps.reduce((sum, step) => sum + step.changes.length, 0);
 
-export const stepsSchema = z
+/** Steps that may be none at all. */
+export const draftSchema = z
   .array(stepSchema)
-  .min(1)
   .max(LIMITS.stepsPerRequest)
   .refine((steps) => countChanges(steps) <= LIMITS.changesPerRequest, {
     error: `at most ${LIMITS.changesPerRequest} changes fit in one request`,
   });
+
+export const stepsSchema = draftSchema.min(1);
 
 const resourcesSchema = z.array(nameSchema).max(LIMITS.explanationsPerRequest);
 

@@ -48,7 +48,7 @@ export class ProxmoxSimulation implements Simulation {
     const draft = applyChanges(this.cluster, changes);
     const board = new Board(draft.toCluster(), this.board);
     const faults = withFailures(this.faults, draft.failures);
-    const explained = explain.map((id) => board.service(id));
+    const explained = board.roster.indexesOf(explain).map((index) => board.services[index]!);
     const journal = new Journal(board, new Set(explained));
 
     const manager = new Manager(board, journal, faults);
