@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { resourceFields, type RequestedState } from '../base';
+import { nameSchema } from '../text';
+import { sourceFields } from './block';
+import { agentSchema, historySchema } from './history';
+import { parseBoolean, parseDuration, parseRole, valuesSchema, type Values } from './values';
+
+export const operationSchema = z
+  .strictObject({
+    id: nameSchema.optional(),
+    name: nameSchema,
+    interval: nameSchema.refine((text) => parseDuration(text) !== undefined, 'is not a duration'),
+    settings: valuesSchema.default({}).describe('Such as `timeout`, `role` and `on-fail`.'),
+    children: z.array(z.string()).optional().describe('Its own blocks, as XML with parameters masked.'),
+  })
+  .meta({ id: 'Operation' });
+export type Operation = z.infer<typeof operationSchema>;
+
+export const pacemakerKindSchema = z.enum(['primitive', 'group', 'clone', 'bundle', 'template']);
+
+/** One entry of a flat list in document order, where a parent comes before its children. */
+export const pacemakerResourceSchema = z
+  .object({
+    ...resourceFields,
+    kind: pacemakerKindSchema,
+    parent: nameSchema.optional().describe('The group or clone that holds it.'),
+    agent: agentSchema.optional(),
+    template: nameSchema.optional(),
+    meta: valuesSchema,
+    parameters: valuesSchema.describe('Always masked.'),
+    utilization: valuesSchema,
+    operations: z.array(operationSchema),
+    history: z.array(historySchema),
+    ...sourceFields,
+  })
+  .meta({ id: 'PacemakerResource' });
+export type PacemakerResource = z.infer<typeof pacemakerResourceSchema>;
+
+/** What a resource's `state` must say of its own meta attributes. */
+export function pacemakerResourceState(meta: Values): RequestedState {
+  if (parseBoolean(meta['is-managed']) === false) return 'ignored';
+  return parseRole(meta['target-role']) === 'Stopped' ? 'stopped' : 'started';
+}
+
+export function isPromotable({ kind, meta }: PacemakerResource): boolean {
+  return kind === 'clone' && parseBoolean(meta.promotable) === true;
+}

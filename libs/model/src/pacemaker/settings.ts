@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { requestedStateSchema } from '../base';
+import { nameSchema, textSchema } from '../text';
+import { pacemakerOptionsSchema } from './cluster';
+import { agentSchema } from './history';
+import { pacemakerNodeSchema } from './node';
+import { operationSchema } from './resource';
+import { cibIdSchema, valuesSchema } from './values';
+
+// A field that is given replaces the whole of that field.
+
+export const pacemakerNodeSettingsSchema = pacemakerNodeSchema
+  .pick({ votes: true, attributes: true, utilization: true })
+  .partial()
+  .strict();
+export type PacemakerNodeSettings = z.infer<typeof pacemakerNodeSettingsSchema>;
+
+export const pacemakerResourceSettingsSchema = z
+  .strictObject({
+    state: requestedStateSchema,
+    comment: textSchema.nullable(),
+    parent: nameSchema.nullable().describe('A group to join as its last member, or an empty clone.'),
+    agent: agentSchema,
+    meta: valuesSchema,
+    parameters: valuesSchema.describe('A value that is still masked stays as it is.'),
+    utilization: valuesSchema,
+    operations: z.array(operationSchema),
+  })
+  .partial();
+export type PacemakerResourceSettings = z.infer<typeof pacemakerResourceSettingsSchema>;
+
+export const newPacemakerResourceSchema = z
+  .strictObject({
+    id: cibIdSchema,
+    kind: z.enum(['primitive', 'group', 'clone', 'template']),
+    template: nameSchema.optional(),
+    ...pacemakerResourceSettingsSchema.shape,
+  })
+  .meta({ id: 'NewPacemakerResource' });
+export type NewPacemakerResource = z.infer<typeof newPacemakerResourceSchema>;
+
+export const pacemakerOptionSettingsSchema = pacemakerOptionsSchema.omit({ blocks: true }).partial().strict();
+export type PacemakerOptionSettings = z.infer<typeof pacemakerOptionSettingsSchema>;
