@@ -9,6 +9,7 @@ import type {
   RuleState,
   Scores,
 } from '@berth/model';
+import type { Requirements } from './requirements';
 
 export interface StepOptions {
   /** The time for date rules. The engine never reads a clock. */
@@ -41,6 +42,8 @@ export interface Simulation {
   loads(): NodeLoad[];
   /** The state of every rule, in document order. */
   ruleStates(): RuleState[];
+  /** What the rules in force ask of any placement. */
+  requirements(): Requirements;
   explain(resource: string): Explanation;
   /** For every node: whether a manual move there is accepted, and what would move along. */
   motion(resource: string): MoveOption[];

@@ -18,14 +18,14 @@ export class Journal {
 
   /** Both are called before the service changes phase, while the board still shows what was decided on. */
   chose(service: Service, mode: Mode, choice: Choice): void {
+    if (isFutile(service)) return;
     const reason = leaving(this.board, service, mode, choice);
     this.record(service, choice.host, reason, false);
     if (this.explained.has(service)) this.explanations.set(service, explainChoice(this.board, service, mode));
   }
 
   commanded(service: Service, command: MoveCommand): void {
-    // On a fenced node the command is lost in the recovery, which records a move of its own.
-    if (service.host.fenced) return;
+    if (isFutile(service)) return;
     this.record(service, command.target, command.reason, command.relocate);
     if (this.explained.has(service))
       this.explanations.set(service, explainCommand(this.board, service, command));
@@ -33,6 +33,7 @@ export class Journal {
 
   /** A move that was under way when the cluster was read. */
   pending(service: Service, target: Host): void {
+    if (isFutile(service)) return;
     const reason: Reason = { code: 'pending', message: 'The move was already under way.' };
     this.record(service, target, reason, service.phase === 'relocate');
   }
@@ -41,6 +42,11 @@ export class Journal {
     const action = actionOf(service, reason, relocate);
     this.moves.push({ resource: service.id, from: service.host.name, to: to.name, action, reason });
   }
+}
+
+/** An offline node carries out no move. The recovery that follows records one of its own. */
+function isFutile({ host, phase }: Service): boolean {
+  return host.state === 'offline' && phase !== 'recovery';
 }
 
 function actionOf(service: Service, reason: Reason, relocate: boolean): Move['action'] {

@@ -67,7 +67,7 @@ export class Manager {
         service.confirmed = false;
         service.touched = true;
       }
-      if (target && quorate && host.state !== 'offline') this.journal.pending(service, target);
+      if (target && quorate) this.journal.pending(service, target);
     }
   }
 

@@ -10,6 +10,7 @@ import type {
   Scores,
 } from '@berth/model';
 import { uniqBy } from 'es-toolkit';
+import type { Requirements } from '../requirements';
 import type { Simulation, Standing, StepOptions, Transition } from '../simulation';
 import { Board } from './board';
 import { applyChanges } from './edit/apply';
@@ -21,6 +22,7 @@ import type { Faults } from './node-actions';
 import { allScores, explainStanding } from './report/explain';
 import { loadsOf } from './report/loads';
 import { placementOf } from './report/placement';
+import { requirementsOf } from './report/requirements';
 import { ruleStatesOf } from './report/rule-states';
 import { troublesOf } from './report/troubles';
 import { unsupportedOf } from './report/unsupported';
@@ -97,6 +99,10 @@ export class ProxmoxSimulation implements Simulation {
 
   ruleStates(): RuleState[] {
     return ruleStatesOf(this.board);
+  }
+
+  requirements(): Requirements {
+    return requirementsOf(this.board);
   }
 
   explain(resource: string): Explanation {
