@@ -1,0 +1,91 @@
+import { blankProxmoxNode, LIMITS, listOf, type NodeState, type ProxmoxNode } from '@berth/model';
+import type { Parts } from '../parts';
+import { roundCpus, useByNode } from '../status/inventory';
+
+const PLACEHOLDERS = ['node1', 'node2', 'node3'];
+
+export function assembleNodes(parts: Parts): ProxmoxNode[] {
+  const { report } = parts;
+  const votes = parts.votes.items().at(-1)?.nodes;
+  const listed = new Set([
+    ...parts.nodes.ids(),
+    ...parts.members.ids(),
+    ...(votes?.keys() ?? []),
+    ...parts.managedNodes.ids().filter((name) => !parts.managedNodes.get(name)?.gone),
+  ]);
+  const names = new Set([...listed, ...hostsOfGuests(parts)]);
+  if (listed.size === 0) assumeNodes(parts, names);
+  if (names.size > LIMITS.nodes) report.error('past-limit', `Berth takes at most ${LIMITS.nodes} nodes.`);
+  report.refuseIfBroken();
+
+  const use = useByNode(parts.guests.items());
+  const nodes = [...names].map((name): ProxmoxNode => {
+    const [reading, guestUse] = [parts.nodes.get(name), use.get(name)];
+    const state = stateOf(parts, name);
+    return {
+      ...blankProxmoxNode(name),
+      state,
+      fenced: state === 'offline' && (parts.managedNodes.get(name)?.fenced ?? false),
+      votes: votes?.get(name) ?? (parts.managedNodes.get(name)?.gone ? 0 : 1),
+      ...(reading && {
+        attributes: reading.attributes,
+        cpus: reading.cpus,
+        memory: reading.memory,
+        overheadCpus: roundCpus(reading.usedCpus - (guestUse?.usedCpus ?? 0)),
+        overheadMemory: Math.max(reading.usedMemory - (guestUse?.usedMemory ?? 0), 0),
+      }),
+    };
+  });
+  reportGaps(parts, [...names], votes);
+  return nodes;
+}
+
+function hostsOfGuests({ guests, services }: Parts): string[] {
+  return [
+    ...guests.items().map(({ node }) => node),
+    ...services.items().flatMap(({ node, target }) => (target === undefined ? [node] : [node, target])),
+  ];
+}
+
+/** With no list of nodes, the best guess is every node that anything names. */
+function assumeNodes({ rules, groups, resources, report }: Parts, names: Set<string>): void {
+  for (const item of [...rules.items(), ...groups.items()]) {
+    if ('nodes' in item) for (const name of Object.keys(item.nodes)) names.add(name);
+  }
+  const madeUp = names.size === 0 && resources.size > 0;
+  if (madeUp) for (const name of PLACEHOLDERS) names.add(name);
+  if (names.size + rules.size === 0) return;
+  const guess = madeUp
+    ? `makes up ${listOf(PLACEHOLDERS)}`
+    : `knows only those named: ${listOf([...names]) || 'none'}`;
+  const message =
+    `No file lists the nodes, so Berth ${guess}. Quorum and failovers may differ on the real cluster. ` +
+    'Add the output of "pvesh get /cluster/resources --output-format json".';
+  report.warn('assumed-nodes', message);
+}
+
+/** Membership decides whether a node is up. Only the manager knows of maintenance. */
+function stateOf({ members, nodes, managedNodes }: Parts, name: string): NodeState {
+  const [reading, managed] = [nodes.get(name), managedNodes.get(name)];
+  const online = members.get(name) ?? reading?.online ?? managed?.state !== 'offline';
+  if (!online) return 'offline';
+  return (managed ? managed.state === 'maintenance' : reading?.maintenance) ? 'maintenance' : 'online';
+}
+
+function reportGaps(parts: Parts, names: string[], votes?: Map<string, number>): void {
+  const warn = (missing: string[], message: string): void => {
+    if (missing.length > 0) parts.report.warn('incomplete-node', `${listOf(missing)}: ${message}`);
+  };
+  const { nodes, members, managedNodes } = parts;
+  if (nodes.size > 0) {
+    const isUntold = (name: string): boolean =>
+      (members.get(name) ?? nodes.get(name)?.online ?? managedNodes.get(name)) === undefined;
+    warn(names.filter(isUntold), 'no file tells whether it is up, so Berth takes it to be online.');
+  }
+  if (votes?.size) {
+    warn(
+      names.filter((name) => !votes.has(name)),
+      "not in corosync's node list. Are the files of one cluster?",
+    );
+  }
+}

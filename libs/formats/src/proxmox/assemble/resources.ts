@@ -1,0 +1,101 @@
+import {
+  blankGuest,
+  listOf,
+  observedStatus,
+  PROXMOX_RESOURCE_DEFAULTS,
+  requestedStateSchema,
+  type Guest,
+  type HaStatus,
+  type ProxmoxCluster,
+  type ProxmoxNode,
+  type ProxmoxResource,
+} from '@berth/model';
+import type { ResourceConfig } from '../config/resource';
+import type { Parts } from '../parts';
+import { isMoving, phaseOf, type ManagedService } from '../status/manager';
+import { assumePlaces } from './assumed-places';
+
+const RUNNING_STATES = new Set(['started', 'migrate', 'request_stop', 'stopping']);
+
+export function assembleResources(
+  parts: Parts,
+  nodes: ProxmoxNode[],
+): Pick<ProxmoxCluster, 'resources' | 'guests'> {
+  const configs = parts.resources.size > 0 ? parts.resources.items() : assumeConfigs(parts);
+  const unplaced = configs.filter(({ id }) => !parts.guests.get(id) && !parts.services.get(id));
+  const assumed = assumePlaces(parts, unplaced, nodes);
+  // For some minutes after a node dies, its guests still show as running.
+  const dead = new Set(nodes.filter(({ state }) => state === 'offline').map(({ name }) => name));
+  const isUp = ({ running, node }: Guest): boolean => running && !dead.has(node);
+
+  const resources = configs.map((config): ProxmoxResource => {
+    const service = parts.services.get(config.id);
+    const guest = assumed.get(config.id) ?? guestOf(parts, config, service);
+    const status = config.state === 'ignored' ? null : statusOf(parts, guest, service);
+    return { ...guest, ...config, running: isUp(guest), status };
+  });
+  const managed = new Set(configs.map(({ id }) => id));
+  const guests = parts.guests.items().filter(({ id }) => !managed.has(id));
+  reportUnconfigured(parts, managed);
+  return { resources, guests: guests.map((guest) => ({ ...guest, running: isUp(guest) })) };
+}
+
+/** Without resources.cfg, the status still tells which guests HA manages. */
+function assumeConfigs({ haStates, services, report }: Parts): ResourceConfig[] {
+  const states = new Map([
+    ...haStates,
+    ...services.ids().map((id) => [id, services.get(id)!.state] as const),
+  ]);
+  if (states.size > 0) {
+    const message =
+      'No file lists the HA resources, so Berth takes them from the status, with default settings and no groups.';
+    report.warn('assumed-resources', `${message} Add resources.cfg.`);
+  }
+  return [...states].map(([id, shown]) => {
+    const state =
+      requestedStateSchema.safeParse(shown).data ?? (shown.includes('stop') ? 'stopped' : 'started');
+    return { id, ...PROXMOX_RESOURCE_DEFAULTS, state };
+  });
+}
+
+/** The manager decides from where it believes a guest to be. */
+function guestOf(parts: Parts, { id, state }: ResourceConfig, service?: ManagedService): Guest {
+  const guest = parts.guests.get(id);
+  if (!guest) {
+    const running =
+      RUNNING_STATES.has(service!.state) || (service!.state === 'freeze' && state === 'started');
+    return { ...blankGuest(id, service!.node), running };
+  }
+  if (!service || state === 'ignored' || service.node === guest.node) return guest;
+  if (!isMoving(service.state)) {
+    const message = `The manager has ${id} on ${service.node}, but the guest list on ${guest.node}. Berth follows the manager.`;
+    parts.report.warn('different-moments', message, parts.services.sourceOf(id));
+  }
+  return { ...guest, node: service.node };
+}
+
+function statusOf({ report, services, haStates }: Parts, guest: Guest, service?: ManagedService): HaStatus {
+  if (!service)
+    return haStates.get(guest.id) === 'error' ? { phase: 'error', confirmed: false } : observedStatus(guest);
+  const { node, state, target, ...remembered } = service;
+  const phase = phaseOf(service);
+  if (phase) return { phase, ...remembered, ...(isMoving(phase) && { target }) };
+  if (isMoving(state) || state === 'freeze') {
+    const fact =
+      state === 'freeze'
+        ? 'is frozen, and the manager leaves it alone for now'
+        : 'is moving, to a node that is not given';
+    const message = `${guest.id} ${fact}. Berth takes it to be at rest on ${node}.`;
+    report.warn('unsettled-resource', message, services.sourceOf(guest.id));
+  }
+  return { ...remembered, ...observedStatus(guest) };
+}
+
+function reportUnconfigured({ services, haStates, report }: Parts, managed: Set<string>): void {
+  const ids = [...new Set([...services.ids(), ...haStates.keys()])].filter((id) => !managed.has(id));
+  if (ids.length === 0) return;
+  report.warn(
+    'different-moments',
+    `The status shows ${listOf(ids)} under HA, but resources.cfg does not. Berth follows resources.cfg.`,
+  );
+}

@@ -1,0 +1,26 @@
+import type { Group } from '@berth/model';
+import { propertiesOf, SectionReader, unlessDefault, type Complain, type Section } from './section';
+import { flag, nodeList, oneLine, sectionId, writeNodeList } from './values';
+
+/** Gives undefined, after a complaint, for a section that Proxmox would drop. */
+export function readGroup(section: Section, complain: Complain): Group | undefined {
+  const reader = new SectionReader(section, complain);
+  const id = reader.id(sectionId);
+  const nodes = reader.required('nodes', nodeList);
+  const restricted = reader.optional('restricted', flag) ?? false;
+  const nofailback = reader.optional('nofailback', flag) ?? false;
+  const comment = reader.optional('comment', oneLine);
+  const unknownKeys = reader.unknownKeys();
+  if (id === undefined || !nodes) return undefined;
+  return { id, nodes, restricted, nofailback, ...(comment && { comment }), ...unknownKeys };
+}
+
+export function groupSection(group: Group): Section {
+  const known = {
+    comment: group.comment || undefined,
+    nodes: writeNodeList(group.nodes),
+    nofailback: unlessDefault(group.nofailback, false),
+    restricted: unlessDefault(group.restricted, false),
+  };
+  return { type: 'group', id: group.id, properties: propertiesOf(known, group.unknownKeys) };
+}

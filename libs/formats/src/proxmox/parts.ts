@@ -1,0 +1,125 @@
+import { LIMITS, type Group, type Guest, type ProxmoxOptions, type ProxmoxRule } from '@berth/model';
+import { isEqual } from 'es-toolkit';
+import { quote, type Report, type Source } from '../report';
+import { readGroup } from './config/group';
+import { readOptions, type OptionKey } from './config/options';
+import { readResource, type ResourceConfig } from './config/resource';
+import { readRule, RULE_TYPES } from './config/rule';
+import type { Complain, Properties, Section } from './config/section';
+import type { NodeReading } from './status/inventory';
+import type { ManagedNode, ManagedService } from './status/manager';
+import type { Votes } from './text/corosync';
+
+export const SECTION_TYPES = new Set([...RULE_TYPES, 'group', 'vm', 'ct']);
+
+/** Things of one kind by id, in document order, each with the place that it was read from. */
+export class Shelf<Item> {
+  private readonly entries = new Map<string, { item: Item; at: Source }>();
+
+  constructor(
+    private readonly what: string,
+    private readonly most: number,
+    private readonly report: Report,
+  ) {}
+
+  get size(): number {
+    return this.entries.size;
+  }
+
+  get(id: string): Item | undefined {
+    return this.entries.get(id)?.item;
+  }
+
+  sourceOf(id: string): Source | undefined {
+    return this.entries.get(id)?.at;
+  }
+
+  ids(): string[] {
+    return [...this.entries.keys()];
+  }
+
+  items(): Item[] {
+    return Array.from(this.entries.values(), ({ item }) => item);
+  }
+
+  /** Within a file the last one wins, as on Proxmox. Between files nothing says which is current. */
+  put(id: string, item: Item, at: Source): void {
+    const earlier = this.entries.get(id);
+    if (earlier && earlier.at.file === at.file) {
+      const message = `The ${this.what} ${quote(id)} is also on line ${earlier.at.line}. Only this last one counts.`;
+      this.report.warn('repeated-id', message, at);
+    } else if (earlier && !isEqual(earlier.item, item)) {
+      const message = `The ${this.what} ${quote(id)} differs from the one in ${earlier.at.file}. Leave one file out.`;
+      this.report.error('contradiction', message, at);
+    }
+    this.set(id, item, at);
+  }
+
+  /** Replaces what is known without a word. */
+  set(id: string, item: Item, at: Source): void {
+    this.entries.delete(id);
+    this.entries.set(id, { item, at });
+    if (this.entries.size <= this.most) return;
+    this.report.error('past-limit', `Berth takes at most ${this.most} ${this.what}s.`, at);
+    this.report.refuseIfBroken();
+  }
+}
+
+/** All that the files say, before it is put together into a cluster. */
+export class Parts {
+  readonly rules: Shelf<ProxmoxRule>;
+  readonly groups: Shelf<Group>;
+  readonly resources: Shelf<ResourceConfig>;
+  readonly settings: Shelf<Partial<ProxmoxOptions>>;
+  /** From /cluster/resources. */
+  readonly nodes: Shelf<NodeReading>;
+  readonly guests: Shelf<Guest>;
+  /** From /cluster/status: whether each node is online. */
+  readonly members: Shelf<boolean>;
+  /** From the manager's status. */
+  readonly managedNodes: Shelf<ManagedNode>;
+  readonly services: Shelf<ManagedService>;
+  readonly votes: Shelf<Votes>;
+  /** The display state of each guest that /cluster/resources says is under HA. */
+  readonly haStates = new Map<string, string>();
+  /** The rules that came from the API, which shows each group among them as well. */
+  readonly listedRules = new Set<string>();
+
+  constructor(readonly report: Report) {
+    this.rules = new Shelf('rule', LIMITS.rules, report);
+    this.groups = new Shelf('group', LIMITS.rules, report);
+    this.resources = new Shelf('resource', LIMITS.resources, report);
+    this.settings = new Shelf('setting', Infinity, report);
+    this.nodes = new Shelf('node', LIMITS.nodes, report);
+    this.guests = new Shelf('guest', 2 * LIMITS.resources, report);
+    this.members = new Shelf('node', LIMITS.nodes, report);
+    this.managedNodes = new Shelf('node', LIMITS.nodes, report);
+    this.services = new Shelf('resource', LIMITS.resources, report);
+    this.votes = new Shelf('file', Infinity, report);
+  }
+
+  /** `lines` tells on which line each key stands. */
+  addSection(section: Section, at: Source, lines?: ReadonlyMap<string, number>): void {
+    const complain = this.complainAt(at, lines);
+    const shelve = <Item extends { id: string }>(shelf: Shelf<Item>, item: Item | undefined): void =>
+      item && shelf.put(item.id, item, at);
+    if (section.type === 'group') shelve(this.groups, readGroup(section, complain));
+    else if (RULE_TYPES.includes(section.type)) shelve(this.rules, readRule(section, complain));
+    else if (SECTION_TYPES.has(section.type)) shelve(this.resources, readResource(section, complain));
+    else
+      this.report.error(
+        'unknown-type',
+        `${quote(section.type)} is no type of HA rule, group or resource.`,
+        at,
+      );
+  }
+
+  addSetting(key: OptionKey, value: string | Properties, at: Source): void {
+    this.settings.put(key, readOptions(key, value, this.complainAt(at)), at);
+  }
+
+  private complainAt(at: Source, lines?: ReadonlyMap<string, number>): Complain {
+    return ({ key = '', ...problem }) =>
+      this.report.add({ ...problem, ...at, ...(lines?.has(key) && { line: lines.get(key) }) });
+  }
+}

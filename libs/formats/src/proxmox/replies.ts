@@ -1,0 +1,101 @@
+import { proxmoxNodeNameSchema, votesSchema } from '@berth/model';
+import { isPlainObject } from 'es-toolkit';
+import { z } from 'zod';
+import type { Source } from '../report';
+import type { Properties } from './config/section';
+import type { Parts } from './parts';
+import { figure, parseOrReport, truth, word } from './status/fields';
+import { readGuestRow, readNodeRow } from './status/inventory';
+import { isManagerStatus, readManagerStatus } from './status/manager';
+import { readSummaryLine } from './status/summary';
+import { DATACENTER_KEYS } from './text/datacenter';
+
+type Entry = Record<string, unknown>;
+
+/** What the API adds to a section, and its file does not hold. */
+const API_KEYS = new Set(['rule', 'sid', 'type', 'digest', 'order', 'errors']);
+const SUMMARY_TYPES = new Set<unknown>(['quorum', 'master', 'lrm', 'service', 'fencing']);
+
+const nodeName = word(proxmoxNodeNameSchema);
+const memberSchema = z.object({ name: nodeName, online: truth });
+const voterSchema = z.object({ name: nodeName, quorum_votes: figure(votesSchema) });
+
+/** Reads a parsed reply of Proxmox's API, with or without its `data` wrapper. False if it is none that Berth knows. */
+export function readReply(parts: Parts, reply: unknown, at: Source): boolean {
+  const json: unknown = isPlainObject(reply) && 'data' in reply ? reply.data : reply;
+  if (Array.isArray(json)) return readList(parts, json, at);
+  if (!isPlainObject(json)) return false;
+  if (isManagerStatus(json)) {
+    readManagerStatus(parts, json, at);
+    return true;
+  }
+  if (Array.isArray(json.nodelist)) return readList(parts, json.nodelist, at);
+  return readEntry(parts, json, 'The reply', at) || readDatacenter(parts, json, at);
+}
+
+function readList(parts: Parts, list: unknown[], at: Source): boolean {
+  const voters = list.filter((entry) => isPlainObject(entry) && 'quorum_votes' in entry);
+  if (voters.length > 0) return readVoters(parts, voters, at);
+  const known = list.filter(
+    (entry, i) => isPlainObject(entry) && readEntry(parts, entry, `Entry ${i + 1}`, at),
+  );
+  return list.length === 0 || known.length > 0;
+}
+
+/** False for an entry of another kind, such as a storage. */
+function readEntry(parts: Parts, entry: Entry, what: string, at: Source): boolean {
+  const { type, rule, sid, group, ...rest } = entry;
+  if (type === 'qemu' || type === 'lxc') {
+    readGuestRow(parts, entry, what, at);
+  } else if (type === 'node' && 'online' in entry) {
+    const member = parseOrReport(memberSchema, entry, what, parts.report, at);
+    if (member) parts.members.put(member.name, member.online, at);
+  } else if (type === 'node') {
+    readNodeRow(parts, entry, what, at);
+  } else if (SUMMARY_TYPES.has(type) && typeof entry.status === 'string') {
+    readSummaryLine(parts, `${String(type)} ${entry.status}`, at);
+  } else if (typeof rule === 'string' && typeof type === 'string') {
+    parts.addSection({ type, id: rule, properties: propertiesIn(entry) }, at);
+    parts.listedRules.add(rule);
+  } else if (typeof sid === 'string') {
+    const [kind = '', id = ''] = sid.split(':', 2);
+    parts.addSection({ type: kind, id, properties: propertiesIn(entry) }, at);
+  } else if (typeof group === 'string') {
+    parts.addSection({ type: 'group', id: group, properties: propertiesIn(rest) }, at);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+function readVoters(parts: Parts, entries: unknown[], at: Source): boolean {
+  const voters = parseOrReport(z.array(voterSchema), entries, 'The node list', parts.report, at) ?? [];
+  const nodes = new Map(voters.map(({ name, quorum_votes }) => [name, quorum_votes ?? 1]));
+  // The list says nothing of a quorum device, so corosync.conf outranks it.
+  if (parts.votes.size === 0) parts.votes.set('node list', { nodes, deviceVotes: 0, twoNode: false }, at);
+  return true;
+}
+
+/** Nothing but `crs` and `ha` is read: the rest can hold a proxy's password. */
+function readDatacenter(parts: Parts, json: Entry, at: Source): boolean {
+  for (const key of ['crs', 'ha'] as const) {
+    const value = json[key];
+    if (typeof value === 'string') parts.addSetting(key, value, at);
+    else if (isPlainObject(value)) parts.addSetting(key, propertiesIn(value), at);
+  }
+  const keys = Object.keys(json);
+  return keys.length === 0 || keys.some((key) => DATACENTER_KEYS.has(key) || key === 'allowed-tags');
+}
+
+function propertiesIn(entry: Entry): Properties {
+  const set = Object.entries(entry).filter(
+    ([key, value]) => !API_KEYS.has(key) && value !== null && value !== undefined,
+  );
+  return Object.fromEntries(set.map(([key, value]) => [key, propertyValue(value)]));
+}
+
+function propertyValue(value: unknown): string | number {
+  if (typeof value === 'string' || typeof value === 'number') return value;
+  if (typeof value === 'boolean') return Number(value);
+  return Array.isArray(value) && value.every((item) => typeof item === 'string') ? value.join(',') : '?';
+}

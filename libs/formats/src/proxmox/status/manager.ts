@@ -1,0 +1,142 @@
+import {
+  guestIdSchema,
+  phaseSchema,
+  proxmoxNodeNameSchema,
+  type HaStatus,
+  type ProxmoxCluster,
+  type ProxmoxNode,
+} from '@berth/model';
+import { z } from 'zod';
+import type { Source } from '../../report';
+import type { Parts } from '../parts';
+import { parseOrReport, truth, word } from './fields';
+
+export type ManagedNode = Pick<ProxmoxNode, 'state' | 'fenced'> & {
+  /** It was removed from the cluster, and the manager has yet to forget it. */
+  gone?: boolean;
+};
+
+/** A resource as the manager reports it. `state` is its word, which need not be a phase that Berth models. */
+export interface ManagedService extends Omit<HaStatus, 'phase'> {
+  node: string;
+  state: string;
+}
+
+const node = word(proxmoxNodeNameSchema);
+const byNode = <Value>(value: z.ZodType<Value>): z.ZodType<Record<string, Value> | null | undefined> =>
+  z.record(proxmoxNodeNameSchema, value).nullish();
+
+const serviceSchema = z.object({
+  node,
+  state: z.string(),
+  running: truth,
+  target: node.nullish(),
+  failed_nodes: z.array(node).nullish(),
+  maintenance_node: node.nullish(),
+});
+
+const statusSchema = z.object({
+  node_status: byNode(z.string()),
+  node_request: byNode(z.object({ maintenance: truth })),
+  service_status: z.record(guestIdSchema, serviceSchema).nullish(),
+  disarm: z.unknown().optional(),
+});
+
+const replySchema = z.object({
+  manager_status: statusSchema.nullish(),
+  lrm_status: z.record(z.string(), z.object({ mode: z.string().nullish() }).nullable()).nullish(),
+});
+
+export function isManagerStatus(json: object): boolean {
+  return ['manager_status', 'lrm_status', 'node_status', 'service_status'].some((key) => key in json);
+}
+
+/** Reads the reply of /cluster/ha/status/manager_status, or the file that the manager keeps. */
+export function readManagerStatus(parts: Parts, json: object, at: Source): void {
+  const wrapped = 'manager_status' in json || 'lrm_status' in json ? json : { manager_status: json };
+  const reply = parseOrReport(replySchema, wrapped, "The manager's status", parts.report, at);
+  if (!reply?.manager_status) return;
+  const { node_status, node_request, service_status, disarm } = reply.manager_status;
+
+  for (const [name, status] of Object.entries(node_status ?? {})) {
+    const leaving = node_request?.[name]?.maintenance || reply.lrm_status?.[name]?.mode === 'maintenance';
+    parts.managedNodes.set(name, managedNode(status === 'online' && leaving ? 'maintenance' : status), at);
+  }
+  for (const [id, service] of Object.entries(service_status ?? {})) {
+    parts.services.set(id, managedService(service), at);
+  }
+  if (disarm) warnOfDisarm(parts, at);
+}
+
+export function warnOfDisarm({ report }: Parts, at: Source): void {
+  report.warn(
+    'disarmed',
+    'HA is disarmed, so nothing is recovered. Berth shows what it does once armed.',
+    at,
+  );
+}
+
+function managedNode(status: string): ManagedNode {
+  if (status === 'online' || status === 'maintenance') return { state: status, fenced: false };
+  return { state: 'offline', fenced: status !== 'unknown', gone: status === 'gone' };
+}
+
+function managedService(service: z.infer<typeof serviceSchema>): ManagedService {
+  const { node, state, running, target, failed_nodes, maintenance_node } = service;
+  return {
+    node,
+    state,
+    confirmed: running,
+    ...(target && { target }),
+    ...(failed_nodes?.length && { failedNodes: failed_nodes }),
+    ...(maintenance_node && { maintenanceNode: maintenance_node }),
+  };
+}
+
+const PHASE_OF_WORD = new Map<string, HaStatus['phase']>([
+  ...phaseSchema.options.map((phase) => [phase, phase] as const),
+  // A resource that waits for its node to be fenced occupies nothing, and recovery is all that can follow.
+  ['fence', 'recovery'],
+  ['starting', 'started'],
+  ['stopping', 'request_stop'],
+  ['disabled', 'stopped'],
+]);
+
+/** Undefined where the manager's word leaves the phase open: `freeze`, `queued`, or a move to nowhere. */
+export function phaseOf({ state, target }: ManagedService): HaStatus['phase'] | undefined {
+  const phase = PHASE_OF_WORD.get(state);
+  return phase && isMoving(phase) && target === undefined ? undefined : phase;
+}
+
+export function isMoving(phase: string): boolean {
+  return phase === 'migrate' || phase === 'relocate' || phase === 'request_start_balance';
+}
+
+/** The `manager_status` member of /cluster/ha/status/manager_status. */
+export function managerStatusOf({
+  nodes,
+  resources,
+}: ProxmoxCluster): Record<string, Record<string, unknown>> {
+  const nodeStatus = ({ state, fenced }: ProxmoxNode): string =>
+    state === 'offline' ? (fenced ? 'fence' : 'unknown') : state;
+  const services = resources.flatMap(({ id, node, status }) => {
+    if (!status) return [];
+    const { phase, confirmed, target, failedNodes, maintenanceNode } = status;
+    const service = {
+      node,
+      state: phase,
+      ...(confirmed && { running: 1 }),
+      ...(target && { target }),
+      ...(failedNodes && { failed_nodes: failedNodes }),
+      ...(maintenanceNode && { maintenance_node: maintenanceNode }),
+    };
+    return [[id, service] as const];
+  });
+  return {
+    node_status: Object.fromEntries(nodes.map((node) => [node.name, nodeStatus(node)])),
+    node_request: Object.fromEntries(
+      nodes.filter(({ state }) => state === 'maintenance').map(({ name }) => [name, { maintenance: 1 }]),
+    ),
+    service_status: Object.fromEntries(services),
+  };
+}
