@@ -1,0 +1,52 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { defineConfig, type Plugin } from 'rolldown';
+
+const root = join(import.meta.dirname, '../..');
+const source = join(root, 'apps/api/src');
+
+const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')) as {
+  dependencies: Record<string, string>;
+};
+
+/** What Nest and `pg` load only for features that Berth does not use. */
+const UNUSED_PEERS = [
+  /^@nestjs\/(microservices|websockets|platform-express)/,
+  /^@fastify\/(view|multipart)$/,
+  /^(class-validator|class-transformer|file-type|pg-native)/,
+];
+
+const workers = readdirSync(source, { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith('.worker.ts'))
+  .map((file) => [`server/${basename(file, '.ts')}`, join(source, file)] as const);
+
+/** Ships Swagger UI beside its page, so that the reference loads nothing from another host. */
+const apiReference: Plugin = {
+  name: 'api-reference',
+  buildStart() {
+    const page = ['index.html', 'start.js'].map((file) => join(root, 'apps/api/reference', file));
+    const swaggerUi = ['swagger-ui-bundle.js', 'swagger-ui-bundle.js.LICENSE.txt', 'swagger-ui.css'].map(
+      (file) => join(root, 'node_modules/swagger-ui-dist', file),
+    );
+    for (const file of [...page, ...swaggerUi]) {
+      this.emitFile({ type: 'asset', fileName: `reference/${basename(file)}`, source: readFileSync(file) });
+    }
+  },
+};
+
+const command = join(root, 'apps/cli/src/main.ts');
+
+export default defineConfig({
+  cwd: root,
+  platform: 'node',
+  tsconfig: join(root, 'tsconfig.json'),
+  input: {
+    berth: existsSync(command) ? command : join(source, 'main.ts'),
+    'server/write-openapi': join(source, 'openapi/write-openapi.ts'),
+    ...Object.fromEntries(workers),
+  },
+  external: [...Object.keys(dependencies), ...UNUSED_PEERS],
+  plugins: [apiReference],
+  checks: { pluginTimings: false },
+  output: { dir: join(root, 'dist'), chunkFileNames: 'server/[name].js', keepNames: true, comments: false },
+});

@@ -1,0 +1,32 @@
+import { Module, type DynamicModule } from '@nestjs/common';
+import { AccessModule } from './access/access.module';
+import { ClustersModule } from './clusters/clusters.module';
+import type { Config } from './config/config';
+import { ConfigModule } from './config/config.module';
+import { ConnectionsModule } from './connections/connections.module';
+import type { DatabaseServer } from './database/database-server';
+import { DatabaseModule } from './database/database.module';
+import { OperationsModule } from './operations/operations.module';
+import { PlanningModule } from './planning/planning.module';
+import { ProxmoxApiModule } from './proxmox-api/proxmox-api.module';
+import { SecretsModule } from './secrets/secrets.module';
+import { WorkersModule } from './workers/workers.module';
+
+const FEATURES = [
+  ClustersModule,
+  PlanningModule,
+  ConnectionsModule,
+  ProxmoxApiModule,
+  AccessModule,
+  OperationsModule,
+  SecretsModule,
+  WorkersModule,
+];
+
+@Module({})
+export class AppModule {
+  static forRoot(config: Config, database: DatabaseServer): DynamicModule {
+    const imports = [ConfigModule.forRoot(config), DatabaseModule.forRoot(database), ...FEATURES];
+    return { module: AppModule, imports };
+  }
+}

@@ -1,0 +1,3 @@
+export { Config } from './config/config';
+export { SetupError } from './config/setup-error';
+export { serve } from './serve';

@@ -1,0 +1,64 @@
+import { MIGRATIONS } from '@berth/migrations';
+import { Logger } from '@nestjs/common';
+import pg from 'pg';
+import { DataSource, type DataSourceOptions } from 'typeorm';
+import type { Config } from '../config/config';
+import { SetupError } from '../config/setup-error';
+import { EmbeddedServer } from './embedded/embedded-server';
+import { MIGRATIONS_TABLE } from './migrate';
+
+const CONNECT_TIMEOUT_MS = 2000;
+const QUEUE_TIMEOUT_MS = 30_000;
+
+/** The pool has one timeout for connecting and for waiting in turn. A dead server should show sooner. */
+class ImpatientClient extends pg.Client {
+  constructor(options: pg.ClientConfig) {
+    super({ ...options, password: options.password, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
+  }
+}
+
+/** The PostgreSQL that Berth stores in: the one at `DATABASE_URL`, or else its own. */
+export class DatabaseServer {
+  private readonly logger = new Logger('Database');
+
+  private constructor(
+    private readonly url: string | undefined,
+    readonly embedded?: EmbeddedServer,
+  ) {}
+
+  static async open({ databaseUrl, dataDir }: Config): Promise<DatabaseServer> {
+    return new DatabaseServer(databaseUrl, databaseUrl ? undefined : await EmbeddedServer.start(dataDir));
+  }
+
+  async connect(entities: DataSourceOptions['entities'] = []): Promise<DataSource> {
+    const dataSource = new DataSource({
+      type: 'postgres',
+      driver: pg,
+      url: this.url,
+      applicationName: 'berth',
+      entities,
+      migrations: MIGRATIONS,
+      migrationsTableName: MIGRATIONS_TABLE,
+      installExtensions: false,
+      uuidExtension: 'pgcrypto',
+      extra: this.poolOptions(),
+      poolErrorHandler: (error: Error) => this.logger.warn(`Lost a connection: ${error.message}`),
+    });
+    return dataSource.initialize().catch((error: NodeJS.ErrnoException) => {
+      if (this.embedded) throw error;
+      throw new SetupError(`Cannot use the database at DATABASE_URL: ${error.message || error.code}`);
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.embedded?.stop();
+  }
+
+  private poolOptions(): pg.PoolConfig {
+    const { embedded } = this;
+    const shared = { idleTimeoutMillis: 0, connectionTimeoutMillis: QUEUE_TIMEOUT_MS };
+    if (!embedded) return { ...shared, max: 10, keepAlive: true, Client: ImpatientClient as never };
+    const session = { user: 'postgres', database: 'postgres', ssl: false };
+    return { ...shared, ...session, max: 1, stream: () => embedded.connect() };
+  }
+}

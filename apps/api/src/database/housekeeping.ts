@@ -1,0 +1,38 @@
+import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { DatabaseServer } from './database-server';
+
+const INTERVAL_MS = 10_000;
+const WAL_BYTES_BETWEEN_RUNS = 16 * 2 ** 20;
+
+/** The embedded database has no background processes, so nothing else reclaims dead rows or old WAL. */
+@Injectable()
+export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly logger = new Logger('Database');
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly server: DatabaseServer,
+    private readonly dataSource: DataSource,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    if (!this.server.embedded) return;
+    const run = (): void => void this.tidy().catch((error: unknown) => this.logger.error(error));
+    this.timer = setInterval(run, INTERVAL_MS).unref();
+  }
+
+  onModuleDestroy(): void {
+    clearInterval(this.timer);
+  }
+
+  /** Vacuums if enough was written since the last time. */
+  async tidy(): Promise<void> {
+    const [{ written }] = await this.dataSource.query<[{ written: string }]>(
+      'SELECT pg_current_wal_lsn() - redo_lsn AS written FROM pg_control_checkpoint()',
+    );
+    if (Number(written) < WAL_BYTES_BETWEEN_RUNS) return;
+    await this.dataSource.query('VACUUM (ANALYZE)');
+    await this.dataSource.query('CHECKPOINT');
+  }
+}

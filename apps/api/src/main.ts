@@ -1,0 +1,6 @@
+#!/usr/bin/env node
+import { program } from 'commander';
+import { registerAdminCommands } from '../../cli/src/admin';
+
+registerAdminCommands(program);
+await program.parseAsync();

@@ -1,0 +1,82 @@
+import { availableParallelism } from 'node:os';
+import { MessageChannel } from 'node:worker_threads';
+import { Refusal } from '@berth/model';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { clamp } from 'es-toolkit';
+import { Piscina } from 'piscina';
+import { Problem } from '../http/problem';
+import { workerFile } from './worker-file';
+import type { Verdict } from './worker-task';
+
+const DEFAULT_TIME_LIMIT_MS = 60_000;
+const HEAP_MB = 2048;
+const QUEUE_LENGTH = 256;
+
+interface Typed {
+  types?: { input: unknown; output: unknown; progress: unknown };
+}
+type TypesOf<Task extends Typed> = NonNullable<Task['types']>;
+
+export interface RunOptions<Progress> {
+  /** Counts the wait for a free thread too. */
+  timeLimitMs?: number;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** Runs work that would hold up the event loop. Work that is cancelled or out of time stops at once. */
+@Injectable()
+export class WorkerPool implements OnApplicationShutdown {
+  /** More threads than a small machine has cores, so that short work does not wait behind long work. */
+  readonly size = clamp(availableParallelism(), 4, 8);
+
+  private readonly threads = new Piscina({
+    minThreads: 0,
+    maxThreads: this.size,
+    maxQueue: QUEUE_LENGTH,
+    idleTimeout: 10 * 60_000,
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+  });
+
+  /** Runs the task that `<worker>.worker.ts` exports. Name its type: `run<typeof sweep>('sweep', input)`. */
+  async run<Task extends Typed>(
+    worker: string,
+    input: TypesOf<Task>['input'],
+    options: RunOptions<TypesOf<Task>['progress']> = {},
+  ): Promise<TypesOf<Task>['output']> {
+    const { timeLimitMs = DEFAULT_TIME_LIMIT_MS, signal, onProgress } = options;
+    if (this.threads.queueSize >= QUEUE_LENGTH) {
+      throw new Problem(503, 'busy', 'Too much heavy work is waiting.', { retryAfter: 5 });
+    }
+    const timeout = AbortSignal.timeout(timeLimitMs);
+    const progress = onProgress && new MessageChannel();
+    if (onProgress) progress?.port1.on('message', onProgress);
+    try {
+      const verdict = (await this.threads.run(
+        { input, progressPort: progress?.port2 },
+        {
+          filename: workerFile(worker),
+          transferList: progress ? [progress.port2] : [],
+          signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+        },
+      )) as Verdict<TypesOf<Task>['output']>;
+      if ('refusal' in verdict) throw new Refusal(...verdict.refusal);
+      return verdict.output;
+    } catch (error) {
+      if (signal?.aborted) throw new Problem(499, 'cancelled', 'The request was cancelled.');
+      if (timeout.aborted) {
+        throw new Refusal('time-limit', `This takes longer than the limit of ${timeLimitMs / 1000} s.`);
+      }
+      if ((error as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY') {
+        throw new Refusal('memory-limit', `This takes more memory than the limit of ${HEAP_MB} MB.`);
+      }
+      throw error;
+    } finally {
+      progress?.port1.close();
+    }
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.threads.destroy();
+  }
+}

@@ -1,0 +1,9 @@
+import { inject } from 'vitest';
+import { Client } from './client';
+
+export * from './client';
+export * from './server';
+export * from './storage';
+
+/** An administrator's client of the server that the whole run shares. Name what you create with `uniqueName`. */
+export const sharedBerth = () => new Client(inject('berthUrl'));
