@@ -1,0 +1,84 @@
+import { listOf } from '@berth/model';
+import { isEqual, mapValues, omit } from 'es-toolkit';
+import { z } from 'zod';
+import { LiveFailure } from '../client/failure';
+import type { NodeClient } from '../client/node-client';
+import { listSchema, optionsSchema, type Configuration, type Entry } from '../read/replies';
+import { OPTION_KEYS } from '../wire/params';
+import { ID_KEY, isMove, requestOf, type Call, type HaList } from './call';
+
+const blockedMoveSchema = z.object({ 'blocking-resources': z.array(z.object({ sid: z.string() })).min(1) });
+
+/** Stands for an entry that was just written, and is taken as it comes back. */
+const OURS = Symbol('ours');
+
+/**
+ * Sends calls one at a time, and stops as soon as someone else changes what it is writing to.
+ * Only an edit takes a digest, and every write changes it, so each call begins with a read.
+ */
+export class Courier {
+  readonly applied: Call[] = [];
+  /** A call that went out and got no answer. It may have been applied, or may still be. */
+  unanswered: Call | undefined;
+  private readonly expected: Record<HaList | 'options', Map<string, unknown>>;
+
+  constructor(
+    private readonly client: NodeClient,
+    { options, resources, rules, groups }: Configuration,
+  ) {
+    this.expected = {
+      options: new Map(Object.entries(options)),
+      resources: byId('resources', resources),
+      rules: byId('rules', rules ?? []),
+      groups: byId('groups', groups ?? []),
+    };
+  }
+
+  async send(call: Call): Promise<void> {
+    const digest = isMove(call) ? undefined : await this.checkForDrift(call.on);
+    const request = requestOf(call);
+    const params = { ...request.params, ...(call.verb === 'update' && digest && { digest }) };
+    const reply = await this.client.send({ ...request, params }).catch((failure: LiveFailure) => {
+      // From 502 on, the status is that of a proxy which lost the answer.
+      if (failure.status === undefined || failure.status > 501) this.unanswered = call;
+      if (!failure.message.includes('detected modified configuration')) throw failure;
+      throw new LiveFailure('drift', `Someone else changed the ${call.on} at the same moment.`);
+    });
+
+    const blockers = blockedMoveSchema.safeParse(reply).data?.['blocking-resources'].map(({ sid }) => sid);
+    if (blockers) throw new LiveFailure('refused', `Proxmox says that ${listOf(blockers)} blocks the move.`);
+    this.applied.push(call);
+    if (call.on === 'options') for (const key of OPTION_KEYS) this.expected.options.set(key, OURS);
+    else if (!isMove(call)) this.expected[call.on].set(call.id, OURS);
+  }
+
+  /** Gives the file's present digest. */
+  private async checkForDrift(on: Call['on']): Promise<string | undefined> {
+    if (on === 'options') {
+      this.expect(on, new Map(Object.entries(await this.client.get('/cluster/options', optionsSchema))));
+      return undefined;
+    }
+    const entries = await this.client.get(`/cluster/ha/${on}`, listSchema);
+    this.expect(on, byId(on, entries));
+    return z.string().safeParse(entries[0]?.digest).data;
+  }
+
+  private expect(on: Call['on'], found: Map<string, unknown>): void {
+    const expected = this.expected[on];
+    const changed = [...new Set([...expected.keys(), ...found.keys()])].filter(
+      (id) => expected.get(id) !== OURS && !isEqual(expected.get(id), found.get(id)),
+    );
+    if (changed.length > 0)
+      throw new LiveFailure('drift', `Someone else has just changed ${listOf(changed)}.`);
+    this.expected[on] = found;
+  }
+}
+
+/** Entries without what changes by itself, such as the order of a group's nodes. */
+function byId(list: HaList, entries: Entry[]): Map<string, unknown> {
+  const settled = (entry: Entry): unknown =>
+    mapValues(omit(entry, ['digest', 'order', 'errors']), (value, key) =>
+      key === 'nodes' || key === 'resources' ? String(value).split(',').sort() : value,
+    );
+  return new Map(entries.map((entry) => [String(entry[ID_KEY[list]]), settled(entry)]));
+}

@@ -1,0 +1,24 @@
+import {
+  diffClusters,
+  type Edit,
+  type Group,
+  type Guest,
+  type ProxmoxCluster,
+  type ProxmoxNode,
+  type ProxmoxOptions,
+  type ProxmoxResource,
+  type ProxmoxRule,
+} from '@berth/model';
+
+export interface ProxmoxDiff {
+  options?: Edit<ProxmoxOptions>;
+  nodes: Edit<ProxmoxNode>[];
+  resources: Edit<ProxmoxResource>[];
+  rules: Edit<ProxmoxRule>[];
+  groups: Edit<Group>[];
+  guests: Edit<Guest>[];
+}
+
+export function diffProxmox(before: ProxmoxCluster, after: ProxmoxCluster): ProxmoxDiff {
+  return diffClusters(before, after) as ProxmoxDiff;
+}

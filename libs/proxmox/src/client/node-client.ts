@@ -1,0 +1,114 @@
+import { LIMITS } from '@berth/model';
+import { attempt } from 'es-toolkit';
+import { Pool, type Dispatcher } from 'undici';
+import { z } from 'zod';
+import type { Endpoint } from './endpoint';
+import { LiveFailure } from './failure';
+import { transportFailure, verifyingConnector } from './tls';
+
+export interface WireRequest {
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  /** Below `/api2/json`. */
+  path: string;
+  params?: Record<string, string>;
+}
+
+export interface ClientLimits {
+  /** For one whole request. */
+  timeoutMs: number;
+  replyBytes: number;
+}
+
+export const CLIENT_LIMITS: ClientLimits = { timeoutMs: 20_000, replyBytes: LIMITS.importBytes };
+
+// pveproxy runs three workers.
+const CONNECTIONS = 3;
+const LONGEST_EXPLANATION = 1000;
+
+const replySchema = z.object({
+  data: z.unknown(),
+  message: z.string().optional(),
+  errors: z.record(z.string(), z.string()).optional().catch(undefined),
+});
+type Reply = z.infer<typeof replySchema>;
+
+/** Talks to one node. Everything that can go wrong comes out as a `LiveFailure`. */
+export class NodeClient {
+  readonly host: string;
+  readonly #pool: Pool;
+  readonly #token: Endpoint['token'];
+
+  constructor(
+    readonly address: string,
+    { trust, token }: Omit<Endpoint, 'addresses'>,
+    private readonly limits = CLIENT_LIMITS,
+  ) {
+    this.host = new URL(address).host;
+    this.#token = token;
+    this.#pool = new Pool(address, {
+      connect: verifyingConnector(trust),
+      connections: CONNECTIONS,
+      maxResponseSize: limits.replyBytes,
+    });
+  }
+
+  async get<Data>(path: string, schema: z.ZodType<Data>): Promise<Data> {
+    const { success, data, error } = schema.safeParse(await this.send({ method: 'GET', path }));
+    if (success) return data;
+    const where = error.issues[0]?.path.join('.') || 'the top';
+    throw new LiveFailure('bad-reply', `${this.host} answered ${path} in an unknown form, at ${where}.`);
+  }
+
+  async send(request: WireRequest): Promise<unknown> {
+    const [response, text] = await this.exchange(request).catch((error: unknown) => {
+      throw transportFailure(this.host, error);
+    });
+    const [, reply] = attempt(() => replySchema.parse(JSON.parse(text)));
+    if (response.statusCode === 200 && reply) return reply.data;
+    throw this.failure(request, response, reply);
+  }
+
+  close(): Promise<void> {
+    return this.#pool.destroy();
+  }
+
+  private async exchange({ method, path, params }: WireRequest): Promise<[Dispatcher.ResponseData, string]> {
+    const hasBody = method === 'POST' || method === 'PUT';
+    const response = await this.#pool.request({
+      method,
+      path: `/api2/json${path}`,
+      headers: {
+        authorization: `PVEAPIToken=${this.#token.id}=${this.#token.secret}`,
+        ...(hasBody && { 'content-type': 'application/x-www-form-urlencoded' }),
+      },
+      ...(hasBody ? { body: new URLSearchParams(params).toString() } : { query: params }),
+      signal: AbortSignal.timeout(this.limits.timeoutMs),
+    });
+    return [response, await response.body.text()];
+  }
+
+  private failure(
+    { method, path }: WireRequest,
+    { statusCode: status, statusText }: Dispatcher.ResponseData,
+    reply: Reply | null,
+  ): LiveFailure {
+    const { host } = this;
+    if (status === 401)
+      return new LiveFailure('token-rejected', `${host} does not accept the token.`, status);
+    if (status < 400) {
+      const what =
+        status < 300 ? 'does not answer as Proxmox VE' : 'answers with a redirect, which is not followed';
+      return new LiveFailure('bad-reply', `${host} ${what}.`, status);
+    }
+    // Servers from before 2025 give their reason only in the status line.
+    const details = Object.entries(reply?.errors ?? {}).map(([key, text]) => `${key}: ${text}`);
+    const explanation = [reply?.message ?? statusText, ...details]
+      .join(' ')
+      .replaceAll(this.#token.secret, '[secret]')
+      .replace(/[\s\p{Cc}\p{Cs}]+/gu, ' ')
+      .trim()
+      .slice(0, LONGEST_EXPLANATION);
+    const message = `${host} answered ${method} ${path} with ${status}: ${explanation}`;
+    return new LiveFailure(status === 403 ? 'missing-privileges' : 'refused', message, status);
+  }
+}

@@ -1,0 +1,83 @@
+import { importReplies } from '@berth/formats';
+import {
+  compareText,
+  keyOf,
+  Refusal,
+  type Collection,
+  type Finding,
+  type ItemOf,
+  type ProxmoxCluster,
+} from '@berth/model';
+import { isPlainObject, omit, sortBy } from 'es-toolkit';
+import { LiveFailure } from '../client/failure';
+import type { Entry, Membership, Replies } from './replies';
+
+interface Reading {
+  cluster: ProxmoxCluster;
+  findings: Finding[];
+}
+
+/** The same state always gives the same cluster, in whatever order Proxmox lists it. */
+export function clusterOf(membership: Membership, replies: Replies): Reading {
+  const { cluster, findings } = read(membership, replies);
+  const { options, nodes, resources, groups, guests } = cluster;
+  const device = quorumDevice(replies.quorumDevice, nodes.length);
+  return {
+    cluster: {
+      ...cluster,
+      options: {
+        ...options,
+        'use-location-rules': replies.rules !== null && options['use-location-rules'],
+        'quorum-device-votes': device.votes,
+      },
+      nodes: byKey(nodes),
+      resources: byKey(resources),
+      groups: byKey(groups),
+      guests: byKey(guests),
+    },
+    findings: [...findings, ...device.findings],
+  };
+}
+
+function read(membership: Membership, replies: Replies): Reading {
+  const { inventory, managerStatus } = replies.resources.length > 0 ? replies : withoutServices(replies);
+  try {
+    return importReplies({
+      '/cluster/status': membership,
+      '/cluster/resources': inventory,
+      '/cluster/ha/status/manager_status': { manager_status: null, ...managerStatus },
+      '/cluster/ha/resources': replies.resources,
+      '/cluster/ha/rules': sortBy(replies.rules ?? [], ['order']),
+      '/cluster/ha/groups': replies.groups ?? [],
+      '/cluster/options': replies.options,
+      '/cluster/config/join': replies.voters,
+    });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new LiveFailure('bad-reply', `Berth cannot read what the cluster answers. ${error.message}`);
+  }
+}
+
+/** The status lags behind the removal of the last resource, and an import would take it for the list. */
+function withoutServices({
+  inventory,
+  managerStatus,
+}: Replies): Pick<Replies, 'inventory' | 'managerStatus'> {
+  const status = isPlainObject(managerStatus.manager_status) ? managerStatus.manager_status : {};
+  return {
+    inventory: inventory.map((row) => (row.type === 'node' ? row : omit(row, ['hastate']))),
+    managerStatus: { ...managerStatus, manager_status: { ...status, service_status: {} } },
+  };
+}
+
+/** The API does not give a device's votes, but its algorithm fixes them. */
+function quorumDevice({ State, Algorithm }: Entry, nodes: number): { votes: number; findings: Finding[] } {
+  if (State === undefined) return { votes: 0, findings: [] };
+  if (State === 'Connected') return { votes: Algorithm === 'LMS' ? nodes - 1 : 1, findings: [] };
+  const message = 'The quorum device is not connected, so Berth counts no vote for it.';
+  return { votes: 0, findings: [{ severity: 'warning', code: 'quorum-device-down', message }] };
+}
+
+function byKey<Item extends ItemOf<Collection>>(items: Item[]): Item[] {
+  return items.toSorted((a, b) => compareText(keyOf(a), keyOf(b)));
+}

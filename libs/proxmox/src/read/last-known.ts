@@ -1,0 +1,97 @@
+import type { Guest, ProxmoxCluster, ProxmoxNode } from '@berth/model';
+import { pick } from 'es-toolkit';
+
+/** How far a node's use must change, as a share of its size, to be worth a new revision. */
+const NOTABLE_SHARE = 0.05;
+
+const FORGOTTEN = ['name', 'tags', 'cpus', 'memory', 'usedCpus', 'usedMemory'] as const;
+
+function blend(
+  read: ProxmoxCluster,
+  known: ProxmoxCluster,
+  node: (read: ProxmoxNode, known: ProxmoxNode) => Partial<ProxmoxNode>,
+  guest: (read: Guest, known: Guest) => Partial<Guest>,
+): ProxmoxCluster {
+  const nodes = new Map(known.nodes.map((item) => [item.name, item]));
+  const guests = new Map([...known.resources, ...known.guests].map((item) => [item.id, item]));
+  const blendGuest = <Item extends Guest>(item: Item): Item => {
+    const before = guests.get(item.id);
+    return before ? { ...item, ...guest(item, before) } : item;
+  };
+  return {
+    ...read,
+    nodes: read.nodes.map((item) => {
+      const before = nodes.get(item.name);
+      return before ? { ...item, ...node(item, before) } : item;
+    }),
+    resources: read.resources.map(blendGuest),
+    guests: read.guests.map(blendGuest),
+  };
+}
+
+/**
+ * Fills in what a read cannot tell: the sizes and names that Proxmox forgets while a node is
+ * offline, and what only Berth is told, which is the nodes' attributes and corosync's two_node.
+ */
+export function withLastKnown(read: ProxmoxCluster, known: ProxmoxCluster): ProxmoxCluster {
+  const offline = new Set(read.nodes.filter(({ state }) => state === 'offline').map(({ name }) => name));
+  const filled = blend(
+    read,
+    known,
+    (node, before) => ({
+      ...(node.memory === null && pick(before, ['cpus', 'memory'])),
+      ...(node.state === 'offline' && pick(before, ['overheadCpus', 'overheadMemory'])),
+      attributes: before.attributes,
+    }),
+    (guest, before) =>
+      guest.memory === null
+        ? { ...pick(before, FORGOTTEN), running: before.running && !offline.has(guest.node) }
+        : {},
+  );
+  // A template on an offline node no longer says that it is one.
+  const seen = new Set([...known.resources, ...known.guests].map(({ id }) => id));
+  const guests = filled.guests.filter(({ id, memory }) => memory !== null || seen.has(id));
+  return { ...filled, guests, options: { ...read.options, 'two-node': known.options['two-node'] } };
+}
+
+/** A read with the CPU and memory use of an earlier one, so that only real changes tell them apart. */
+export function withUseOf(read: ProxmoxCluster, known: ProxmoxCluster): ProxmoxCluster {
+  return blend(
+    read,
+    known,
+    (_node, before) => pick(before, ['overheadCpus', 'overheadMemory']),
+    (guest, before) => (guest.running === before.running ? pick(before, ['usedCpus', 'usedMemory']) : {}),
+  );
+}
+
+/** Use wavers from one read to the next. Only the dynamic scheduler decides by it. */
+export function isUseWorthStoring(read: ProxmoxCluster, known: ProxmoxCluster): boolean {
+  if (read.options.scheduler === 'dynamic') return true;
+  const before = useByNode(known);
+  const after = useByNode(read);
+  return read.nodes.some(({ name, cpus, memory }) => {
+    const [was, is] = [before.get(name), after.get(name)!];
+    return (
+      !was ||
+      Math.abs(is.cpus - was.cpus) > NOTABLE_SHARE * (cpus ?? Infinity) ||
+      Math.abs(is.memory - was.memory) > NOTABLE_SHARE * (memory ?? Infinity)
+    );
+  });
+}
+
+function useByNode({
+  nodes,
+  resources,
+  guests,
+}: ProxmoxCluster): Map<string, { cpus: number; memory: number }> {
+  const use = new Map(
+    nodes.map((node) => [node.name, { cpus: node.overheadCpus, memory: node.overheadMemory }]),
+  );
+  for (const guest of [...resources, ...guests]) {
+    const sum = use.get(guest.node);
+    if (!sum || !guest.running) continue;
+    sum.cpus += guest.usedCpus;
+    sum.memory += guest.usedMemory;
+  }
+  return use;
+}

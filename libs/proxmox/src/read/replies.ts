@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import type { NodeClient } from '../client/node-client';
+import { LiveFailure } from '../client/failure';
+
+// Only the frame of each reply is checked here. Fields come and go between releases.
+
+const objectSchema = z.record(z.string(), z.unknown());
+export type Entry = z.infer<typeof objectSchema>;
+
+export const versionSchema = z.object({ version: z.string().regex(/^\d+\.\d+[\w.~+-]{0,32}$/) });
+
+const flagSchema = z.coerce.number().transform(Boolean);
+
+export const membershipSchema = z
+  .array(
+    z.looseObject({
+      type: z.string(),
+      name: z.string().regex(/^[\w.-]{1,256}$/),
+      quorate: flagSchema.optional(),
+      online: flagSchema.optional(),
+    }),
+  )
+  .refine((entries) => entries.some(({ type }) => type === 'node'));
+export type Membership = z.infer<typeof membershipSchema>;
+
+export const listSchema = z.array(objectSchema);
+
+const joinSchema = z.object({ nodelist: listSchema });
+
+/** The rest of the reply can hold a proxy's password, and is dropped here. */
+export const optionsSchema = z.object({
+  crs: z.union([objectSchema, z.string()]).optional(),
+  ha: z.union([objectSchema, z.string()]).optional(),
+});
+
+/** The HA configuration as the API gives it. A list is null where the cluster has no such thing. */
+export interface Configuration {
+  options: z.infer<typeof optionsSchema>;
+  resources: Entry[];
+  rules: Entry[] | null;
+  groups: Entry[] | null;
+}
+
+export interface Replies extends Configuration {
+  inventory: Entry[];
+  managerStatus: Entry;
+  voters: Entry[];
+  quorumDevice: Entry;
+}
+
+/** Asks only cluster-wide paths, since those of a node fail while it is offline. */
+export async function fetchReplies(client: NodeClient, clustered: boolean): Promise<Replies> {
+  const [options, resources, rules, groups, inventory, managerStatus, join, quorumDevice] = await Promise.all(
+    [
+      client.get('/cluster/options', optionsSchema),
+      client.get('/cluster/ha/resources', listSchema),
+      client.get('/cluster/ha/rules', listSchema).catch(nullIfAbsent),
+      client.get('/cluster/ha/groups', listSchema).catch(nullIfAbsent),
+      client.get('/cluster/resources', listSchema),
+      client.get('/cluster/ha/status/manager_status', objectSchema),
+      clustered ? client.get('/cluster/config/join', joinSchema) : null,
+      clustered ? client.get('/cluster/config/qdevice', objectSchema.nullable()).catch(nullIfAbsent) : null,
+    ],
+  );
+  if (!rules && !groups)
+    throw new LiveFailure('bad-reply', `${client.host} has neither HA rules nor groups.`);
+  const voters = join?.nodelist.map(({ name, quorum_votes = 1 }) => ({ name, quorum_votes })) ?? [];
+  return {
+    options,
+    resources,
+    rules,
+    groups,
+    inventory,
+    managerStatus,
+    voters,
+    quorumDevice: quorumDevice ?? {},
+  };
+}
+
+/** Any other error fails the read: a list that could not be fetched is not an empty list. */
+function nullIfAbsent(error: unknown): null {
+  const { status, message } = error as LiveFailure;
+  if (status === 501 || message.includes('ha groups have been migrated to rules')) return null;
+  throw error;
+}

@@ -1,0 +1,89 @@
+import { listOf, type Finding, type ProxmoxCluster } from '@berth/model';
+import type { Endpoint } from '../client/endpoint';
+import { LiveFailure } from '../client/failure';
+import { NodeClient, type ClientLimits } from '../client/node-client';
+import { clusterOf } from './cluster-of';
+import { holds, permissionsSchema, requireFullSight } from './privileges';
+import { releaseOf, type Release } from './release';
+import {
+  fetchReplies,
+  membershipSchema,
+  versionSchema,
+  type Configuration,
+  type Membership,
+} from './replies';
+
+export interface Source extends Endpoint {
+  /** The name that the cluster gave before. A node of any other is not read. */
+  clusterName?: string | null;
+}
+
+/** One whole, successful read of a live cluster. */
+export interface Survey {
+  startedAt: Date;
+  address: string;
+  /** Null on a lone host. */
+  clusterName: string | null;
+  release: Release;
+  may: { editHa: boolean; editOptions: boolean };
+  cluster: ProxmoxCluster;
+  findings: Finding[];
+  configuration: Configuration;
+}
+
+/** Reads the cluster through the first of its nodes that can give all of it. */
+export async function survey(source: Source, limits?: ClientLimits): Promise<Survey> {
+  const failures: LiveFailure[] = [];
+  for (const address of source.addresses) {
+    const client = new NodeClient(address, source, limits);
+    try {
+      return await surveyThrough(client, source);
+    } catch (error) {
+      if (!(error instanceof LiveFailure)) throw error;
+      failures.push(error);
+    } finally {
+      await client.close();
+    }
+  }
+  // What a node said tells more than the silence of another.
+  const { code } = failures.find((failure) => failure.code !== 'unreachable') ?? failures[0]!;
+  throw new LiveFailure(code, [...new Set(failures.map(({ message }) => message))].join(' '));
+}
+
+async function surveyThrough(client: NodeClient, source: Source): Promise<Survey> {
+  const startedAt = new Date();
+  const permissions = await client.get('/access/permissions', permissionsSchema);
+  requireFullSight(permissions, source.token.id);
+
+  const [{ version }, membership] = await Promise.all([
+    client.get('/version', versionSchema),
+    client.get('/cluster/status', membershipSchema),
+  ]);
+  const clusterName = vouchedName(client.host, membership, source.clusterName);
+  const replies = await fetchReplies(client, clusterName !== null);
+  const { options, resources, rules, groups } = replies;
+  return {
+    startedAt,
+    address: client.address,
+    clusterName,
+    release: releaseOf(version, replies),
+    may: { editHa: holds(permissions, 'Sys.Console'), editOptions: holds(permissions, 'Sys.Modify') },
+    ...clusterOf(membership, replies),
+    configuration: { options, resources, rules, groups },
+  };
+}
+
+/** The cluster's name, if the node can speak for the cluster that was asked for. */
+function vouchedName(host: string, membership: Membership, expected?: string | null): string | null {
+  const cluster = membership.find(({ type }) => type === 'cluster');
+  if (expected && cluster?.name !== expected) {
+    const actual = cluster ? `the cluster ${cluster.name}` : 'no cluster';
+    throw new LiveFailure('other-cluster', `${host} belongs to ${actual}, not to ${expected}.`);
+  }
+  // A node that is cut off sees the others as dead, while they may be running everything.
+  if (cluster?.quorate === false) {
+    const seen = membership.filter(({ online }) => online).map(({ name }) => name);
+    throw new LiveFailure('no-quorum', `${host} has no quorum, and sees only ${listOf(seen) || 'itself'}.`);
+  }
+  return cluster?.name ?? null;
+}

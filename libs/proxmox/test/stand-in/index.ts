@@ -1,0 +1,4 @@
+export * from './certificates';
+export * from './clusters';
+export * from './server';
+export * from './state';
