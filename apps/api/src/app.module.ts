@@ -6,6 +6,7 @@ import { ConfigModule } from './config/config.module';
 import { ConnectionsModule } from './connections/connections.module';
 import type { DatabaseServer } from './database/database-server';
 import { DatabaseModule } from './database/database.module';
+import { EventsModule } from './events/events.module';
 import { OperationsModule } from './operations/operations.module';
 import { PlanningModule } from './planning/planning.module';
 import { ProxmoxApiModule } from './proxmox-api/proxmox-api.module';
@@ -18,6 +19,7 @@ const FEATURES = [
   ConnectionsModule,
   ProxmoxApiModule,
   AccessModule,
+  EventsModule,
   OperationsModule,
   SecretsModule,
   WorkersModule,

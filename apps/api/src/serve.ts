@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
+import { OneTimeLinks } from './access/users/one-time-links';
 import { openBerth } from './berth';
 import type { Config } from './config/config';
 import { SetupError } from './config/setup-error';
@@ -13,6 +14,10 @@ export async function serve(config: Config): Promise<void> {
     });
     const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
     const { port } = app.getHttpServer().address() as AddressInfo;
+    const links = app.get(OneTimeLinks);
+    if (await links.setupNeeded()) {
+      console.log(`Create the administrator at ${config.origin(port)}${(await links.forSetup()).path}`);
+    }
     console.log(`Berth is ready at ${config.origin(port)}`);
     await stopped;
   } finally {

@@ -1,7 +1,34 @@
 import { Global, Module } from '@nestjs/common';
+import { TypeOrmModule } from '@nestjs/typeorm';
 import { Authenticator } from './authenticator';
 import { Gate } from './gate';
+import { AuthController } from './sessions/auth.controller';
+import { PasswordAttemptEntity } from './sessions/password-attempt.entity';
+import { Passwords } from './sessions/passwords';
+import { SessionEntity } from './sessions/session.entity';
+import { Sessions } from './sessions/sessions';
+import { TokenEntity } from './tokens/token.entity';
+import { Tokens } from './tokens/tokens';
+import { TokensController } from './tokens/tokens.controller';
+import { OneTimeLinkEntity } from './users/one-time-link.entity';
+import { OneTimeLinks } from './users/one-time-links';
+import { UserEntity } from './users/user.entity';
+import { Users } from './users/users';
+import { UsersController } from './users/users.controller';
+
+export const ACCESS_ENTITIES = [
+  UserEntity,
+  TokenEntity,
+  SessionEntity,
+  OneTimeLinkEntity,
+  PasswordAttemptEntity,
+];
 
 @Global()
-@Module({ providers: [Authenticator, Gate], exports: [Authenticator] })
+@Module({
+  imports: [TypeOrmModule.forFeature(ACCESS_ENTITIES)],
+  controllers: [AuthController, UsersController, TokensController],
+  providers: [Authenticator, Gate, OneTimeLinks, Passwords, Sessions, Tokens, Users],
+  exports: [Authenticator],
+})
 export class AccessModule {}

@@ -1,17 +1,32 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { Config } from '../config/config';
 import { Problem } from '../http/problem';
-import { permits, type Actor, type Role } from './access';
+import { permits, type Role } from './access';
 import { Authenticator } from './authenticator';
+import { RateLimiter } from './rate-limiter';
 
-/** A bearer token, or the secret in Proxmox's `PVEAPIToken=<user>@<realm>!<id>=<secret>`. */
-const TOKEN = /^(?:Bearer +|PVEAPIToken[= ][^=]+=)(\S+)$/i;
 const PUBLIC_BODY_BYTES = 64 * 1024;
+
+export interface GuardedRoute {
+  method: string;
+  url: string;
+  access: Role | 'public';
+}
 
 /** Enforces `@Access`. It is a Fastify hook and no Nest guard, because a guard runs after the body is read. */
 @Injectable()
 export class Gate {
-  constructor(private readonly authenticator: Authenticator) {}
+  /** Every route that the server has. */
+  readonly routes: GuardedRoute[] = [];
+  private readonly limiter: RateLimiter;
+
+  constructor(
+    private readonly authenticator: Authenticator,
+    { rateLimit }: Config,
+  ) {
+    this.limiter = new RateLimiter(rateLimit);
+  }
 
   install(server: FastifyInstance): void {
     server.decorateRequest('actor', null);
@@ -19,28 +34,33 @@ export class Gate {
       const access = route.config?.access;
       if (!access) throw new Error(`${String(route.method)} ${route.url} lacks @Access.`);
       if (access === 'public') route.bodyLimit = PUBLIC_BODY_BYTES;
+      for (const method of [route.method].flat()) this.routes.push({ method, url: route.url, access });
     });
     server.addHook('onRequest', (request) => this.admit(request));
   }
 
   private async admit(request: FastifyRequest): Promise<void> {
     const needed = neededRole(request);
-    if (!needed) return;
-    const actor = await this.identify(request);
-    if (!actor) throw new Problem(401, 'unauthenticated', 'Sign in, or send a valid token.');
-    request.actor = actor;
-    if (!permits(actor.role, needed)) throw new Problem(403, 'forbidden', `This needs the role ${needed}.`);
+    if (needed) await this.requireRole(request, needed);
+    // Refusing an unknown route here spares reading its body.
+    if (request.is404) throw new Problem(404, 'not-found', 'There is no such route.');
   }
 
-  private async identify({ headers }: FastifyRequest): Promise<Actor | undefined> {
-    const secret = TOKEN.exec(headers.authorization ?? '')?.[1];
-    return secret ? this.authenticator.byToken(secret) : undefined;
+  private async requireRole(request: FastifyRequest, needed: Role): Promise<void> {
+    const actor = await this.authenticator.identify(request);
+    if (!actor) throw new Problem(401, 'unauthenticated', 'Sign in, or send a valid token.');
+    request.actor = actor;
+    if (!this.limiter.admits(actor.name)) {
+      const message = `The limit is ${this.limiter.perSecond} requests a second.`;
+      throw new Problem(429, 'rate-limit', message, { retryAfter: 1 });
+    }
+    if (!permits(actor.role, needed)) throw new Problem(403, 'forbidden', `This needs the role ${needed}.`);
   }
 }
 
-/** A stranger does not learn which API routes exist. */
 function neededRole({ routeOptions, url }: FastifyRequest): Role | undefined {
-  const { access } = routeOptions.config;
-  if (!access || routeOptions.url === '/*') return url.startsWith('/api/v1') ? 'viewer' : undefined;
-  return access === 'public' ? undefined : access;
+  const { access = 'public' } = routeOptions.config;
+  if (access !== 'public') return access;
+  // Nothing under /api/v1 is public, be it a route or not.
+  return url.startsWith('/api/v1') ? 'viewer' : undefined;
 }

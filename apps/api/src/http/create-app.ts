@@ -9,6 +9,7 @@ import type { Config } from '../config/config';
 import type { DatabaseServer } from '../database/database-server';
 import { openApiDocument } from '../openapi/document';
 import { JsonLogger } from '../operations/json-logger';
+import { protectBrowsers } from './browser-safety';
 import { ofStatus, ProblemFilter, sendProblem } from './problem.filter';
 import { serveStaticFiles } from './static-files';
 import { ValidationPipe } from './validation.pipe';
@@ -24,6 +25,8 @@ export async function createApp(config: Config, database: DatabaseServer): Promi
     { logger: new JsonLogger(config.logLevel), abortOnError: false },
   );
   app.useGlobalPipes(new ValidationPipe()).useGlobalFilters(new ProblemFilter());
+
+  protectBrowsers(app, config);
 
   const server = app.getHttpAdapter().getInstance();
   app.get(Gate).install(server);

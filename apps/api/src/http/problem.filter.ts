@@ -3,7 +3,7 @@ import { Refusal, type RefusalKind } from '@berth/model';
 import { Catch, HttpException, Logger, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import { kebabCase } from 'es-toolkit';
 import type { FastifyReply } from 'fastify';
-import { isDatabaseOutage } from '../database/outage';
+import { isDatabaseOutage } from '../database/errors';
 import { Problem } from './problem';
 
 const REFUSAL_STATUS: Record<RefusalKind, number> = { invalid: 422, conflict: 409, missing: 404 };

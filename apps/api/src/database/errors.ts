@@ -11,3 +11,7 @@ export function isDatabaseOutage(error: unknown): boolean {
   const { code = '' } = error as NodeJS.ErrnoException;
   return SOCKET_CODE.test(code) || SQL_STATE.test(code) || DRIVER_MESSAGE.test(error.message);
 }
+
+export function isDuplicate(error: unknown): boolean {
+  return (error as { code?: string }).code === '23505';
+}

@@ -1,0 +1,60 @@
+import { alreadyExists, Refusal } from '@berth/model';
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { isDuplicate } from '../../database/errors';
+import type { Actor } from '../access';
+import { digestOf, newSecret } from '../credentials';
+import { TokenEntity } from './token.entity';
+import { DEFAULT_TOKEN_DAYS, type IssuedToken, type NewToken, type Token } from './token.schemas';
+
+const DAY_MS = 86_400_000;
+
+@Injectable()
+export class Tokens {
+  constructor(private readonly database: DataSource) {}
+
+  async list(): Promise<Token[]> {
+    return (await this.database.manager.find(TokenEntity, { order: { name: 'ASC' } })).map(toToken);
+  }
+
+  async issue(request: NewToken, issuer: Actor): Promise<IssuedToken> {
+    const { name, role, expiresAt = Date.now() + DEFAULT_TOKEN_DAYS * DAY_MS } = request;
+    const { secret, digest } = newSecret();
+    const token = this.database.manager.create(TokenEntity, {
+      name,
+      role,
+      digest,
+      createdBy: issuer.name,
+      expiresAt: expiresAt === null ? null : new Date(expiresAt),
+    });
+    await this.database.manager.insert(TokenEntity, token).catch((error: unknown) => {
+      throw isDuplicate(error) ? alreadyExists('token', name) : error;
+    });
+    return { ...toToken(token), secret };
+  }
+
+  async revoke(name: string): Promise<void> {
+    const { affected } = await this.database.manager.delete(TokenEntity, { name });
+    if (!affected) throw new Refusal('unknown-token', `There is no token "${name}".`, {}, 'missing');
+  }
+
+  /** Never cached, so that a revocation holds at once in every process. */
+  async actorOf(secret: string): Promise<Actor | undefined> {
+    const [actor] = await this.database.query<Actor[]>(
+      `SELECT 'token:' || name AS name, role FROM tokens
+       WHERE digest = $1 AND (expires_at IS NULL OR expires_at > now())`,
+      [digestOf(secret)],
+    );
+    return actor;
+  }
+}
+
+function toToken({ name, role, createdBy, createdAt, expiresAt }: TokenEntity): Token {
+  return {
+    name,
+    role,
+    createdBy,
+    createdAt: createdAt.toISOString(),
+    expiresAt: expiresAt?.toISOString() ?? null,
+  };
+}

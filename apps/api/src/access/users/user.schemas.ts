@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { roleSchema } from '../access';
+import { accountNameSchema, newPasswordSchema } from '../credentials';
+
+export const newUserSchema = z
+  .strictObject({
+    name: accountNameSchema,
+    role: roleSchema,
+    password: newPasswordSchema
+      .optional()
+      .describe('Leave it out, and send the user a password link instead.'),
+  })
+  .meta({ id: 'NewUser' });
+export type NewUser = z.infer<typeof newUserSchema>;
+
+export const userSettingsSchema = z.strictObject({ role: roleSchema }).meta({ id: 'UserSettings' });
+export type UserSettings = z.infer<typeof userSettingsSchema>;
+
+export const userSchema = z
+  .object({ name: z.string(), role: roleSchema, hasPassword: z.boolean(), createdAt: z.iso.datetime() })
+  .meta({ id: 'User' });
+export type User = z.infer<typeof userSchema>;
+
+export const linkSchema = z
+  .object({ path: z.string().describe("To open at Berth's address."), expiresAt: z.iso.datetime() })
+  .meta({ id: 'OneTimeLink' });
+export type Link = z.infer<typeof linkSchema>;
