@@ -1,0 +1,87 @@
+import type { Simulation } from '@berth/engine';
+import { sortBy } from 'es-toolkit';
+import { withShare, type SolverContext } from '../context';
+import { replay, toPlan, type Plan } from '../plan';
+import { troublesOf } from '../troubles';
+import { droppedRules } from './dropped';
+import { equalRules } from './equal-rules';
+import { idleRules } from './idle-rules';
+import { maintenanceHazards, oversizedSeparations } from './maintenance';
+import type { Check, Observation, Subject } from './observation';
+import { brokenRules, manualMoves, presentTroubles, unrest, unsupportedUses } from './present';
+import { adviceItemSchema, type Advice, type AdviceItem } from './schema';
+import { unknownNames } from './unknown-names';
+import { unsatisfiableRules } from './unsatisfiable';
+
+const MOST_FIXES = 3;
+
+/** The quick ones first, so that a time limit costs the least. */
+const CHECKS: Check[] = [
+  unrest,
+  droppedRules,
+  brokenRules,
+  unsupportedUses,
+  oversizedSeparations,
+  manualMoves,
+  unknownNames,
+  idleRules,
+  equalRules,
+  presentTroubles,
+  unsatisfiableRules,
+  maintenanceHazards,
+];
+
+const SEVERITIES: Record<AdviceItem['code'], AdviceItem['severity']> = {
+  unsatisfiable: 'error',
+  'does-not-settle': 'error',
+  'in-trouble': 'error',
+  'dropped-rule': 'error',
+  'broken-rule': 'warning',
+  unsupported: 'warning',
+  'blocks-all-maintenance': 'warning',
+  'blocks-maintenance': 'warning',
+  'manual-move': 'warning',
+  'unknown-name': 'warning',
+  'no-effect': 'info',
+  'equal-rules': 'info',
+  'does-not-return': 'info',
+};
+
+/** What is wrong with a cluster or could be simpler, with fixes that have been tried on the engine. */
+export function advise(start: Simulation, context: SolverContext): Advice {
+  const { next: simulation, outcome } = start.step([], { now: context.now });
+  const subject = { simulation, outcome };
+  const looking = withShare(context, 2 / 3);
+  const observations = CHECKS.flatMap((check, done) => {
+    context.budget.report({ stage: 'Checking the rules', done, total: CHECKS.length });
+    return check(subject, looking);
+  });
+  const sawAll = !looking.budget.isSpent;
+
+  const worstFirst = sortBy(observations, [({ code }) => adviceItemSchema.shape.code.options.indexOf(code)]);
+  const findings = worstFirst.map((observation, done): AdviceItem => {
+    context.budget.report({ stage: 'Trying fixes', done, total: observations.length });
+    const { code, title, message, rules = [], resources = [] } = observation;
+    const fixes = workingFixes(observation, subject, context);
+    return { code, severity: SEVERITIES[code], title, message, rules, resources, fixes };
+  });
+  return { findings, complete: sawAll && !context.budget.isSpent };
+}
+
+/** The proposals that the manager accepts, that cure the finding, and that get nothing else into trouble. */
+function workingFixes({ proposals, isCured }: Observation, subject: Subject, context: SolverContext): Plan[] {
+  if (!proposals || context.budget.isSpent) return [];
+  const { simulation, outcome } = subject;
+  const troubled = new Set(troublesOf(simulation).map(({ resource }) => resource));
+  const fixes: Plan[] = [];
+  for (const plan of proposals(context)) {
+    const after = plan.length > 0 ? replay(simulation, plan, context) : undefined;
+    const isHarmless =
+      after &&
+      (after.settles || !outcome.settles) &&
+      troublesOf(after.end).every(({ resource }) => troubled.has(resource));
+    if (isHarmless && (isCured?.(after, context) ?? true)) fixes.push(toPlan(plan));
+    if (fixes.length === MOST_FIXES || context.budget.isSpent) break;
+  }
+  return fixes;
+}

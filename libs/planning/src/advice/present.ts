@@ -1,0 +1,140 @@
+import type { Simulation } from '@berth/engine';
+import { isManualMove, listOf, ruleMembers, type Rule } from '@berth/model';
+import { countBy, uniq } from 'es-toolkit';
+import { withShare } from '../context';
+import { deleteRule, moveTo, ruleNamed, rulesOf } from '../edits';
+import { concessions } from '../feasibility/concessions';
+import { nodesIn } from '../nodes';
+import type { Instruction } from '../plan';
+import { bestPlanOf, rescueAfter } from '../rescue/rescue';
+import { isRestart } from '../resilience/scenario';
+import { rulesBehind, troublesOf } from '../troubles';
+import { alternatives, type Check } from './observation';
+
+// Checks of what is happening in the cluster right now.
+
+export const unrest: Check = ({ simulation, outcome }) => {
+  if (outcome.settles) return [];
+  const moves = [...outcome.moves, ...(outcome.laterMoves ?? [])];
+  const counts = countBy(moves, ({ resource }) => resource);
+  const looping = moves.filter(({ resource }) => counts[resource]! > 1);
+  const restless = looping.length > 0 ? looping : moves;
+  const resources = uniq(restless.map(({ resource }) => resource));
+  const restarting = uniq(restless.filter(isRestart).map(({ resource }) => resource));
+  const involved = rulesOf(simulation.cluster).filter(
+    (rule) => rule.enabled && ruleMembers(rule).some((id) => resources.includes(id)),
+  );
+  const rules = uniq([
+    ...restless.flatMap(({ reason }) => reason.rules ?? []),
+    ...involved.map(({ id }) => id),
+  ]);
+  const rebalanced = uniq(
+    restless.flatMap(({ resource, reason }) => (reason.code === 'auto-rebalance' ? [resource] : [])),
+  );
+  const nodes = nodesIn(simulation.cluster, 'online');
+  return [
+    {
+      code: 'does-not-settle',
+      title: 'The cluster does not settle',
+      message:
+        `The manager would keep moving ${listOf(resources)} for ever.` +
+        (restarting.length > 0 ? ` Each move restarts ${listOf(restarting)}.` : ''),
+      rules,
+      resources,
+      *proposals() {
+        if (rebalanced.length > 0) yield [exemptFromRebalancing(rebalanced)];
+        for (const id of rules) yield* alternatives(concessions(simulation.cluster, id, nodes, resources));
+      },
+      isCured: ({ settles }) => settles,
+    },
+  ];
+};
+
+function exemptFromRebalancing(resources: string[]): Instruction {
+  return {
+    text: `Turn automatic rebalancing off for ${listOf(resources)}.`,
+    changes: resources.map((resource) => ({
+      op: 'set-resource',
+      resource,
+      settings: { autoRebalance: false },
+    })),
+  };
+}
+
+export const presentTroubles: Check = ({ simulation, outcome }) => {
+  const troubles = troublesOf(simulation);
+  if (troubles.length === 0) return [];
+  const resources = troubles.map(({ resource }) => resource);
+  const rules = rulesBehind(troubles);
+  const causes = uniq(troubles.flatMap(({ reasons }) => reasons.map(({ message }) => message)));
+  return [
+    {
+      code: 'in-trouble',
+      title: `No node takes ${listOf(resources, 3)}`,
+      message: causes.slice(0, 4).join(' '),
+      rules,
+      resources,
+      *proposals(context) {
+        yield bestPlanOf(
+          rescueAfter({ next: simulation, outcome, explanations: [] }, withShare(context, 1 / 2)),
+        );
+        const nodes = nodesIn(simulation.cluster, 'online');
+        for (const id of rules) yield* alternatives(concessions(simulation.cluster, id, nodes, resources));
+      },
+      isCured: ({ end }) => troublesOf(end).length < troubles.length,
+    },
+  ];
+};
+
+export const brokenRules: Check = ({ simulation }) => {
+  const isBroken = (state: Simulation, id: string): boolean =>
+    state.ruleStates().some((rule) => rule.id === id && rule.state === 'broken');
+  return simulation
+    .ruleStates()
+    .filter(({ state }) => state === 'broken')
+    .map(({ id, message = '' }) => {
+      const rule = ruleNamed(simulation.cluster, id);
+      return {
+        code: 'broken-rule',
+        title: `${id} is broken right now`,
+        message,
+        rules: [id],
+        resources: rule && ruleMembers(rule),
+        proposals: () => (rule ? movesOfMembers(simulation, rule) : []),
+        isCured: ({ end }) => !isBroken(end, id),
+      };
+    });
+};
+
+function* movesOfMembers(simulation: Simulation, rule: Rule): Generator<Instruction[]> {
+  const placement = simulation.placement();
+  for (const resource of ruleMembers(rule).filter((id) => placement[id]?.state === 'running')) {
+    const open = simulation.motion(resource).filter(({ blockers }) => blockers.length === 0);
+    yield* alternatives(open.map(({ node }) => moveTo(resource, node)));
+  }
+}
+
+export const unsupportedUses: Check = ({ outcome }) =>
+  outcome.unsupported.map(({ message, rules, resources, fix }) => ({
+    code: 'unsupported',
+    title: 'The manager may decide otherwise than Berth',
+    message,
+    rules,
+    resources,
+    proposals: () => (fix ? [[{ text: 'Say the same in a way that Berth models.', changes: fix }]] : []),
+  }));
+
+export const manualMoves: Check = ({ simulation }) =>
+  rulesOf(simulation.cluster).flatMap((rule) => {
+    if (rule.type !== 'scored-location' || !rule.enabled || !isManualMove(rule)) return [];
+    const resources = ruleMembers(rule);
+    const effect = rule.id.startsWith('cli-prefer') ? 'holds it to' : 'bans it from';
+    return {
+      code: 'manual-move',
+      title: `A manual move of ${listOf(resources)} left ${rule.id} behind`,
+      message: `It ${effect} ${rule.node ?? 'a node'} until someone clears it, or its lifetime ends.`,
+      rules: [rule.id],
+      resources,
+      proposals: () => [[deleteRule(rule.id)]],
+    };
+  });

@@ -1,0 +1,58 @@
+import { compareText, listOf } from '@berth/model';
+import { chunk, difference } from 'es-toolkit';
+import { z } from 'zod';
+import type { SolverContext } from '../context';
+import { assign } from './assignment';
+import { resourcesBoundIn, rulesIn, underRules, type Problem } from './problem';
+
+export const contradictionSchema = z
+  .object({
+    rules: z
+      .array(z.string())
+      .describe('Empty if there are too few nodes, or too small ones, whatever the rules.'),
+    resources: z.array(z.string()),
+    minimal: z
+      .boolean()
+      .describe('Each rule is proven to be part of it. False if the time limit came first.'),
+    message: z.string(),
+  })
+  .meta({ id: 'Contradiction' });
+export type Contradiction = z.infer<typeof contradictionSchema>;
+
+/** Cuts a problem that has no solution down to rules of which every one is needed for that. */
+export function findContradiction(problem: Problem, context: SolverContext): Contradiction {
+  let rules = rulesIn(problem);
+  let minimal = true;
+  // Most rules have no part in it, so they are tried in large batches first.
+  for (let size = rules.length; size >= 1; size = size === 1 ? 0 : Math.ceil(size / 4)) {
+    for (const batch of chunk(rules, size)) {
+      const rest = difference(rules, batch);
+      const result = assign(underRules(problem, rest), context);
+      if (result === 'infeasible') rules = rest;
+      if (result === 'timed-out') minimal = false;
+    }
+  }
+  const core = underRules(problem, rules);
+  const resources = rules.length > 0 ? resourcesBoundIn(core) : problem.wanted;
+  rules.sort(compareText);
+  return {
+    rules,
+    resources: resources.toSorted(compareText),
+    minimal,
+    message: describe(rules, core, context),
+  };
+}
+
+function describe(rules: string[], core: Problem, context: SolverContext): string {
+  if (core.nodes.length === 0) return 'No node is left to run on.';
+  const nodes = listOf(core.nodes);
+  const isForRoom =
+    core.capacities.length > 0 && typeof assign({ ...core, capacities: [] }, context) !== 'string';
+  if (rules.length === 0) {
+    return isForRoom
+      ? `The resources need more capacity than is left on ${nodes}.`
+      : `The resources cannot all run on ${nodes}.`;
+  }
+  const cannot = rules.length === 1 ? 'cannot hold' : 'cannot hold together';
+  return `${listOf(rules)} ${cannot} ${isForRoom ? 'within the capacity of' : 'on'} ${nodes}.`;
+}

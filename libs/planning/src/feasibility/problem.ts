@@ -1,0 +1,81 @@
+import type { Bond, Requirements } from '@berth/engine';
+import { uniq } from 'es-toolkit';
+import { connected } from '../sets';
+
+/** To put each wanted resource on one of the nodes. The requirements name no other resource. */
+export interface Problem extends Omit<Requirements, 'preferences'> {
+  nodes: string[];
+}
+
+const bondsOf = ({ together, apart }: Pick<Requirements, 'together' | 'apart'>): Bond[] => [
+  ...together,
+  ...apart,
+];
+
+/** The sets of resources, around the given ones, that no rule ties to anything else. */
+export function independentSets(requirements: Requirements, around: readonly string[]): string[][] {
+  return connected(
+    around,
+    bondsOf(requirements).map(({ resources }) => resources),
+  );
+}
+
+/** The part of the requirements that concerns some resources. */
+export function problemFor(
+  requirements: Omit<Requirements, 'preferences'>,
+  resources: readonly string[],
+  nodes: string[],
+): Problem {
+  const included = new Set(resources);
+  const within = (bonds: Bond[]): Bond[] =>
+    bonds
+      .map(({ rules, resources }) => ({ rules, resources: resources.filter((id) => included.has(id)) }))
+      .filter(({ resources }) => resources.length > 1);
+  return {
+    nodes,
+    wanted: [...included],
+    confinements: requirements.confinements.filter(({ resource }) => included.has(resource)),
+    together: within(requirements.together),
+    apart: within(requirements.apart),
+    capacities: requirements.capacities,
+  };
+}
+
+export function rulesIn(problem: Problem): string[] {
+  return uniq([...problem.confinements, ...bondsOf(problem)].flatMap(({ rules }) => rules));
+}
+
+export function resourcesBoundIn(problem: Problem): string[] {
+  const confined = problem.confinements.map(({ resource }) => resource);
+  return uniq([...confined, ...bondsOf(problem).flatMap(({ resources }) => resources)]);
+}
+
+/** The problem as it would be with only these rules. */
+export function underRules(problem: Problem, kept: readonly string[]): Problem {
+  const inForce = new Set(kept);
+  const holds = ({ rules }: { rules: string[] }): boolean => rules.every((id) => inForce.has(id));
+  const { confinements, together, apart } = problem;
+  return {
+    ...problem,
+    confinements: confinements.filter(holds),
+    together: together.filter(holds),
+    apart: apart.filter(holds),
+  };
+}
+
+/** The members of each rule that a placement goes against. Unplaced resources break nothing. */
+export function breaches(problem: Problem, nodeOf: (resource: string) => string | undefined): string[][] {
+  const placed = (resources: string[]): string[] => resources.flatMap((id) => nodeOf(id) ?? []);
+  const astray = problem.confinements.filter(({ resource, nodes }) =>
+    placed([resource]).some((node) => !nodes.includes(node)),
+  );
+  const split = problem.together.filter(({ resources }) => uniq(placed(resources)).length > 1);
+  const crowded = problem.apart.filter(({ resources }) => {
+    const nodes = placed(resources);
+    return uniq(nodes).length < nodes.length;
+  });
+  return [
+    ...astray.map(({ resource }) => [resource]),
+    ...[...split, ...crowded].map(({ resources }) => resources),
+  ];
+}

@@ -1,0 +1,25 @@
+import type { Change, Cluster } from '@berth/model';
+
+const PLAIN_WORD = /^[\w.:@%+=,/-]+$/;
+
+/** A name as one shell word, whatever it holds. */
+export function shellWord(text: string): string {
+  return PLAIN_WORD.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+export function maintenanceCommands({ manager }: Cluster, node: string): { enter: string; leave: string } {
+  const name = shellWord(node);
+  if (manager === 'pacemaker') {
+    return { enter: `crm_standby --node=${name} --update=on`, leave: `crm_standby --node=${name} --delete` };
+  }
+  const command = 'ha-manager crm-command node-maintenance';
+  return { enter: `${command} enable ${name}`, leave: `${command} disable ${name}` };
+}
+
+/** The command for a manual move. Other changes are made in Berth, or in the manager's own editor. */
+export function moveCommand({ manager }: Cluster, change: Change): string | undefined {
+  if (change.op !== 'move-resource') return undefined;
+  const [resource, node] = [shellWord(change.resource), shellWord(change.node)];
+  if (manager === 'pacemaker') return `crm_resource --resource=${resource} --move --node=${node}`;
+  return `ha-manager ${change.resource.startsWith('ct:') ? 'relocate' : 'migrate'} ${resource} ${node}`;
+}

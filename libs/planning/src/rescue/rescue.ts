@@ -1,0 +1,114 @@
+import type { Simulation, Transition } from '@berth/engine';
+import type { Change, Move } from '@berth/model';
+import { settle, withShare, type SolverContext } from '../context';
+import { assign } from '../feasibility/assignment';
+import { findContradiction, type Contradiction } from '../feasibility/contradiction';
+import { breaches } from '../feasibility/problem';
+import { instructionsOf, replay, toPlan, type Instruction } from '../plan';
+import { troublesOf } from '../troubles';
+import { countOf } from '../words';
+import { breakDeadlock } from './deadlock';
+import { Loosening } from './loosen';
+import { fewestMoves, type Found } from './moves';
+import type { Rescue } from './schema';
+import { Scope } from './scope';
+
+interface ScopeResult extends Found {
+  contradiction?: Contradiction;
+}
+
+/** Settles the cluster, lets the event happen, and finds the way out of whatever trouble it leaves. */
+export function rescue(simulation: Simulation, event: readonly Change[], context: SolverContext): Rescue {
+  return rescueAfter(settle(simulation, context).step(event, { now: context.now }), context);
+}
+
+export function rescueAfter({ next: start, outcome }: Transition, context: SolverContext): Rescue {
+  const troubles = troublesOf(start);
+  const blank = {
+    ...toPlan([]),
+    troubles,
+    moves: [],
+    rules: [],
+    contradictions: [],
+    unsupported: outcome.unsupported,
+  };
+  if (troubles.length === 0) return { ...blank, outcome: 'not-needed', message: 'Nothing is in trouble.' };
+  if (!outcome.quorate) {
+    const message = 'The cluster has lost quorum, so the manager does nothing until nodes return.';
+    return { ...blank, outcome: 'impossible', message };
+  }
+
+  const { plan, moves, end, results } = rescueEach(Scope.around(start, outcome.settles), start, context);
+  const left = troublesOf(end).map(({ resource }) => resource);
+  if (left.length === 0 && results.every(({ proven }) => proven)) {
+    return { ...blank, ...toPlan(plan), moves, ...describeSuccess(plan) };
+  }
+  const partial = { ...blank, ...(plan.length > 0 && { bestEffort: { ...toPlan(plan), left } }) };
+  const contradictions = results.flatMap(({ contradiction }) => contradiction ?? []);
+  const [first] = contradictions;
+  if (first)
+    return { ...partial, outcome: 'impossible', message: first.message, rules: first.rules, contradictions };
+  return { ...partial, outcome: 'unknown', message: describeDoubt(left, results) };
+}
+
+/** The steps to take in any case: the proven ones, or else the best that were found. */
+export function bestPlanOf(found: Rescue): Instruction[] {
+  return instructionsOf(found.bestEffort ?? found);
+}
+
+function rescueEach(
+  scopes: Scope[],
+  start: Simulation,
+  context: SolverContext,
+): { plan: Instruction[]; moves: Move[]; end: Simulation; results: ScopeResult[] } {
+  const all = { plan: [] as Instruction[], moves: [] as Move[], end: start, results: [] as ScopeResult[] };
+  for (const [index, scope] of scopes.entries()) {
+    if (scope.troubled(all.end).length === 0) continue;
+    // A hard scope may take more than its turn, but not the time that all the others need.
+    const result = rescueScope(all.end, scope, withShare(context, index < scopes.length - 1 ? 1 / 2 : 1));
+    all.results.push(result);
+    const done = result.plan && replay(all.end, result.plan, context);
+    if (!done) continue;
+    all.plan.push(...result.plan!);
+    all.moves.push(...done.moves);
+    all.end = done.end;
+  }
+  return all;
+}
+
+function rescueScope(start: Simulation, scope: Scope, context: SolverContext): ScopeResult {
+  const byMoves = fewestMoves(start, scope, withShare(context, 2 / 3));
+  if (byMoves.plan) return byMoves;
+
+  const problem = scope.problem(start);
+  if (assign(problem, context) === 'infeasible') {
+    // The manager puts up with a rule that is broken already, so loosening may still end the trouble.
+    const [placement, troubled] = [start.placement(), scope.troubled(start)];
+    const broken = breaches(problem, (id) => (troubled.includes(id) ? undefined : placement[id]?.nodes[0]));
+    const despite =
+      broken.length > 0 ? new Loosening(start, scope, withShare(context, 1 / 2)).smallest() : undefined;
+    if (despite?.plan) return { plan: despite.plan, proven: byMoves.proven && despite.proven };
+    return { plan: undefined, proven: true, contradiction: findContradiction(problem, context) };
+  }
+
+  const loosened = new Loosening(start, scope, withShare(context, 2 / 3)).smallest();
+  const plan = loosened.plan ?? breakDeadlock(start, scope, context);
+  return { plan, proven: byMoves.proven && loosened.proven && !context.budget.isSpent };
+}
+
+function describeSuccess(plan: Instruction[]): Pick<Rescue, 'outcome' | 'message'> {
+  const moves = plan.filter(({ changes }) => changes.every(({ op }) => op === 'move-resource')).length;
+  const edits = plan.length - moves;
+  if (edits === 0)
+    return { outcome: 'moves', message: `It takes ${countOf(moves, 'move')} by hand, and no fewer.` };
+  const needed = countOf(edits, 'edit') + (moves > 0 ? ` and ${countOf(moves, 'move')}` : '');
+  return { outcome: 'edits', message: `Moves alone cannot do it. It takes ${needed}.` };
+}
+
+function describeDoubt(left: string[], results: ScopeResult[]): string {
+  if (left.length === 0)
+    return 'Berth found a plan, but the time limit came before it could rule out a smaller one.';
+  return results.every(({ proven }) => proven)
+    ? 'No moves or edits that Berth tries end the trouble, though it cannot name rules that forbid it.'
+    : 'The time limit came before Berth found a plan or proved that there is none.';
+}

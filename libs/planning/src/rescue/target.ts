@@ -1,0 +1,85 @@
+import type { Simulation } from '@berth/engine';
+import type { SolverContext } from '../context';
+import { assign, type Assignment, type Price } from '../feasibility/assignment';
+import { breaches, problemFor } from '../feasibility/problem';
+import type { Unsolved } from '../feasibility/solver';
+import { connected } from '../sets';
+import { strandedOf } from '../troubles';
+import type { Scope } from './scope';
+
+/** Where manual moves might take a scope. */
+export interface Target {
+  /** The closest placement that the manager would leave alone. Its cost is the resources' manual moves. */
+  closest: Assignment | Unsolved;
+  /** No plan can beat `closest`: none is shorter than its cost, and none exists where it is infeasible. */
+  isBound: boolean;
+}
+
+export function findTarget(simulation: Simulation, scope: Scope, context: SolverContext): Target {
+  const problem = scope.problem(simulation);
+  const troubled = new Set(scope.troubled(simulation));
+  const placement = simulation.placement();
+  const restingNode = (id: string): string | undefined =>
+    troubled.has(id) ? undefined : placement[id]?.nodes[0];
+  const { preferred, pulledBack } = readPreferences(simulation, scope);
+  const isPreferred = (id: string, node: string): boolean => preferred.get(id)?.includes(node) ?? true;
+  const waiting = waitingToGoHome(simulation);
+  const movesByItself = (id: string): boolean => {
+    const node = restingNode(id);
+    return node === undefined || waiting.has(id) || (pulledBack.has(id) && !isPreferred(id, node));
+  };
+  const price: Price = (unit, node) => {
+    if (unit.some((id) => restingNode(id) === node)) return 0;
+    if (unit.every((id) => pulledBack.has(id) && !isPreferred(id, node))) return Infinity;
+    return unit.some(movesByItself) ? 0 : 1;
+  };
+
+  // A stranded resource only ever recovers to a preferred node, wherever it may be moved afterwards.
+  const resting = problem.wanted.filter((id) => !troubled.has(id));
+  const canNeverRecover = (stranded: string): boolean => {
+    const moment = problemFor(problem, [...resting, stranded], problem.nodes);
+    const priced: Price = (unit, node) =>
+      unit.includes(stranded) && !isPreferred(stranded, node) ? Infinity : price(unit, node);
+    return assign(moment, context, priced) === 'infeasible';
+  };
+  const isStuck = strandedOf(simulation).some(
+    (id) => preferred.has(id) && !pulledBack.has(id) && canNeverRecover(id),
+  );
+
+  return {
+    closest: isStuck ? 'infeasible' : assign(problem, context, price),
+    isBound: staysPut(simulation) && breaches(problem, restingNode).length === 0,
+  };
+}
+
+/** Each member's preferred nodes, and the members that no manual move can keep away from them. */
+function readPreferences(
+  simulation: Simulation,
+  scope: Scope,
+): { preferred: Map<string, string[]>; pulledBack: Set<string> } {
+  const { preferences, together } = simulation.requirements();
+  const own = preferences.filter(({ resource }) => scope.has(resource));
+  // One member without failback can be moved, and takes its whole set along.
+  const movable = connected(
+    own.flatMap(({ resource, failback }) => (failback ? [] : [resource])),
+    together.map(({ resources }) => resources),
+  ).flat();
+  return {
+    preferred: new Map(own.map(({ resource, nodes }) => [resource, nodes])),
+    pulledBack: new Set(own.flatMap(({ resource }) => (movable.includes(resource) ? [] : [resource]))),
+  };
+}
+
+/** Those that left a node for maintenance, and return as soon as nothing bars it. */
+function waitingToGoHome({ cluster }: Simulation): Set<string> {
+  if (cluster.manager !== 'proxmox') return new Set();
+  const online = new Set(cluster.nodes.flatMap(({ name, state }) => (state === 'online' ? [name] : [])));
+  return new Set(
+    cluster.resources.flatMap(({ id, status }) => (online.has(status?.maintenanceNode ?? '') ? [id] : [])),
+  );
+}
+
+/** Whether the manager leaves a resource alone while its rules are met. Pacemaker places everything afresh. */
+function staysPut({ cluster }: Simulation): boolean {
+  return cluster.manager === 'proxmox' && !cluster.options['auto-rebalance'];
+}

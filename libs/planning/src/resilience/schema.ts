@@ -1,0 +1,107 @@
+import { moveSchema, nameSchema, troubleSchema, unsupportedSchema } from '@berth/model';
+import { z } from 'zod';
+import { fitSchema, judgedLoadSchema, peakSchema, warningLevelSchema } from '../fit';
+import { planSchema } from '../plan';
+
+export const MOST_SCENARIOS = 50_000;
+
+export const sweepOptionsSchema = z.object({
+  failures: z
+    .int()
+    .min(1)
+    .max(16)
+    .optional()
+    .describe('How many nodes, or values of `by`, fail at once. Default 1.'),
+  by: nameSchema
+    .optional()
+    .describe('A node attribute, such as `rack`. The nodes that share a value fail together.'),
+  warningLevel: warningLevelSchema.optional(),
+});
+export type SweepOptions = z.infer<typeof sweepOptionsSchema>;
+
+/** From best to worst. `tight`: everything runs, but a node is too full or the cluster does not settle. */
+export const gradeSchema = z.enum(['survives', 'tight', 'strands', 'loses-quorum']).meta({ id: 'Grade' });
+export type Grade = z.infer<typeof gradeSchema>;
+
+export const scenarioSchema = z
+  .object({
+    nodes: z.array(z.string()),
+    values: z.array(z.string()).optional().describe('With `by`: the values whose nodes fail.'),
+    grade: gradeSchema,
+    quorate: z.boolean(),
+    settles: z.boolean(),
+    stranded: z.array(z.string()),
+    moves: z.int(),
+    restarts: z.int().describe('How many of the moves interrupt their resource.'),
+    guestsDown: z.int().describe('Running guests outside HA that go down with their node.'),
+    fit: fitSchema.describe('The worst among the nodes that are left.'),
+    peak: peakSchema.nullable(),
+  })
+  .meta({ id: 'Scenario' });
+export type Scenario = z.infer<typeof scenarioSchema>;
+
+export const resilienceVerdictSchema = z
+  .object({
+    grade: gradeSchema.describe('The worst among the scenarios tried.'),
+    total: z.int(),
+    notSurvived: z.int().describe('Scenarios that strand a resource or lose quorum.'),
+    tight: z.int(),
+    complete: z.boolean().describe('False if the time limit came before every scenario was tried.'),
+    message: z.string(),
+    unsupported: z.array(unsupportedSchema),
+  })
+  .meta({ id: 'ResilienceVerdict' });
+export type ResilienceVerdict = z.infer<typeof resilienceVerdictSchema>;
+
+export const resilienceSchema = z
+  .object({
+    verdict: resilienceVerdictSchema,
+    scenarios: z.array(scenarioSchema),
+    unlabelled: z
+      .array(z.string())
+      .describe('With `by`: online nodes that lack the attribute, and so never fail.'),
+  })
+  .meta({ id: 'Resilience' });
+export type Resilience = z.infer<typeof resilienceSchema>;
+
+export const failureSchema = z
+  .object({
+    scenario: scenarioSchema,
+    troubles: z.array(troubleSchema),
+    moves: z.array(moveSchema),
+    guestsDown: z.array(z.string()),
+    loads: z.array(judgedLoadSchema).describe('The nodes that are left.'),
+    unsupported: z.array(unsupportedSchema),
+  })
+  .meta({ id: 'Failure' });
+export type Failure = z.infer<typeof failureSchema>;
+
+const shiftSchema = z
+  .object({
+    nodes: z.array(z.string()),
+    before: gradeSchema.nullable().describe('Null if the node was not online.'),
+    after: gradeSchema,
+    newlyStranded: z.array(z.string()),
+  })
+  .meta({ id: 'ResilienceShift' });
+
+export const impactSchema = z
+  .object({
+    effect: z.enum(['worse', 'same', 'better', 'unknown']).describe('`worse` if any one failure ends worse.'),
+    message: z.string(),
+    before: resilienceVerdictSchema,
+    after: resilienceVerdictSchema,
+    worse: z.array(shiftSchema),
+    better: z.array(shiftSchema),
+  })
+  .meta({ id: 'ResilienceImpact' });
+export type Impact = z.infer<typeof impactSchema>;
+
+export const safeguardSchema = planSchema
+  .extend({
+    left: z.array(z.string()).describe('What would still be in trouble.'),
+    moves: z.int().describe('How many moves it causes now.'),
+    after: resilienceVerdictSchema.describe('How the cluster then stands up to any single failure.'),
+  })
+  .meta({ id: 'Safeguard' });
+export type Safeguard = z.infer<typeof safeguardSchema>;
