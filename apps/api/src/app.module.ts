@@ -1,5 +1,6 @@
 import { Module, type DynamicModule } from '@nestjs/common';
 import { AccessModule } from './access/access.module';
+import { ChoresModule } from './chores/chores.module';
 import { ClustersModule } from './clusters/clusters.module';
 import type { Config } from './config/config';
 import { ConfigModule } from './config/config.module';
@@ -20,6 +21,7 @@ const FEATURES = [
   ProxmoxApiModule,
   AccessModule,
   EventsModule,
+  ChoresModule,
   OperationsModule,
   SecretsModule,
   WorkersModule,

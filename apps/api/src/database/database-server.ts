@@ -6,6 +6,9 @@ import type { Config } from '../config/config';
 import { SetupError } from '../config/setup-error';
 import { EmbeddedServer } from './embedded/embedded-server';
 import { MIGRATIONS_TABLE } from './migrate';
+import { watchForSilence } from './silence-watch';
+
+export const APPLICATION_NAME = 'berth';
 
 const CONNECT_TIMEOUT_MS = 2000;
 const QUEUE_TIMEOUT_MS = 30_000;
@@ -35,7 +38,7 @@ export class DatabaseServer {
       type: 'postgres',
       driver: pg,
       url: this.url,
-      applicationName: 'berth',
+      applicationName: APPLICATION_NAME,
       entities,
       migrations: MIGRATIONS,
       migrationsTableName: MIGRATIONS_TABLE,
@@ -44,10 +47,13 @@ export class DatabaseServer {
       extra: this.poolOptions(),
       poolErrorHandler: (error: Error) => this.logger.warn(`Lost a connection: ${error.message}`),
     });
-    return dataSource.initialize().catch((error: NodeJS.ErrnoException) => {
-      if (this.embedded) throw error;
+    if (this.embedded) return dataSource.initialize();
+    await dataSource.initialize().catch((error: NodeJS.ErrnoException) => {
       throw new SetupError(`Cannot use the database at DATABASE_URL: ${error.message || error.code}`);
     });
+    const { master: pool } = dataSource.driver as unknown as { master: pg.Pool };
+    watchForSilence(pool, () => new ImpatientClient({ connectionString: this.url }));
+    return dataSource;
   }
 
   async close(): Promise<void> {
@@ -60,5 +66,20 @@ export class DatabaseServer {
     if (!embedded) return { ...shared, max: 10, keepAlive: true, Client: ImpatientClient as never };
     const session = { user: 'postgres', database: 'postgres', ssl: false };
     return { ...shared, ...session, max: 1, stream: () => embedded.connect() };
+  }
+}
+
+/** Opens the database for one piece of work, without migrating it. */
+export async function withDatabase<Result>(
+  config: Config,
+  entities: DataSourceOptions['entities'],
+  work: (database: DataSource) => Promise<Result>,
+): Promise<Result> {
+  const server = await DatabaseServer.open(config);
+  try {
+    const database = await server.connect(entities);
+    return await work(database).finally(() => database.destroy());
+  } finally {
+    await server.close();
   }
 }

@@ -35,6 +35,12 @@ export async function migrate(transaction: EntityManager, only?: readonly string
   }
 }
 
+/** Undoes every migration, which leaves no table of Berth's. */
+export async function unmigrate(transaction: EntityManager): Promise<void> {
+  const executor = executorIn(transaction);
+  for (const _ of await executedMigrations(transaction)) await executor.undoLastMigration();
+}
+
 function executorIn(transaction: EntityManager): MigrationExecutor {
   return new MigrationExecutor(transaction.dataSource, transaction.queryRunner);
 }

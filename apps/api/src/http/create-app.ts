@@ -9,20 +9,19 @@ import type { Config } from '../config/config';
 import type { DatabaseServer } from '../database/database-server';
 import { openApiDocument } from '../openapi/document';
 import { JsonLogger } from '../operations/json-logger';
+import { RequestLog } from '../operations/request-log';
 import { protectBrowsers } from './browser-safety';
 import { ofStatus, ProblemFilter, sendProblem } from './problem.filter';
+import { BODY_LIMITS, parseRequestBodies } from './request-bodies';
 import { serveStaticFiles } from './static-files';
 import { ValidationPipe } from './validation.pipe';
-
-/** JSON's escapes make an import's text longer than its files. */
-export const BODY_BYTES = LIMITS.importBytes * 1.25;
 
 /** The whole application, migrated and ready to listen. */
 export async function createApp(config: Config, database: DatabaseServer): Promise<NestFastifyApplication> {
   const app = await NestFactory.create<NestFastifyApplication>(
     AppModule.forRoot(config, database),
     createAdapter(config),
-    { logger: new JsonLogger(config.logLevel), abortOnError: false },
+    { logger: new JsonLogger(config.logLevel), abortOnError: false, bodyParser: false },
   );
   app.useGlobalPipes(new ValidationPipe()).useGlobalFilters(new ProblemFilter());
 
@@ -30,6 +29,8 @@ export async function createApp(config: Config, database: DatabaseServer): Promi
 
   const server = app.getHttpAdapter().getInstance();
   app.get(Gate).install(server);
+  app.get(RequestLog).install(server);
+  parseRequestBodies(server);
   await serveStaticFiles(server);
   server.get(
     '/api/openapi.json',
@@ -43,7 +44,9 @@ function createAdapter({ tls, trustedProxies }: Config): FastifyAdapter {
   const options = {
     ...(tls && { https: tls }),
     trustProxy: trustedProxies,
-    bodyLimit: BODY_BYTES,
+    bodyLimit: BODY_LIMITS.bytes,
+    requestTimeout: 300_000,
+    return503OnClosing: false,
     // Percent-encoding takes up to nine bytes for a character of a name.
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: LIMITS.nameLength * 9 },
     frameworkErrors: (error: FastifyError, _: FastifyRequest, reply: FastifyReply) =>

@@ -1,14 +1,35 @@
-import { Injectable } from '@nestjs/common';
-import { Gauge, Registry } from 'prom-client';
+import { Injectable, Logger } from '@nestjs/common';
+import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
+import { DataSource } from 'typeorm';
+import { isDatabaseOutage } from '../database/errors';
 
 export interface ClusterSample {
   cluster: string;
   value: number;
 }
 
+const logger = new Logger('Metrics');
+
 @Injectable()
 export class Metrics {
   readonly registry = new Registry();
+
+  constructor(database: DataSource) {
+    collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });
+    new Gauge({
+      name: 'berth_database_up',
+      help: '1 if the database answers, else 0.',
+      registers: [this.registry],
+      async collect() {
+        this.set(
+          await database.query('SELECT 1').then(
+            () => 1,
+            () => 0,
+          ),
+        );
+      },
+    });
+  }
 
   /** Registers a gauge with one value for each cluster. `collect` runs at every scrape. */
   clusterGauge(name: string, help: string, collect: () => Promise<ClusterSample[]>): void {
@@ -18,7 +39,11 @@ export class Metrics {
       labelNames: ['cluster'],
       registers: [this.registry],
       async collect() {
-        const samples = await collect();
+        // A gauge that cannot be read is left out, so that the rest of the scrape still arrives.
+        const samples = await collect().catch((error: unknown) => {
+          if (!isDatabaseOutage(error)) logger.error(error);
+          return [];
+        });
         this.reset();
         for (const { cluster, value } of samples) this.set({ cluster }, value);
       },

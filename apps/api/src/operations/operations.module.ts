@@ -1,7 +1,8 @@
 import { Global, Module } from '@nestjs/common';
-import { HealthController } from './health.controller';
 import { Metrics } from './metrics';
+import { OperationsController } from './operations.controller';
+import { RequestLog } from './request-log';
 
 @Global()
-@Module({ controllers: [HealthController], providers: [Metrics], exports: [Metrics] })
+@Module({ controllers: [OperationsController], providers: [Metrics, RequestLog], exports: [Metrics] })
 export class OperationsModule {}

@@ -1,7 +1,8 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { Logger } from '@nestjs/common';
 import type { Config } from '../config/config';
 
 export const keyFile = ({ dataDir }: Config): string => join(dataDir, 'secret.key');
@@ -9,17 +10,26 @@ export const keyFile = ({ dataDir }: Config): string => join(dataDir, 'secret.ke
 /** `BERTH_SECRET_KEY`, or else the key in the data folder, which the first start generates. */
 export async function loadSecretKey(config: Config): Promise<string> {
   if (config.secretKey) return config.secretKey;
-  if (!existsSync(keyFile(config))) await generateKey(config);
-  return (await readFile(keyFile(config), 'utf8')).trim();
+  const file = keyFile(config);
+  if (!existsSync(file)) {
+    await createKeyFile(file, randomBytes(32).toString('hex'));
+    const advice = `Generated ${file}. Any other process on this database needs its text as BERTH_SECRET_KEY.`;
+    if (config.databaseUrl) new Logger('Secrets').warn(advice);
+  }
+  return readKeyFile(file);
 }
 
-/** Linking a finished file into place never shows half a key, and never replaces another process's. */
-async function generateKey(config: Config): Promise<void> {
-  await mkdir(config.dataDir, { recursive: true, mode: 0o700 });
-  const draft = `${keyFile(config)}.${randomUUID()}`;
-  await writeFile(draft, `${randomBytes(32).toString('hex')}\n`, { mode: 0o600, flush: true });
+export async function readKeyFile(file: string): Promise<string> {
+  return (await readFile(file, 'utf8')).trim();
+}
+
+/** Does nothing if the file exists. Linking a finished file into place never shows half a key. */
+export async function createKeyFile(file: string, key: string): Promise<void> {
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  const draft = `${file}.${randomUUID()}`;
+  await writeFile(draft, `${key}\n`, { mode: 0o600, flush: true });
   try {
-    await link(draft, keyFile(config));
+    await link(draft, file);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
   } finally {

@@ -23,6 +23,10 @@ export class Client {
     return new Client(this.url, { authorization: `Bearer ${token}` });
   }
 
+  withHeaders(headers: HeaderMap) {
+    return new Client(this.url, { ...this.headers, ...headers });
+  }
+
   anonymous() {
     return new Client(this.url, {});
   }

@@ -1,6 +1,7 @@
 import { inject } from 'vitest';
 import { Client } from './client';
 
+export * from './accounts';
 export * from './client';
 export * from './server';
 export * from './storage';

@@ -13,16 +13,19 @@ const LOCK = /^lock-\w+\.sock$/;
  * Each contender listens first and looks for others second: of two that race, at most one wins.
  */
 export class FolderLock {
+  /** Takes the connections of other processes, which only the folder's owner can make. */
+  onVisitor = (socket: Socket): void => void socket.destroy();
+
   private constructor(
-    readonly server: Server,
+    private readonly server: Server,
     private readonly path: string,
   ) {}
 
   static async take(folder: string): Promise<FolderLock> {
     const name = `lock-${randomBytes(4).toString('hex')}.sock`;
-    const server = createServer({ allowHalfOpen: true }).unref();
-    await viaShortPath(folder, (path) => once(server.listen(join(path, name)), 'listening'));
+    const server = createServer((socket) => lock.onVisitor(socket)).unref();
     const lock = new FolderLock(server, join(folder, name));
+    await viaShortPath(folder, (path) => once(server.listen(join(path, name)), 'listening'));
     const holder = await connectToHolder(folder, name);
     if (!holder) return lock;
     holder.destroy();

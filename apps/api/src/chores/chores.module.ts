@@ -1,0 +1,5 @@
+import { Module } from '@nestjs/common';
+import { ChoreDesk } from './chore-desk';
+
+@Module({ providers: [ChoreDesk] })
+export class ChoresModule {}

@@ -1,0 +1,43 @@
+import { Controller, Get, Header } from '@nestjs/common';
+import { ApiProduces, ApiTags } from '@nestjs/swagger';
+import { Registry } from 'prom-client';
+import { DataSource } from 'typeorm';
+import { z } from 'zod';
+import { Access, Answers } from '../http';
+import { Metrics } from './metrics';
+
+const healthSchema = z.object({ status: z.literal('ok') }).meta({ id: 'Health' });
+type Health = z.infer<typeof healthSchema>;
+
+@ApiTags('Operations')
+@Controller()
+export class OperationsController {
+  constructor(
+    private readonly database: DataSource,
+    private readonly metrics: Metrics,
+  ) {}
+
+  @Get('healthz')
+  @Access('public')
+  @Answers('Liveness: the process has started and answers', healthSchema)
+  live(): Health {
+    return { status: 'ok' };
+  }
+
+  @Get('readyz')
+  @Access('public')
+  @Answers('Readiness: the database answers too', healthSchema)
+  async ready(): Promise<Health> {
+    await this.database.query('SELECT 1');
+    return { status: 'ok' };
+  }
+
+  @Get('metrics')
+  @Access('viewer')
+  @Header('content-type', Registry.PROMETHEUS_CONTENT_TYPE)
+  @ApiProduces('text/plain')
+  @Answers('Metrics for Prometheus', z.string())
+  scrape(): Promise<string> {
+    return this.metrics.registry.metrics();
+  }
+}
