@@ -12,3 +12,12 @@ export { certificateSchema, inspectCertificate, type Certificate } from './clien
 export { isUseWorthStoring, withLastKnown, withUseOf } from './read/last-known';
 export { releaseSchema, type Release } from './read/release';
 export { survey, type Source, type Survey } from './read/survey';
+export { GroupList } from './serve/group-list';
+export { optionsEntry, writeOptions } from './serve/options';
+export { allowOnly, required } from './serve/parameters';
+export { ResourceList } from './serve/resource-list';
+export { RuleList } from './serve/rule-list';
+export type { SectionList, Spellings, View, Write } from './serve/section-list';
+export * from './serve/status';
+export { badParameters, failed, inProxmoxWords, WireError } from './wire/wire-error';
+export { ID_KEY, type Params } from './wire/params';

@@ -1,8 +1,6 @@
 import type { Change } from '@berth/model';
 import type { WireRequest } from '../client/node-client';
-import type { Params } from '../wire/params';
-
-export type HaList = 'resources' | 'rules' | 'groups';
+import { ID_KEY, type HaList, type Params } from '../wire/params';
 
 /** One thing to ask of a cluster, by its API or on a node's command line. */
 export type Call = { summary: string; params: Params; undo: Change[] } & (
@@ -10,9 +8,6 @@ export type Call = { summary: string; params: Params; undo: Change[] } & (
   | { on: 'resources'; verb: 'migrate' | 'relocate'; id: string }
   | { on: 'options'; verb: 'update' }
 );
-
-/** The key under which each list's entries carry their id. */
-export const ID_KEY = { resources: 'sid', rules: 'rule', groups: 'group' } as const;
 
 export function isMove({ verb }: Call): boolean {
   return verb === 'migrate' || verb === 'relocate';

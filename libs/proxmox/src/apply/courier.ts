@@ -4,8 +4,9 @@ import { z } from 'zod';
 import { LiveFailure } from '../client/failure';
 import type { NodeClient } from '../client/node-client';
 import { listSchema, optionsSchema, type Configuration, type Entry } from '../read/replies';
-import { OPTION_KEYS } from '../wire/params';
-import { ID_KEY, isMove, requestOf, type Call, type HaList } from './call';
+import { STALE_DIGEST } from '../wire/wire-error';
+import { ID_KEY, OPTION_KEYS, type HaList } from '../wire/params';
+import { isMove, requestOf, type Call } from './call';
 
 const blockedMoveSchema = z.object({ 'blocking-resources': z.array(z.object({ sid: z.string() })).min(1) });
 
@@ -41,7 +42,7 @@ export class Courier {
     const reply = await this.client.send({ ...request, params }).catch((failure: LiveFailure) => {
       // From 502 on, the status is that of a proxy which lost the answer.
       if (failure.status === undefined || failure.status > 501) this.unanswered = call;
-      if (!failure.message.includes('detected modified configuration')) throw failure;
+      if (!failure.message.includes(STALE_DIGEST)) throw failure;
       throw new LiveFailure('drift', `Someone else changed the ${call.on} at the same moment.`);
     });
 

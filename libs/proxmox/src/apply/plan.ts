@@ -15,9 +15,11 @@ import {
   optionParams,
   resourceParams,
   ruleParams,
+  settingsOf,
+  type HaList,
   type Params,
 } from '../wire/params';
-import type { Call, HaList } from './call';
+import type { Call } from './call';
 import { obstaclesTo, type Obstacle } from './obstacles';
 import { diffProxmox } from './proxmox-diff';
 import { orderRuleEdits, type RuleCheck } from './rule-order';
@@ -136,15 +138,6 @@ function itemCalls<Item>(
   if (!before) return [{ ...target, verb: 'create', params: paramsOf(after), summary: `Create ${name}` }];
   const params = changedParams(paramsOf(before), paramsOf(after));
   return isEmpty(params) ? [] : [{ ...target, verb: 'update', params, summary: `Change ${name}` }];
-}
-
-function settingsOf(resource: ProxmoxResource): ChangeOf<'set-resource'>['settings'] {
-  const { comment = null, group = null } = resource;
-  return {
-    ...pick(resource, ['state', 'failback', 'maxRestart', 'maxRelocate', 'autoRebalance']),
-    comment,
-    group,
-  };
 }
 
 function isEmpty(params: Params): boolean {

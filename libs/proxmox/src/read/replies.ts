@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { NodeClient } from '../client/node-client';
 import { LiveFailure } from '../client/failure';
+import { GROUPS_MIGRATED } from '../wire/wire-error';
 
 // Only the frame of each reply is checked here. Fields come and go between releases.
 
@@ -80,6 +81,6 @@ export async function fetchReplies(client: NodeClient, clustered: boolean): Prom
 /** Any other error fails the read: a list that could not be fetched is not an empty list. */
 function nullIfAbsent(error: unknown): null {
   const { status, message } = error as LiveFailure;
-  if (status === 501 || message.includes('ha groups have been migrated to rules')) return null;
+  if (status === 501 || message.includes(GROUPS_MIGRATED)) return null;
   throw error;
 }

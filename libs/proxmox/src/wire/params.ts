@@ -7,11 +7,16 @@ import {
   type Properties,
   type ResourceConfig,
 } from '@berth/formats';
-import type { Group, ProxmoxOptions, ProxmoxRule } from '@berth/model';
+import type { Group, ProxmoxOptions, ProxmoxResourceSettings, ProxmoxRule } from '@berth/model';
 import { mapValues } from 'es-toolkit';
 
 /** The parameters of a request. What is at its default is left out, so an old release never meets a new key. */
 export type Params = Record<string, string>;
+
+export type HaList = 'resources' | 'rules' | 'groups';
+
+/** The key under which each list's entries carry their id. */
+export const ID_KEY = { resources: 'sid', rules: 'rule', groups: 'group' } as const;
 
 export const OPTION_KEYS = ['crs', 'ha'] as const;
 
@@ -30,6 +35,12 @@ export function groupParams(group: Group): Params {
 
 export function resourceParams(resource: ResourceConfig): Params {
   return asParams(resourceSection(resource).properties);
+}
+
+/** All that HA knows of a resource, as the settings of a change. */
+export function settingsOf(resource: ResourceConfig): ProxmoxResourceSettings {
+  const { state, failback, maxRestart, maxRelocate, autoRebalance, comment = null, group = null } = resource;
+  return { state, failback, maxRestart, maxRelocate, autoRebalance, comment, group };
 }
 
 export function optionParams(options: ProxmoxOptions): Params {

@@ -1,0 +1,120 @@
+import { inventoryRows, managerStatusOf } from '@berth/formats';
+import type { MoveOption, ProxmoxCluster, ProxmoxNode, ProxmoxResource } from '@berth/model';
+import { omit } from 'es-toolkit';
+import type { Params } from '../wire/params';
+import { allowOnly, requireOneOf } from './parameters';
+import type { Entry } from './section-list';
+
+/** The release whose API Berth follows. */
+export const VERSION_ENTRY = { version: '9.2.11', release: '9.2', repoid: '0000000000000000' };
+
+/** A cluster at one moment. */
+export interface Moment {
+  name: string;
+  cluster: ProxmoxCluster;
+  quorate: boolean;
+  /** Epoch seconds. */
+  timestamp: number;
+}
+
+export function inventoryEntries(cluster: ProxmoxCluster, filters: Params): Entry[] {
+  allowOnly(filters, ['type']);
+  requireOneOf(filters, 'type', ['vm', 'storage', 'node', 'sdn']);
+  const nodeStates = managerStatusOf(cluster).node_status ?? {};
+  const states = new Map(cluster.resources.map((resource) => [resource.id.slice(3), shownState(resource)]));
+  return inventoryRows(cluster)
+    .filter(({ type }) => !filters.type || filters.type === (type === 'node' ? 'node' : 'vm'))
+    .map((row) => ({
+      ...omit(row, ['attributes']),
+      hastate: row.type === 'node' ? nodeStates[String(row.node)] : states.get(String(row.vmid)),
+    }));
+}
+
+export function membershipEntries({ name, cluster: { nodes }, quorate }: Moment): Entry[] {
+  return [
+    { type: 'cluster', id: 'cluster', name, nodes: nodes.length, quorate: Number(quorate) },
+    ...nodes.map((node, index) => ({
+      type: 'node',
+      id: `node/${node.name}`,
+      name: node.name,
+      nodeid: index + 1,
+      online: Number(node.state !== 'offline'),
+      local: Number(node.name === masterOf(nodes)),
+    })),
+  ];
+}
+
+export function managerStatusEntry({ cluster, quorate, timestamp }: Moment): Entry {
+  const master = masterOf(cluster.nodes);
+  const lrms = cluster.nodes.map(({ name, state }) => [
+    name,
+    { mode: state === 'maintenance' ? state : 'active', state: 'active', timestamp },
+  ]);
+  return {
+    quorum: { node: master, quorate: Number(quorate) },
+    manager_status: { ...managerStatusOf(cluster), master_node: master, timestamp },
+    lrm_status: Object.fromEntries(lrms) as Entry,
+  };
+}
+
+const LRM_WORDS = { online: 'active', maintenance: 'maintenance mode', offline: 'old timestamp - dead?' };
+
+export function currentStatusEntries({ cluster: { nodes, resources }, quorate, timestamp }: Moment): Entry[] {
+  const master = masterOf(nodes) ?? '';
+  const time = new Date(timestamp * 1000).toUTCString();
+  return [
+    {
+      id: 'quorum',
+      type: 'quorum',
+      node: master,
+      quorate: Number(quorate),
+      status: quorate ? 'OK' : `No quorum on node '${master}'!`,
+    },
+    { id: 'master', type: 'master', node: master, timestamp, status: `${master} (active, ${time})` },
+    ...nodes.map(({ name, state }) => ({
+      id: `lrm:${name}`,
+      type: 'lrm',
+      node: name,
+      timestamp,
+      status: `${name} (${LRM_WORDS[state]}, ${time})`,
+    })),
+    ...resources.map((resource) => ({
+      id: `service:${resource.id}`,
+      type: 'service',
+      sid: resource.id,
+      node: resource.node,
+      status: `${resource.id} (${resource.node}, ${shownState(resource)})`,
+      state: shownState(resource),
+      crm_state: resource.status?.phase,
+      request_state: resource.state,
+      max_restart: resource.maxRestart,
+      max_relocate: resource.maxRelocate,
+      failback: Number(resource.failback),
+      group: resource.group,
+      comment: resource.comment,
+    })),
+  ];
+}
+
+/** Proxmox answers a move with 200, even one that its manager will not make. */
+export function moveEntry(sid: string, { node, blockers, along }: MoveOption): Entry {
+  const blocking = blockers.flatMap(({ code, partner }) => {
+    if (code === 'separate') return { sid: partner, cause: 'resource-affinity' };
+    return code === 'location' || code === 'priority' ? { sid, cause: 'node-affinity' } : [];
+  });
+  return {
+    sid,
+    'requested-node': node,
+    ...(along.length > 0 && { 'comigrated-resources': along }),
+    ...(blocking.length > 0 && { 'blocking-resources': blocking }),
+  };
+}
+
+function shownState({ state, status }: ProxmoxResource): string {
+  if (!status) return state === 'ignored' ? state : 'queued';
+  return state === 'disabled' && status.phase === 'stopped' ? state : status.phase;
+}
+
+function masterOf(nodes: ProxmoxNode[]): string | undefined {
+  return (nodes.find(({ state }) => state === 'online') ?? nodes[0])?.name;
+}
