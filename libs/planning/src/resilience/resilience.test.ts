@@ -75,7 +75,7 @@ describe('the sweep', () => {
 });
 
 describe('one failure', () => {
-  const inspect = (fields, warningLevel = undefined) =>
+  const inspect = (fields, warningLevel?) =>
     inspectFailure(sketch(fields), { nodes: ['pve1'], warningLevel }, context());
 
   it('counts restarts, and the guests outside HA that go down', () => {
