@@ -1,6 +1,6 @@
 export { Access, Actor, type Role } from '../access/access';
 export { Answers } from './answers';
-export { ClientGone } from './client-gone';
+export { ClientGone, clientGone } from './client-gone';
 export { Problem } from './problem';
 export { toProblem } from './problem.filter';
 export { parseRequest } from './validation.pipe';
