@@ -1,8 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { defineConfig, type Plugin } from 'rolldown';
+import { thirdPartyLicences } from './build/licences';
 
 const root = join(import.meta.dirname, '../..');
+const swaggerUi = join(root, 'node_modules/swagger-ui-dist');
 const source = join(root, 'apps/api/src');
 
 const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')) as {
@@ -25,10 +27,10 @@ const apiReference: Plugin = {
   name: 'api-reference',
   buildStart() {
     const page = ['index.html', 'start.js'].map((file) => join(root, 'apps/api/reference', file));
-    const swaggerUi = ['swagger-ui-bundle.js', 'swagger-ui-bundle.js.LICENSE.txt', 'swagger-ui.css'].map(
-      (file) => join(root, 'node_modules/swagger-ui-dist', file),
+    const assets = ['swagger-ui-bundle.js', 'swagger-ui-bundle.js.LICENSE.txt', 'swagger-ui.css'].map(
+      (file) => join(swaggerUi, file),
     );
-    for (const file of [...page, ...swaggerUi]) {
+    for (const file of [...page, ...assets]) {
       this.emitFile({ type: 'asset', fileName: `reference/${basename(file)}`, source: readFileSync(file) });
     }
   },
@@ -46,7 +48,7 @@ export default defineConfig({
     ...Object.fromEntries(workers),
   },
   external: [...Object.keys(dependencies), ...UNUSED_PEERS],
-  plugins: [apiReference],
+  plugins: [apiReference, thirdPartyLicences('server/THIRD-PARTY-LICENSES.txt', [swaggerUi])],
   checks: { pluginTimings: false },
   output: { dir: join(root, 'dist'), chunkFileNames: 'server/[name].js', keepNames: true, comments: false },
 });
