@@ -4,6 +4,8 @@ import { z } from 'zod';
 import { Problem } from './problem';
 
 const ISSUES_SHOWN = 10;
+/** A request up to this size is worth checking again, for all of its faults. */
+const SMALL_CHARACTERS = 100_000;
 
 interface Issue {
   path: string;
@@ -19,15 +21,28 @@ export class ValidationPipe implements PipeTransform {
 
 /** The value as the schema reads it, or a 400 that names each faulty field. `name` stands for the whole value. */
 export function parseRequest<Value>(schema: z.ZodType<Value>, value: unknown, name = 'body'): Value {
-  const result = schema.safeParse(value);
+  const result = checkQuickly(schema, value);
   if (result.success) return result.data;
-  const issues = result.error.issues
+  const isSmall = (JSON.stringify(value)?.length ?? 0) < SMALL_CHARACTERS;
+  const error = (isSmall && schema.safeParse(value).error) || result.error;
+  const issues = error.issues
     .slice(0, ISSUES_SHOWN)
     .flatMap((issue) => pinpoint(issue, []))
     .slice(0, ISSUES_SHOWN)
     .map(({ path, message }) => ({ path: path || name, message }));
   const detail = issues.map(({ path, message }) => `${path}: ${message}`).join('; ');
   throw new Problem(400, 'malformed-request', detail, { issues });
+}
+
+/** Stops at the first wrong type. Listing 100,000 faults takes zod seconds, and more overflow its stack. */
+function checkQuickly<Value>(schema: z.ZodType<Value>, value: unknown): z.ZodSafeParseResult<Value> {
+  const context: z.core.ParseContextInternal = { abortEarly: true };
+  try {
+    return schema.safeParse(value, context as z.core.ParseContext<z.core.$ZodIssue>);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new Problem(400, 'malformed-request', 'The request has too many faults to list.');
+  }
 }
 
 /** Of a union, zod says only "Invalid input". The branch that came closest says what is wrong. */

@@ -32,9 +32,16 @@ export class Client {
   }
 
   /** A string is sent as it is, and any other body as JSON. */
-  async call(method: string, path: string, body?: unknown, headers: HeaderMap = {}): Promise<Answer> {
+  async call(
+    method: string,
+    path: string,
+    body?: unknown,
+    headers: HeaderMap = {},
+    signal?: AbortSignal,
+  ): Promise<Answer> {
     const response = await fetch(this.url + (path.startsWith('//') ? path.slice(1) : `/api/v1${path}`), {
       method,
+      signal,
       headers: {
         ...this.headers,
         ...(body !== undefined && { 'content-type': 'application/json' }),

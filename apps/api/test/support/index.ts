@@ -3,6 +3,7 @@ import { Client } from './client';
 
 export * from './accounts';
 export * from './client';
+export * from './events';
 export * from './server';
 export * from './storage';
 

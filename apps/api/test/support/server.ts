@@ -8,11 +8,17 @@ export interface StartOptions {
   env?: Record<string, string>;
   /** Storage that outlives the server, to restart on or to share. Default: new, and removed by `stop`. */
   storage?: Storage;
+  /** An installed `berth`, instead of the checkout's. */
+  command?: string;
 }
 
 /** Runs the built `berth` command. */
-export function spawnBerth(args: string[], env: Record<string, string>) {
-  const child = spawn(process.execPath, [packagePath('dist/berth.js'), ...args], {
+export function spawnBerth(
+  args: string[],
+  env: Record<string, string>,
+  command = packagePath('dist/berth.js'),
+) {
+  const child = spawn(process.execPath, [command, ...args], {
     env: { PATH: process.env.PATH, BERTH_PORT: '0', BERTH_ADMIN_TOKEN: ADMIN_TOKEN, ...env },
   });
   const output = { stdout: '', stderr: '' };
@@ -27,7 +33,7 @@ export const runBerth = (args: string[], env: Record<string, string>) => spawnBe
 /** Starts `berth serve` on a free port. It takes a second or two, so prefer `sharedBerth`. */
 export async function startBerth(options: StartOptions = {}) {
   const storage = options.storage ?? (await createStorage());
-  const { child, output, ended } = spawnBerth(['serve'], { ...storage.env, ...options.env });
+  const { child, output, ended } = spawnBerth(['serve'], { ...storage.env, ...options.env }, options.command);
   const stop = async (signal: NodeJS.Signals = 'SIGTERM') => {
     child.kill(signal);
     const result = await ended;
