@@ -1,5 +1,5 @@
 import { objectToWrite, preview, simulate } from '@berth/engine';
-import { location, NOW, seeded, separate, smallProxmoxCluster, together } from '@berth/testing';
+import { GiB, location, NOW, seeded, separate, smallProxmoxCluster, together } from '@berth/testing';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { blockedByPartner, context, follow, sketch, step } from '../test/support';
@@ -141,6 +141,29 @@ describe('advice', () => {
     expect(onlyFinding(pair, 'does-not-return').fixes).toEqual([
       expect.stringContaining('prefers pve1 for vm:100 and vm:101'),
     ]);
+  });
+
+  it('finds guests that would change nodes for ever, and says that the container restarts each time', () => {
+    // The balancer judges a pair by its first member, and sends the second to a node that it must leave again.
+    const finding = onlyFinding(
+      {
+        on: { pve1: ['ct:100', 'vm:101'], pve2: ['vm:102', 'vm:103'] },
+        outsideHa: { pve1: ['vm:900'] },
+        resources: { 'vm:102': { state: 'stopped' }, 'vm:900': { memory: 40 * GiB } },
+        rules: [
+          together('app', 'ct:100', 'vm:101'),
+          together('db', 'vm:102', 'vm:103'),
+          separate('apart', 'vm:101', 'vm:102'),
+          location('db-home', ['vm:103'], { pve2: 0 }, { strict: true }),
+        ],
+        options: { scheduler: 'static', 'auto-rebalance': true },
+      },
+      'does-not-settle',
+    );
+    expect(finding.message).toBe(
+      'The manager would keep moving ct:100 and vm:101 for ever. Each move restarts ct:100.',
+    );
+    expect(finding.fixes[0]).toBe('Turn automatic rebalancing off for ct:100 and vm:101.');
   });
 
   it('says when the time limit cut it short', () => {

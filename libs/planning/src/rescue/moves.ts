@@ -15,8 +15,8 @@ export interface Found {
 
 /** The solver proposes a plan and a least length. Only where the two differ does the search have to decide. */
 export function fewestMoves(simulation: Simulation, scope: Scope, context: SolverContext): Found {
-  const { closest, isBound } = findTarget(simulation, scope, context);
-  if (closest === 'infeasible' && isBound) return { plan: undefined, proven: true };
+  const { closest, isStuck, isBound } = findTarget(simulation, scope, context);
+  if ((closest === 'infeasible' || isStuck) && isBound) return { plan: undefined, proven: true };
 
   let proposed: Instruction[] | undefined;
   if (typeof closest !== 'string') {

@@ -11,12 +11,14 @@ import type { Scope } from './scope';
 export interface Target {
   /** The closest placement that the manager would leave alone. Its cost is the resources' manual moves. */
   closest: Assignment | Unsolved;
-  /** No plan can beat `closest`: none is shorter than its cost, and none exists where it is infeasible. */
+  /** A stranded resource finds no node to recover to, wherever the others go. */
+  isStuck: boolean;
+  /** These are proofs: no plan is shorter than the cost, and none exists if it is infeasible or stuck. */
   isBound: boolean;
 }
 
 export function findTarget(simulation: Simulation, scope: Scope, context: SolverContext): Target {
-  const problem = scope.problem(simulation);
+  const [problem, requirements] = [scope.problem(simulation), simulation.requirements()];
   const troubled = new Set(scope.troubled(simulation));
   const placement = simulation.placement();
   const restingNode = (id: string): string | undefined =>
@@ -37,17 +39,21 @@ export function findTarget(simulation: Simulation, scope: Scope, context: Solver
   // A stranded resource only ever recovers to a preferred node, wherever it may be moved afterwards.
   const resting = problem.wanted.filter((id) => !troubled.has(id));
   const canNeverRecover = (stranded: string): boolean => {
-    const moment = problemFor(problem, [...resting, stranded], problem.nodes);
+    const moment = problemFor(requirements, [...resting, stranded], problem.nodes);
     const priced: Price = (unit, node) =>
       unit.includes(stranded) && !isPreferred(stranded, node) ? Infinity : price(unit, node);
     return assign(moment, context, priced) === 'infeasible';
   };
+  // Where it stays on that node and keeps running, the closest placement already accounts for this.
+  const onlyPassesThrough = (id: string): boolean =>
+    !requirements.wanted.includes(id) || (preferred.has(id) && !pulledBack.has(id));
   const isStuck = strandedOf(simulation).some(
-    (id) => preferred.has(id) && !pulledBack.has(id) && canNeverRecover(id),
+    (id) => scope.has(id) && onlyPassesThrough(id) && canNeverRecover(id),
   );
 
   return {
-    closest: isStuck ? 'infeasible' : assign(problem, context, price),
+    closest: assign(problem, context, price),
+    isStuck,
     isBound: staysPut(simulation) && breaches(problem, restingNode).length === 0,
   };
 }

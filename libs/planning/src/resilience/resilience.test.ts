@@ -131,7 +131,7 @@ describe('the impact of a draft', () => {
 });
 
 describe('safeguards', () => {
-  const against = (fields) => safeguards(sketch(fields), { nodes: ['pve1'] }, context());
+  const against = (fields) => safeguards(sketch(fields), { nodes: ['pve1'] }, context()).items;
 
   it('turn the verdict green, the mildest first', () => {
     const found = against(blockedByPartner());
@@ -164,7 +164,7 @@ describe('safeguards', () => {
     fc.assert(
       fc.property(tightCluster(), ({ cluster, event: { node } }) => {
         const start = step(simulate(cluster, NOW)).next;
-        for (const safeguard of safeguards(start, { nodes: [node] }, context())) {
+        for (const safeguard of safeguards(start, { nodes: [node] }, context()).items) {
           expect(inTrouble(step(follow(start, safeguard), fail(node)).next)).toEqual(safeguard.left);
         }
       }),

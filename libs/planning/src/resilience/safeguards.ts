@@ -4,7 +4,7 @@ import { settle, withShare, type SolverContext } from '../context';
 import { setStates } from '../nodes';
 import { toPlan } from '../plan';
 import { preventions } from '../rescue/prevention';
-import type { Safeguard } from './schema';
+import type { Safeguards } from './schema';
 import { sweep } from './sweep';
 
 const MOST_SAFEGUARDS = 4;
@@ -14,21 +14,20 @@ export function safeguards(
   simulation: Simulation,
   { nodes, warningLevel }: { nodes: string[]; warningLevel?: number },
   context: SolverContext,
-): Safeguard[] {
-  const found = preventions(
-    settle(simulation, context),
-    setStates(nodes, 'offline'),
-    withShare(context, 2 / 3),
-  );
+): Safeguards {
+  const searching = withShare(context, 2 / 3);
+  const found = preventions(settle(simulation, context), setStates(nodes, 'offline'), searching);
+  const triedAll = !searching.budget.isSpent;
   const judged = found.slice(0, MOST_SAFEGUARDS).map(({ plan, end, moves, left }) => ({
     ...toPlan(plan),
     moves,
     left: left.map(({ resource }) => resource),
     after: sweep(end, { warningLevel }, context).verdict,
   }));
-  return sortBy(judged, [
+  const items = sortBy(judged, [
     ({ left }) => left.length,
     ({ after }) => !after.complete,
     ({ after }) => after.notSurvived,
   ]);
+  return { items, complete: triedAll && !context.budget.isSpent };
 }

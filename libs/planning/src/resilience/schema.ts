@@ -97,11 +97,18 @@ export const impactSchema = z
   .meta({ id: 'ResilienceImpact' });
 export type Impact = z.infer<typeof impactSchema>;
 
-export const safeguardSchema = planSchema
+const safeguardSchema = planSchema
   .extend({
     left: z.array(z.string()).describe('What would still be in trouble.'),
     moves: z.int().describe('How many moves it causes now.'),
     after: resilienceVerdictSchema.describe('How the cluster then stands up to any single failure.'),
   })
   .meta({ id: 'Safeguard' });
-export type Safeguard = z.infer<typeof safeguardSchema>;
+
+export const safeguardsSchema = z
+  .object({
+    items: z.array(safeguardSchema).describe('Alternatives, the most thorough first.'),
+    complete: z.boolean().describe('False if the time limit came first, so that there may be better ones.'),
+  })
+  .meta({ id: 'Safeguards' });
+export type Safeguards = z.infer<typeof safeguardsSchema>;

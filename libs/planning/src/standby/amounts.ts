@@ -26,15 +26,6 @@ export const leftFreeIn = ({ name, leftFree }: NodePool): Size => readAmounts(le
 export const reserveIn = ({ reserve }: StandbySettings): Size =>
   readAmounts(reserve, 'The reserve for every node');
 
-/** Refuses what the schema lets through, but that makes no sense. */
-export function checkPool(pool: NodePool): void {
-  leftFreeIn(pool);
-  if (pool.minPerZone > pool.maxPerZone) {
-    const range = `minPerZone (${pool.minPerZone}) is above maxPerZone (${pool.maxPerZone})`;
-    throw new Refusal('invalid-pool', `Pool ${pool.name}: ${range}.`);
-  }
-}
-
 /** What a node can hand out, where known. Pacemaker's own agents record `cpu`, and memory in MiB. */
 export function allocatable(node: ClusterNode): Partial<Size> {
   const scaled = (amount: number | string | null | undefined, unit: number): number | undefined =>

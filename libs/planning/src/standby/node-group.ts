@@ -2,8 +2,8 @@ import { Refusal, type Cluster } from '@berth/model';
 import { parseAllDocuments } from 'yaml';
 import { z } from 'zod';
 import { nodesOf } from '../nodes';
-import { checkPool } from './amounts';
-import { nodePoolSchema, type NodePool } from './schema';
+import { checkPool } from './pools';
+import { nodePoolSchema, type NodeGroups, type NodePool } from './schema';
 
 /** The label by which Deckhouse says which group a node is in. Berth reads it as a node attribute. */
 export const GROUP_LABEL = 'node.deckhouse.io/group';
@@ -42,11 +42,6 @@ const nodeGroupSchema = z.object({
 });
 
 const objectSchema = z.looseObject({ kind: z.string(), items: z.array(z.unknown()).optional() });
-
-export interface NodeGroups {
-  pools: NodePool[];
-  notes: string[];
-}
 
 /** The pools in a manifest: YAML documents, JSON, or the list that `kubectl get -o yaml` prints. */
 export function readNodeGroups(manifest: string, cluster: Cluster): NodeGroups {

@@ -49,6 +49,16 @@ export const nodePoolSchema = z
   .meta({ id: 'NodePool' });
 export type NodePool = z.infer<typeof nodePoolSchema>;
 
+export const MOST_MANIFEST_CHARACTERS = 200_000;
+
+export const nodeGroupsSchema = z
+  .object({
+    pools: z.array(nodePoolSchema),
+    notes: z.array(z.string()).describe('What the import read past.'),
+  })
+  .meta({ id: 'NodeGroups' });
+export type NodeGroups = z.infer<typeof nodeGroupsSchema>;
+
 export const standbySettingsSchema = z
   .strictObject({
     reserve: amountsSchema.prefault({}),
