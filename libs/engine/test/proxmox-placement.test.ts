@@ -117,17 +117,19 @@ describe('failed starts', () => {
     expect(disabled.placement['vm:100'].state).toBe('stopped');
   });
 
-  test('failback to a node where it cannot start never settles, and the loop is shown once', () => {
-    const rules = [
-      location('home', ['vm:100', 'vm:101'], { pve1: 0, pve2: 0 }),
-      together('pair', 'vm:100', 'vm:101'),
-    ];
-    const [step] = run(
-      { on: { ...THREE_EMPTY, pve1: ['vm:100', 'vm:101'] }, rules },
-      failStart('vm:101', 'pve1'),
-    );
-    expect(step.moves.length).toBeLessThanOrEqual(4);
-    expect(step.moves[0]).toMatchObject({ resource: 'vm:101', reason: { code: 'start-failed' } });
+  test('a pair that each fail where the other runs never settles, and the loop is shown once', () => {
+    const sketch = {
+      on: { pve1: ['vm:100', 'vm:101'], pve2: [], pve3: ['vm:102', 'vm:103', 'vm:104'] },
+      rules: [together('pair', 'vm:100', 'vm:101')],
+    };
+    const [step] = run(sketch, [failStart('vm:100', 'pve1'), failStart('vm:101', 'pve2')]);
+    expect(step.settles).toBe(false);
+    expect(step.moves.map(({ resource, to, reason }) => `${resource} ${to} ${reason.code}`)).toEqual([
+      'vm:100 pve2 start-failed',
+      'vm:101 pve2 together',
+      'vm:101 pve1 start-failed',
+      'vm:100 pve1 together',
+    ]);
   });
 });
 
