@@ -28,7 +28,7 @@ function describe(before: Simulation, transition: Transition, request: PreviewRe
     ...outcome,
     ...(include.includes('placement') && { placement: next.placement() }),
     ...(include.includes('changed') && { changed: changedPlaces(before.placement(), next.placement()) }),
-    ...(include.includes('scores') && { scores: next.scores() }),
+    ...(include.includes('scores') && { scores: transition.scores?.() ?? next.scores() }),
     ...(include.includes('loads') && { loads: next.loads() }),
     ...(include.includes('ruleStates') && {
       ruleStates: next.ruleStates().filter(({ state }) => state !== 'holding'),

@@ -26,6 +26,8 @@ export interface Transition {
   next: Simulation;
   /** For each resource in `explain`: the decision that last moved it, or else keeps it where it is. */
   explanations: Explanation[];
+  /** The scores that the step decided by, where they are not those of `next`. */
+  scores?(): Scores;
 }
 
 /**

@@ -1,4 +1,4 @@
-import type { HaStatus, Phase, ProxmoxResource, Reason, RequestedState } from '@berth/model';
+import type { Guest, HaStatus, Phase, ProxmoxResource, Reason, RequestedState } from '@berth/model';
 import type { Host } from './host';
 import type { Ties } from './rules/constraints';
 
@@ -6,6 +6,13 @@ export interface MoveCommand {
   target: Host;
   relocate: boolean;
   reason: Reason;
+}
+
+export type Footprint = Pick<Guest, 'cpus' | 'memory' | 'usedCpus' | 'usedMemory'>;
+
+/** Resources come in many object shapes, which makes reading their fields slow. Footprints have one. */
+export function footprintOf({ cpus, memory, usedCpus, usedMemory }: Guest): Footprint {
+  return { cpus, memory, usedCpus, usedMemory };
 }
 
 const NO_FAILURES: readonly string[] = [];
@@ -32,6 +39,8 @@ export class Service {
     readonly index: number,
     readonly ties: Ties,
     public host: Host,
+    readonly id: string,
+    readonly footprint: Footprint,
   ) {}
 
   static read(
@@ -40,7 +49,14 @@ export class Service {
     ties: Ties,
     hostNamed: (name: string) => Host,
   ): Service {
-    const service = new Service(resource, index, ties, hostNamed(resource.node));
+    const service = new Service(
+      resource,
+      index,
+      ties,
+      hostNamed(resource.node),
+      resource.id,
+      footprintOf(resource),
+    );
     const { status, state } = resource;
     service.requested = state;
     service.upOn = resource.running ? service.host : null;
@@ -55,7 +71,14 @@ export class Service {
 
   /** The same service among other hosts. Far quicker than reading its resource again. */
   copy(ties: Ties, hosts: readonly Host[]): Service {
-    const copy = new Service(this.resource, this.index, ties, hosts[this.host.index]!);
+    const copy = new Service(
+      this.resource,
+      this.index,
+      ties,
+      hosts[this.host.index]!,
+      this.id,
+      this.footprint,
+    );
     copy.requested = this.requested;
     copy.failback = this.failback;
     copy.phase = this.phase;
@@ -65,10 +88,6 @@ export class Service {
     copy.maintenanceNode = this.maintenanceNode;
     copy.upOn = this.upOn && copy.host;
     return copy;
-  }
-
-  get id(): string {
-    return this.resource.id;
   }
 
   get occupiedHost(): Host | null {

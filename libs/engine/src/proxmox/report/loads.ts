@@ -1,41 +1,61 @@
-import type { Guest, NodeLoad } from '@berth/model';
-import { sumBy } from 'es-toolkit';
+import type { NodeLoad } from '@berth/model';
 import type { Board } from '../board';
 import type { Host } from '../host';
 import { cpusOn } from '../load/sized';
+import { footprintOf, type Footprint } from '../service';
 
 export function loadsOf(board: Board): NodeLoad[] {
-  const running = board.hosts.map((): Guest[] => []);
-  for (const { upOn, resource } of board.services) if (upOn) running[upOn.index]!.push(resource);
+  const tallies = board.hosts.map((host) => new Tally(host));
+  for (const { upOn, footprint } of board.services) if (upOn) tallies[upOn.index]!.add(footprint);
   for (const guest of board.cluster.guests)
-    if (guest.running) running[board.host(guest.node).index]!.push(guest);
-  return board.hosts.map((host) => loadOf(host, host.state === 'offline' ? [] : running[host.index]!));
+    if (guest.running) tallies[board.host(guest.node).index]!.add(footprintOf(guest));
+  return tallies.map((tally) => tally.toLoad());
 }
 
-function loadOf(host: Host, guests: Guest[]): NodeLoad {
-  const { node } = host;
-  const usedCpus = node.overheadCpus + sumBy(guests, (guest) => guest.usedCpus);
-  const usedMemory = node.overheadMemory + sumBy(guests, (guest) => guest.usedMemory);
-  const isMeasured = host.state !== 'offline' && usedMemory > 0;
-  return {
-    node: node.name,
-    running: guests.length,
-    unsized: guests.filter(({ cpus, memory }) => cpus === null || memory === null).length,
-    meters: [
-      {
-        name: 'cpu',
-        unit: 'cpus',
-        capacity: node.cpus,
-        configured: sumBy(guests, (guest) => cpusOn(guest, host)),
-        used: isMeasured ? usedCpus : null,
-      },
-      {
-        name: 'memory',
-        unit: 'bytes',
-        capacity: node.memory,
-        configured: sumBy(guests, (guest) => guest.memory ?? 0),
-        used: isMeasured ? usedMemory : null,
-      },
-    ],
-  };
+class Tally {
+  private running = 0;
+  private unsized = 0;
+  private cpus = 0;
+  private memory = 0;
+  private usedCpus = 0;
+  private usedMemory = 0;
+
+  constructor(private readonly host: Host) {}
+
+  add(guest: Footprint): void {
+    if (this.host.state === 'offline') return;
+    this.running++;
+    if (guest.cpus === null || guest.memory === null) this.unsized++;
+    this.cpus += cpusOn(guest, this.host);
+    this.memory += guest.memory ?? 0;
+    this.usedCpus += guest.usedCpus;
+    this.usedMemory += guest.usedMemory;
+  }
+
+  toLoad(): NodeLoad {
+    const { node, state } = this.host;
+    const [usedCpus, usedMemory] = [node.overheadCpus + this.usedCpus, node.overheadMemory + this.usedMemory];
+    const isMeasured = state !== 'offline' && usedMemory > 0;
+    return {
+      node: node.name,
+      running: this.running,
+      unsized: this.unsized,
+      meters: [
+        {
+          name: 'cpu',
+          unit: 'cpus',
+          capacity: node.cpus,
+          configured: this.cpus,
+          used: isMeasured ? usedCpus : null,
+        },
+        {
+          name: 'memory',
+          unit: 'bytes',
+          capacity: node.memory,
+          configured: this.memory,
+          used: isMeasured ? usedMemory : null,
+        },
+      ],
+    };
+  }
 }
