@@ -4,6 +4,8 @@ export type Source = Pick<Finding, 'file' | 'line'>;
 
 const MOST_OF_A_KIND = 20;
 const MOST_ERRORS = 50;
+/** More than the largest cluster gives with every line mangled. */
+const MOST_FINDINGS = 1_000_000;
 const LONGEST_QUOTE = 60;
 
 /** Collects an import's findings. A fault that repeats through a file is listed a few times, then counted. */
@@ -11,6 +13,7 @@ export class Report {
   private readonly findings: Finding[] = [];
   private readonly counts = new Map<string, { count: number; last: Finding }>();
   private errors = 0;
+  private total = 0;
 
   add(finding: Finding): void {
     const kind = `${finding.code} ${finding.file}`;
@@ -18,6 +21,8 @@ export class Report {
     this.counts.set(kind, seen);
     if (++seen.count <= MOST_OF_A_KIND) this.findings.push((seen.last = finding));
     if (finding.severity === 'error' && ++this.errors >= MOST_ERRORS) this.refuseIfBroken();
+    if (++this.total === MOST_FINDINGS)
+      this.refuse('past-limit', 'Too many lines are not as expected.', finding);
   }
 
   error(code: string, message: string, at?: Source): void {
@@ -30,6 +35,12 @@ export class Report {
 
   info(code: string, message: string, at?: Source): void {
     this.add({ severity: 'info', code, message, ...at });
+  }
+
+  /** An error after which reading on is pointless. */
+  refuse(code: string, message: string, { file, line }: Source = {}): never {
+    this.error(code, message, { file, line });
+    throw unreadable(this.list());
   }
 
   refuseIfBroken(): void {

@@ -59,9 +59,8 @@ export class Shelf<Item> {
   set(id: string, item: Item, at: Source): void {
     this.entries.delete(id);
     this.entries.set(id, { item, at });
-    if (this.entries.size <= this.most) return;
-    this.report.error('past-limit', `Berth takes at most ${this.most} ${this.what}s.`, at);
-    this.report.refuseIfBroken();
+    if (this.size > this.most)
+      this.report.refuse('past-limit', `Berth takes at most ${this.most} ${this.what}s.`, at);
   }
 }
 
@@ -79,6 +78,8 @@ export class Parts {
   /** From the manager's status. */
   readonly managedNodes: Shelf<ManagedNode>;
   readonly services: Shelf<ManagedService>;
+  /** Kept only to notice two that disagree. */
+  readonly statuses: Shelf<unknown>;
   readonly votes: Shelf<Votes>;
   /** The display state of each guest that /cluster/resources says is under HA. */
   readonly haStates = new Map<string, string>();
@@ -95,6 +96,7 @@ export class Parts {
     this.members = new Shelf('node', LIMITS.nodes, report);
     this.managedNodes = new Shelf('node', LIMITS.nodes, report);
     this.services = new Shelf('resource', LIMITS.resources, report);
+    this.statuses = new Shelf('reply', Infinity, report);
     this.votes = new Shelf('file', Infinity, report);
   }
 
@@ -106,12 +108,11 @@ export class Parts {
     if (section.type === 'group') shelve(this.groups, readGroup(section, complain));
     else if (RULE_TYPES.includes(section.type)) shelve(this.rules, readRule(section, complain));
     else if (SECTION_TYPES.has(section.type)) shelve(this.resources, readResource(section, complain));
-    else
-      this.report.error(
-        'unknown-type',
-        `${quote(section.type)} is no type of HA rule, group or resource.`,
-        at,
-      );
+    else this.rejectType(section.type, at);
+  }
+
+  rejectType(type: string, at: Source): void {
+    this.report.error('unknown-type', `${quote(type)} is no type of HA rule, group or resource.`, at);
   }
 
   addSetting(key: OptionKey, value: string | Properties, at: Source): void {

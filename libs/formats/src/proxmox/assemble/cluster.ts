@@ -20,12 +20,11 @@ export function assemble(parts: Parts): ImportResult<ProxmoxCluster> {
   const nodes = assembleNodes(parts);
   const { resources, guests } = assembleResources(parts, nodes);
   if (Math.max(resources.length, guests.length) > LIMITS.resources) {
-    report.error(
+    report.refuse(
       'past-limit',
       `Berth takes at most ${LIMITS.resources} resources, and as many other guests.`,
     );
   }
-  report.refuseIfBroken();
 
   const cluster: ProxmoxCluster = {
     manager: 'proxmox',
@@ -59,6 +58,9 @@ function reportLooseEnds(parts: Parts, { nodes, resources, rules, groups }: Prox
   const { report } = parts;
   const nodeNames = new Set(nodes.map(({ name }) => name));
   const resourceIds = new Set(resources.map(({ id }) => id));
+  if (resources.length === 0 && rules.length + groups.length > 0) {
+    report.warn('no-resources', 'No file lists HA resources, so nothing is placed. Add resources.cfg.');
+  }
   for (const item of [...rules, ...groups]) {
     const at = ('type' in item ? parts.rules : parts.groups).sourceOf(item.id);
     const strangers = Object.keys('nodes' in item ? item.nodes : {}).filter((name) => !nodeNames.has(name));
@@ -70,7 +72,7 @@ function reportLooseEnds(parts: Parts, { nodes, resources, rules, groups }: Prox
         at,
       );
     }
-    if (outsiders.length > 0) {
+    if (outsiders.length > 0 && resources.length > 0) {
       report.warn('unknown-member', `${item.id} names ${listOf(outsiders)}, which HA does not manage.`, at);
     }
   }

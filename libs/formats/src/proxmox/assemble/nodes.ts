@@ -15,8 +15,7 @@ export function assembleNodes(parts: Parts): ProxmoxNode[] {
   ]);
   const names = new Set([...listed, ...hostsOfGuests(parts)]);
   if (listed.size === 0) assumeNodes(parts, names);
-  if (names.size > LIMITS.nodes) report.error('past-limit', `Berth takes at most ${LIMITS.nodes} nodes.`);
-  report.refuseIfBroken();
+  if (names.size > LIMITS.nodes) report.refuse('past-limit', `Berth takes at most ${LIMITS.nodes} nodes.`);
 
   const use = useByNode(parts.guests.items());
   const nodes = [...names].map((name): ProxmoxNode => {

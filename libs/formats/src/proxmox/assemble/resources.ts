@@ -32,11 +32,17 @@ export function assembleResources(
     const service = parts.services.get(config.id);
     const guest = assumed.get(config.id) ?? guestOf(parts, config, service);
     const status = config.state === 'ignored' ? null : statusOf(parts, guest, service);
-    return { ...guest, ...config, running: isUp(guest), status };
+    // Spreads would give every resource a hidden class of its own, which slows all that reads them.
+    return Object.assign({}, guest, config, { running: isUp(guest), status });
   });
   const managed = new Set(configs.map(({ id }) => id));
   const guests = parts.guests.items().filter(({ id }) => !managed.has(id));
   reportUnconfigured(parts, managed);
+  if (parts.guests.size === 0 && parts.services.size > 0) {
+    const message =
+      'No file lists the guests. Those outside HA load their nodes too, so real moves may differ.';
+    parts.report.warn('assumed-guests', `${message} Add the JSON of /cluster/resources.`);
+  }
   return { resources, guests: guests.map((guest) => ({ ...guest, running: isUp(guest) })) };
 }
 

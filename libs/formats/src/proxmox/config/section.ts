@@ -107,12 +107,11 @@ export function propertiesOf(
   known: Record<string, string | number | undefined>,
   unknownKeys: Record<string, string> = {},
 ): Properties {
-  const others = Object.entries(unknownKeys).filter(([key]) => !Object.hasOwn(known, key));
-  return Object.fromEntries(
-    [...Object.entries(known), ...others].filter(
-      (entry): entry is [string, string | number] => entry[1] !== undefined,
-    ),
-  );
+  const properties: Properties = {};
+  for (const [key, value] of Object.entries(known)) if (value !== undefined) properties[key] = value;
+  for (const [key, value] of Object.entries(unknownKeys))
+    if (!Object.hasOwn(known, key)) properties[key] = value;
+  return properties;
 }
 
 /** A setting as Proxmox stores it: absent at its default, and a flag as 0 or 1. */

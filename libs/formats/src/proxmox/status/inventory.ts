@@ -38,6 +38,8 @@ const rowFields = {
 // Proxmox has no `attributes`: an export adds them, so that they survive the way back.
 const nodeRowSchema = z.object({ ...rowFields, attributes: nodeFields.attributes.optional() });
 
+const MOST_TAG_TEXT = 2 ** 16;
+
 const guestRowSchema = z.object({
   ...rowFields,
   type: z.enum(['qemu', 'lxc']),
@@ -45,7 +47,10 @@ const guestRowSchema = z.object({
   template: truth,
   name: word(lineSchema).nullish(),
   pool: word(lineSchema).nullish(),
-  tags: word(lineSchema).nullish(),
+  tags: word(z.string().max(MOST_TAG_TEXT))
+    .transform((text) => text.split(';').filter(Boolean))
+    .pipe(z.array(lineSchema))
+    .nullish(),
 });
 
 /** Drops the noise of floating point, so that a fraction of a size reads back as the same number of CPUs. */
@@ -83,7 +88,7 @@ export function readGuestRow(parts: Parts, entry: unknown, what: string, at: Sou
     id: `${kind}:${row.vmid}`,
     kind,
     ...(row.name && { name: row.name }),
-    tags: row.tags?.split(';').filter(Boolean) ?? [],
+    tags: row.tags ?? [],
     ...(row.pool && { pool: row.pool }),
     node: row.node,
     // A paused or suspended VM still has its process and its memory.
@@ -148,9 +153,9 @@ function guestRow(guest: Guest): Row {
 
 function sizeFields({ cpus, memory, usedCpus, usedMemory }: ReturnType<typeof sizesOf>): Row {
   return {
-    ...(cpus !== null && { maxcpu: cpus }),
-    ...(memory !== null && { maxmem: memory }),
     cpu: cpus ? usedCpus / cpus : 0,
     mem: usedMemory,
+    ...(cpus !== null && { maxcpu: cpus }),
+    ...(memory !== null && { maxmem: memory }),
   };
 }

@@ -26,12 +26,14 @@ const node = word(proxmoxNodeNameSchema);
 const byNode = <Value>(value: z.ZodType<Value>): z.ZodType<Record<string, Value> | null | undefined> =>
   z.record(proxmoxNodeNameSchema, value).nullish();
 
+const MOST_FAILURES = 10_000;
+
 const serviceSchema = z.object({
   node,
   state: z.string(),
   running: truth,
   target: node.nullish(),
-  failed_nodes: z.array(node).nullish(),
+  failed_nodes: z.array(z.unknown()).max(MOST_FAILURES).pipe(z.array(node)).nullish(),
   maintenance_node: node.nullish(),
 });
 
@@ -56,6 +58,7 @@ export function readManagerStatus(parts: Parts, json: object, at: Source): void 
   const wrapped = 'manager_status' in json || 'lrm_status' in json ? json : { manager_status: json };
   const reply = parseOrReport(replySchema, wrapped, "The manager's status", parts.report, at);
   if (!reply?.manager_status) return;
+  parts.statuses.put('manager_status', reply.manager_status, at);
   const { node_status, node_request, service_status, disarm } = reply.manager_status;
 
   for (const [name, status] of Object.entries(node_status ?? {})) {

@@ -21,10 +21,25 @@ export interface Block {
 export const BLOCK_START = /^(\w+)\s*\{$/;
 
 const UNMODELLED = ['last_man_standing', 'auto_tie_breaker', 'expected_votes'];
+const MOST_BLOCKS = 4 * LIMITS.nodes;
 const voteCount = wholeNumber(1000);
 
+/** Adds the block that opens on the current line to the top-level blocks of its file. */
+export function addBlock(blocks: Block[], cursor: Cursor, report: Report): void {
+  const block = readBlock(cursor, report);
+  if (block.name !== 'nodelist' && block.name !== 'quorum') return;
+  if (blocks.some(({ name }) => name === block.name)) {
+    report.error(
+      'invalid-corosync',
+      `There is a second "${block.name}". Give one corosync.conf only.`,
+      block.at,
+    );
+  }
+  blocks.push(block);
+}
+
 /** Reads the block that opens on the current line, and leaves the cursor on the line that closes it. */
-export function readBlock(cursor: Cursor, report: Report): Block {
+function readBlock(cursor: Cursor, report: Report): Block {
   const open = (line: string): Block => ({
     name: line.slice(0, -1).trim(),
     at: cursor.at,
@@ -33,12 +48,15 @@ export function readBlock(cursor: Cursor, report: Report): Block {
   });
   const outer = open(cursor.line.trim());
   const path = [outer];
+  let count = 0;
   while (path.length > 0 && cursor.advance()) {
     const [line, inner] = [cursor.line.trim(), path.at(-1)!];
     const colon = line.indexOf(':');
     if (line === '' || line.startsWith('#')) continue;
     if (line === '}') path.pop();
-    else if (BLOCK_START.test(line) && inner.blocks.length <= LIMITS.nodes && path.length < 8) {
+    else if (BLOCK_START.test(line)) {
+      if (++count > MOST_BLOCKS)
+        report.refuse('past-limit', `Berth takes at most ${LIMITS.nodes} nodes.`, cursor.at);
       path.push(open(line));
       inner.blocks.push(path.at(-1)!);
     } else if (colon > 0)
@@ -86,7 +104,7 @@ export function votesIn(blocks: Block[], report: Report): Votes | undefined {
 export function readCorosync(file: string, text: string, report: Report): Votes | undefined {
   const cursor = new Cursor(file, text);
   const blocks: Block[] = [];
-  while (cursor.advance()) if (BLOCK_START.test(cursor.line.trim())) blocks.push(readBlock(cursor, report));
+  while (cursor.advance()) if (BLOCK_START.test(cursor.line.trim())) addBlock(blocks, cursor, report);
   return votesIn(blocks, report);
 }
 

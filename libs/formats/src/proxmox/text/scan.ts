@@ -2,15 +2,18 @@ import type { Source } from '../../report';
 import { SECTION_TYPES, type Parts } from '../parts';
 import { readReply } from '../replies';
 import { readSummaryLine } from '../status/summary';
-import { BLOCK_START, readBlock, votesIn, type Block } from './corosync';
+import { addBlock, BLOCK_START, votesIn, type Block } from './corosync';
 import { Cursor } from './cursor';
 import { DATACENTER_KEYS } from './datacenter';
-import { JSON_START, readJson } from './json';
+import { JSON_START, JsonScanner } from './json';
 import { looksLikeProperty, SectionScanner } from './sections';
 
-/** What surrounds files in a paste: a shell prompt, a `[label]`, a code fence, or the heading that `tail` prints. */
-const SURROUNDING =
-  /^(?:\[?[\w.-]+@[\w.-]+[: ][^#$%]*[#$%](?:\s|$)|\$(?:\s|$)|\[[^\]]*\]:?$|```|==> .* <==$)/;
+/** What surrounds files in a paste. */
+const SURROUNDINGS = [
+  /^\[?[\w.-]+@[\w.-]+[: ][^#$%]*[#$%](\s|$)/, // root@pve1:~# cat rules.cfg
+  /^([\w.-]+:[~/][^#$]*#|\$)(\s|$)/, // pve1:~# cat rules.cfg, or $ cat rules.cfg
+  /^(\[[^\]]*\]:?|==> .* <==|```\w*)$/, // a label, the heading that `tail` prints, or a code fence
+];
 const KEY_AND_VALUE = /^([A-Za-z][\w-]*):\s*(.*)$/s;
 const TABLE_BORDER = /^[┌╒+][─═-]{3}/;
 const COROSYNC_BLOCKS = new Set(['logging', 'nodelist', 'nozzle', 'quorum', 'resources', 'system', 'totem']);
@@ -25,10 +28,13 @@ export class Scanner {
   recognised = false;
   private readonly cursor: Cursor;
   private readonly sections: SectionScanner;
+  private readonly jsonValues: JsonScanner;
   private readonly blocks: Block[] = [];
   private firstStray: Source | undefined;
   /** A `key: value` line of no known kind: a setting that is none of Berth's business, unless properties follow. */
   private stranger: { type: string; at: Source } | undefined;
+  /** The first such line of a run, until a known setting shows that the run is part of datacenter.cfg. */
+  private firstStranger: Source | undefined;
   private inDatacenter = false;
 
   constructor(
@@ -37,6 +43,7 @@ export class Scanner {
     private readonly parts: Parts,
   ) {
     this.cursor = new Cursor(file, text);
+    this.jsonValues = new JsonScanner(this.cursor, parts.report);
     this.sections = new SectionScanner(this.cursor, parts);
   }
 
@@ -56,6 +63,7 @@ export class Scanner {
       this.line(cursor.line.trim());
     }
     this.sections.close();
+    this.skipStrangers();
     const votes = votesIn(this.blocks, parts.report);
     if (votes) parts.votes.put('corosync.conf', votes, this.blocks[0]!.at);
     if (this.firstStray && !this.recognised) {
@@ -68,12 +76,13 @@ export class Scanner {
   }
 
   private json(): void {
-    const { cursor, parts } = this;
-    const { at } = cursor;
+    const {
+      parts,
+      cursor: { at },
+    } = this;
     this.sections.close();
-    const json = readJson(cursor, parts.report);
-    if (json === undefined) return;
-    if (readReply(parts, json, at)) this.recognised = true;
+    const json = this.jsonValues.read();
+    if (json === undefined || readReply(parts, json, at)) this.recognised = true;
     else
       parts.report.error(
         'unknown-file',
@@ -86,41 +95,37 @@ export class Scanner {
     const { cursor, parts, sections } = this;
     if (line === '') return sections.blank();
     if (line.startsWith('#')) return;
-    if (SURROUNDING.test(line)) {
-      sections.close();
-      this.stranger = undefined;
+    if (SURROUNDINGS.some((pattern) => pattern.test(line))) {
+      this.leaveSection();
       return parts.report.info('pasted-line', 'Skipped a shell prompt or a label.', cursor.at);
     }
-    if (this.keyAndValue(line) || this.otherFile(line) || sections.property(line)) {
-      this.recognised ||= !this.stranger;
-    } else {
-      this.stray(line);
-    }
+    const [, word, value = ''] = KEY_AND_VALUE.exec(line) ?? [];
+    if (word !== undefined) this.keyAndValue(line, word, value);
+    else if (this.otherFile(line)) this.recognised = true;
+    else if (!sections.property(line)) this.stray(line);
   }
 
-  /** A section's header, or a line of datacenter.cfg. */
-  private keyAndValue(line: string): boolean {
-    const [, word, value = ''] = KEY_AND_VALUE.exec(line) ?? [];
-    if (word === undefined) return false;
+  /** A section's header, a line of datacenter.cfg, or a property that was typed with a colon. */
+  private keyAndValue(line: string, word: string, value: string): void {
+    const { sections } = this;
     const key = word.toLowerCase();
     // datacenter.cfg can have a "location" too, with coordinates.
-    const isSetting = DATACENTER_KEYS.has(key) || (key === 'location' && value.includes('='));
-    const isHeader = SECTION_TYPES.has(key) && !isSetting;
-    if (this.sections.isInside && !isSetting && (!isHeader || key === 'group')) return false;
-    if (!isHeader && !isSetting && this.sections.property(line)) return true;
-
-    this.stranger = undefined;
-    if (isHeader) {
+    if (DATACENTER_KEYS.has(key) || (key === 'location' && value.includes('='))) {
+      this.leaveSection();
+      this.recognised = this.inDatacenter = true;
+      this.firstStranger = undefined;
+      if (key === 'crs' || key === 'ha') this.setting(word, key, value);
+    } else if (SECTION_TYPES.has(key) && !(key === 'group' && sections.isInResource)) {
+      this.skipStrangers();
+      this.recognised = true;
       this.inDatacenter = false;
-      this.sections.header(key, value);
-      return true;
+      this.stranger = undefined;
+      sections.header(key, value);
+    } else if (!sections.property(line)) {
+      sections.close();
+      this.stranger = { type: word, at: this.cursor.at };
+      if (!this.inDatacenter) this.firstStranger ??= this.cursor.at;
     }
-    this.sections.close();
-    if (key === 'crs' || key === 'ha') this.setting(word, key, value);
-    if (isSetting) this.inDatacenter = true;
-    else this.stranger = { type: word, at: this.cursor.at };
-    if (!isSetting && !this.inDatacenter) this.skip();
-    return true;
   }
 
   private setting(word: string, key: 'crs' | 'ha', value: string): void {
@@ -136,11 +141,9 @@ export class Scanner {
   /** A block of corosync.conf, or a line of `ha-manager status`. */
   private otherFile(line: string): boolean {
     const { cursor, parts } = this;
-    if (COROSYNC_BLOCKS.has(BLOCK_START.exec(line)?.[1] ?? ''))
-      this.blocks.push(readBlock(cursor, parts.report));
+    if (COROSYNC_BLOCKS.has(BLOCK_START.exec(line)?.[1] ?? '')) addBlock(this.blocks, cursor, parts.report);
     else if (!readSummaryLine(parts, line, cursor.at)) return false;
-    this.sections.close();
-    this.stranger = undefined;
+    this.leaveSection();
     return true;
   }
 
@@ -154,9 +157,10 @@ export class Scanner {
       );
       cursor.skipTo(cursor.text.length);
     } else if (!looksLikeProperty(line)) {
-      this.skip();
+      this.skip(cursor.at);
     } else if (stranger) {
-      parts.addSection({ type: stranger.type, id: '', properties: {} }, stranger.at);
+      parts.rejectType(stranger.type, stranger.at);
+      cursor.skipTo(cursor.text.length);
     } else {
       parts.report.error(
         'missing-header',
@@ -166,13 +170,19 @@ export class Scanner {
     }
   }
 
+  private leaveSection(): void {
+    this.sections.close();
+    this.stranger = undefined;
+  }
+
+  private skipStrangers(): void {
+    if (this.firstStranger) this.skip(this.firstStranger);
+    this.firstStranger = undefined;
+  }
+
   /** Never quotes the line, which may be of datacenter.cfg. */
-  private skip(): void {
-    this.firstStray ??= this.cursor.at;
-    this.parts.report.warn(
-      'skipped-line',
-      'Skipped a line that is neither a header nor a property.',
-      this.cursor.at,
-    );
+  private skip(at: Source): void {
+    this.firstStray ??= at;
+    this.parts.report.warn('skipped-line', 'Skipped a line that is neither a header nor a property.', at);
   }
 }

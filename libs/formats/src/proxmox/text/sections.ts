@@ -39,9 +39,13 @@ export class SectionScanner {
     private readonly parts: Parts,
   ) {}
 
-  /** Whether the current line stands further in than the header of an open section. */
-  get isInside(): boolean {
-    return this.open !== undefined && indentOf(this.cursor.line) > this.open.indent;
+  /** Whether the current line follows straight on in a section, further in than its header. */
+  get continues(): boolean {
+    return this.open?.gap === 'none' && indentOf(this.cursor.line) > this.open.indent;
+  }
+
+  get isInResource(): boolean {
+    return this.continues && fileOf(this.open!.type) === 'resources';
   }
 
   header(type: string, id: string): void {
@@ -67,12 +71,14 @@ export class SectionScanner {
   /** Takes the current line for a property of the open section, if it can be one. */
   property(line: string): boolean {
     const [, word, value = ''] = /^([A-Za-z0-9]\S*)\s*(.*)$/s.exec(line) ?? [];
-    const { open, isInside } = this;
+    const { open, continues } = this;
     if (!open || word === undefined) return false;
     const bare = word.replace(/:$/, '');
-    const known = KNOWN_KEYS.has(bare.toLowerCase());
-    const mayBeUnknownKey = !open.indented && open.gap === 'none' && /^[a-z][a-z0-9_-]*$/.test(word);
-    if (!isInside && !KNOWN_KEYS.has(bare) && !mayBeUnknownKey) return false;
+    const known = KNOWN_KEYS.has(bare);
+    const isInside = indentOf(this.cursor.line) > open.indent;
+    const isStripped = !open.indented && open.gap === 'none';
+    const mayBeUnknownKey = (isInside || isStripped) && /^[a-z][a-z0-9_-]*$/.test(word);
+    if (!continues && !known && !mayBeUnknownKey) return false;
 
     const key = known ? bare : word;
     if (key !== word) this.warn('colon-after-key', `Proxmox would not read "${key}" with a colon after it.`);
