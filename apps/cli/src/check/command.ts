@@ -1,0 +1,45 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { offlineCommand, type SharedOptions } from '../shared-options';
+
+export interface CheckOptions extends SharedOptions {
+  survive?: number;
+  strict?: boolean;
+}
+
+const MOST_FAILURES = 16;
+
+const AFTERWORD = `
+The check fails if Proxmox would read a file differently from how it is meant,
+if the manager would drop a rule, or if it would never stop moving resources.
+
+Examples:
+  berth check rules.cfg resources.cfg
+  berth check cluster/ --survive 1
+  berth check cib.xml --strict --json
+
+Exit codes:
+  0  the check passed
+  1  the check failed
+  2  the files or the arguments are wrong`;
+
+export function registerCheck(program: Command): void {
+  offlineCommand(program, 'check')
+    .description("check a cluster's configuration, as a gate before it goes live")
+    .option(
+      '--survive <failures>',
+      'also fail unless everything runs after any that many nodes die',
+      parseFailures,
+    )
+    .option('--strict', 'also fail on warnings')
+    .addHelpText('after', AFTERWORD)
+    .action(async (paths: string[], options: CheckOptions) => {
+      const { checkCommand } = await import('./run');
+      await checkCommand(paths, options);
+    });
+}
+
+function parseFailures(text: string): number {
+  const failures = Number(text);
+  if (Number.isInteger(failures) && failures >= 1 && failures <= MOST_FAILURES) return failures;
+  throw new InvalidArgumentError(`Give a number of nodes from 1 to ${MOST_FAILURES}.`);
+}

@@ -1,0 +1,76 @@
+import { isMisreading } from '@berth/formats';
+import { listOf, type Finding } from '@berth/model';
+import { EXIT } from '../exit-codes';
+import { exitWith, findingLine } from '../findings';
+import { hasFinding, loadCluster, type Loaded } from '../load';
+import { conflictLine, labeller, troubleLine } from '../preview/text';
+import { counted, print, printJson } from '../terminal';
+import type { CheckOptions } from './command';
+
+export function checkCommand(paths: string[], options: CheckOptions): Promise<void> {
+  return exitWith(() => run(paths, options), options.json);
+}
+
+async function run(
+  paths: string[],
+  { now = new Date(), survive, strict, json }: CheckOptions,
+): Promise<number> {
+  const loaded = await loadCluster(paths, now);
+  const findings = [
+    ...loaded.findings.map((finding): Finding =>
+      isMisreading(finding) ? { ...finding, severity: 'error' } : finding,
+    ),
+    ...behaviourFindings(loaded, now),
+    ...(survive ? (await import('./failures')).failureFindings(loaded, survive, now) : []),
+  ];
+  const count = (severity: Finding['severity']): number =>
+    findings.filter((finding) => finding.severity === severity).length;
+  const passed = count('error') === 0 && !(strict && count('warning') > 0);
+
+  const { manager, nodes, resources, rules } = loaded.simulation.cluster;
+  if (json) {
+    printJson({ passed, manager, files: loaded.files, findings });
+  } else {
+    const contents = [
+      counted(nodes.length, 'node'),
+      counted(resources.length, 'resource'),
+      counted(rules.length, 'rule'),
+    ];
+    print([
+      ...findings.map(findingLine),
+      `Read ${listOf(contents)} from ${listOf(loaded.files, Infinity)}.`,
+      `${passed ? 'Passed' : 'Failed'}: ${counted(count('error'), 'error')}, ${counted(count('warning'), 'warning')}.`,
+    ]);
+  }
+  return passed ? EXIT.ok : EXIT.problems;
+}
+
+/** What the manager would make of the cluster as it stands. */
+function behaviourFindings(loaded: Loaded, now: Date): Finding[] {
+  const { quorate, settles, moves, conflicts, troubles, unsupported } = loaded.simulation.step([], {
+    now,
+  }).outcome;
+  const label = labeller(loaded.simulation.cluster);
+  const moving = listOf([...new Set(moves.map(({ resource }) => label(resource)))]);
+  const findings: Finding[] = [];
+  const add = (severity: Finding['severity'], code: string, message: string): number =>
+    findings.push({ severity, code, message });
+
+  for (const conflict of conflicts) {
+    if (conflict.code === 'more-members-than-nodes' && hasFinding(loaded, 'assumed-nodes')) {
+      add(
+        'warning',
+        'dropped-rule',
+        `Unless the cluster has more nodes than the files name: ${conflictLine(conflict)}`,
+      );
+    } else add('error', 'dropped-rule', conflictLine(conflict));
+  }
+  if (!settles)
+    add('error', 'does-not-settle', `The manager would never stop moving resources. It moves ${moving}.`);
+  else if (moves.length > 0 && !hasFinding(loaded, 'assumed-placement'))
+    add('info', 'pending-moves', `The manager would move ${moving}.`);
+  if (!quorate) add('warning', 'no-quorum', 'The cluster has no quorum.');
+  else for (const trouble of troubles) add('warning', trouble.kind, troubleLine(trouble, label));
+  for (const { message } of unsupported) add('warning', 'unsupported', message);
+  return findings;
+}

@@ -1,0 +1,127 @@
+import { importFiles, readRules } from '@berth/formats';
+import {
+  changeSchema,
+  listOf,
+  Refusal,
+  type Change,
+  type Cluster,
+  type Finding,
+  type Rule,
+} from '@berth/model';
+import { isEqual } from 'es-toolkit';
+import { readText } from '../load';
+import type { Wish } from './command';
+
+const SWITCH_WORDS = new Map(
+  Object.entries({ 1: true, true: true, on: true, 0: false, false: false, off: false }),
+);
+
+/** Turns what was typed into the API's changes, against the cluster as a step finds it. */
+export class ChangeReader {
+  /** From the further files that changes name. */
+  readonly findings: Finding[] = [];
+  private properties: Record<string, string> | undefined;
+
+  constructor(private readonly cluster: Cluster) {}
+
+  async read({ option, value }: Wish): Promise<Change[]> {
+    const drafts = await this.draft({ option, value });
+    return drafts.map((draft, i) => {
+      const { data, error } = changeSchema.safeParse(draft);
+      if (data) return data;
+      const { path, message } = error.issues[0]!;
+      const place = [drafts.length > 1 ? `change ${i + 1}` : '', path.join('.')].filter(Boolean).join(', ');
+      throw new Refusal('invalid-change', `--${option} ${value}: ${place && `${place}: `}${message}`);
+    });
+  }
+
+  private async draft({ option, value }: Wish): Promise<unknown[]> {
+    switch (option) {
+      case 'fail':
+      case 'maintenance':
+      case 'online':
+        return [{ op: 'set-node-state', node: value, state: option === 'fail' ? 'offline' : option }];
+      case 'start':
+      case 'stop': {
+        const state = option === 'start' ? 'started' : 'stopped';
+        return [{ op: 'set-resource-state', resource: resourceId(this.cluster, value), state }];
+      }
+      case 'move':
+      case 'fail-start': {
+        const [resource, node] = splitPair({ option, value }, 'resource=node');
+        const op = option === 'move' ? 'move-resource' : 'fail-resource';
+        return [{ op, resource: resourceId(this.cluster, resource), node }];
+      }
+      case 'rules':
+        return this.replaceRules(await this.rulesIn(value));
+      case 'delete-rule':
+        return [{ op: 'delete-rule', id: value }];
+      case 'migrate-groups':
+        return [{ op: 'migrate-groups' }];
+      case 'set':
+        return [{ op: 'set-options', options: this.option(...splitPair({ option, value }, 'option=value')) }];
+      case 'changes':
+        return [parseJson(value, await readText(value))].flat();
+    }
+  }
+
+  private async rulesIn(path: string): Promise<Rule[]> {
+    const text = await readText(path);
+    if (this.cluster.manager === 'proxmox') {
+      const { rules, findings } = readRules(path, text);
+      this.findings.push(...findings);
+      return rules;
+    }
+    const { cluster, findings } = importFiles({ [path]: text });
+    if (cluster.manager !== 'pacemaker') throw new Refusal('wrong-manager', `${path} is not a CIB.`);
+    this.findings.push(...findings);
+    return cluster.rules;
+  }
+
+  private replaceRules(rules: Rule[]): Change[] {
+    const old = new Map<string, Rule>(this.cluster.rules.map((rule) => [rule.id, rule]));
+    const kept = new Set(rules.map(({ id }) => id));
+    return [
+      ...[...old.keys()].filter((id) => !kept.has(id)).map((id): Change => ({ op: 'delete-rule', id })),
+      ...rules
+        .filter((rule) => !isEqual(rule, old.get(rule.id)))
+        .map((rule): Change => ({ op: 'put-rule', rule })),
+    ];
+  }
+
+  private option(name: string, text: string): object {
+    const { manager, options } = this.cluster;
+    if (manager === 'pacemaker') {
+      // The change replaces all properties, so it must hold those of an earlier --set too.
+      this.properties = { ...(this.properties ?? options.properties), [name]: text };
+      return { properties: this.properties };
+    }
+    const kind = typeof (options as Record<string, unknown>)[name];
+    if (kind === 'boolean') return { [name]: SWITCH_WORDS.get(text) ?? text };
+    return { [name]: kind === 'number' ? Number(text) : text };
+  }
+}
+
+/** On Proxmox a resource also goes by its bare number, or by the name of its guest. */
+export function resourceId(cluster: Cluster, given: string): string {
+  if (cluster.manager !== 'proxmox') return given;
+  const byId = cluster.resources.find(({ id }) => id === given || id.slice(3) === given);
+  const ids = (byId ? [byId] : cluster.resources.filter(({ name }) => name === given)).map(({ id }) => id);
+  if (ids.length > 1)
+    throw new Refusal('ambiguous-name', `${listOf(ids)} are all named "${given}". Give the id.`);
+  return ids[0] ?? given;
+}
+
+function splitPair({ option, value }: Wish, form: string): [string, string] {
+  const [, left, right] = /^([^=]+)=(.+)$/.exec(value) ?? [];
+  if (!left || !right) throw new Refusal('invalid-change', `--${option} takes ${form}, not "${value}".`);
+  return [left, right];
+}
+
+function parseJson(path: string, text: string): unknown {
+  try {
+    return JSON.parse(text.trim());
+  } catch {
+    throw new Refusal('invalid-change', `${path} is not valid JSON.`);
+  }
+}

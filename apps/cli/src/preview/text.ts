@@ -1,0 +1,146 @@
+import type { Simulation } from '@berth/engine';
+import { listOf, type Cluster, type Conflict, type Place, type StepResult, type Trouble } from '@berth/model';
+import { isEqual } from 'es-toolkit';
+import { block, counted, table } from '../terminal';
+import type { Wish } from './command';
+import { explanationTable, loadTable, motionTable, movesTable, sentences, type Label } from './tables';
+
+export interface ShownStep {
+  wishes: Wish[];
+  result: StepResult;
+  before: Simulation;
+  after: Simulation;
+}
+
+const TROUBLES: Record<Trouble['kind'], string> = {
+  stranded: 'stranded',
+  error: 'in error',
+  'on-maintenance-node': 'left on a node in maintenance',
+};
+
+export function describeSteps(steps: ShownStep[]): string[] {
+  if (steps.length === 1) return describeStep(steps[0]!, '');
+  const [{ before }, { after }] = [steps[0]!, steps.at(-1)!];
+  const label = labeller(after.cluster);
+  const rows = differences(before, after).map(([id, was, is]) => [label(id), placeText(was), placeText(is)]);
+  return [
+    ...steps.flatMap((step, i) => ['', ...describeStep(step, `Step ${i + 1}, `)]).slice(1),
+    ...block('Not as at the start', table(['RESOURCE', 'BEFORE', 'AFTER'], rows)),
+  ];
+}
+
+function describeStep(step: ShownStep, prefix: string): string[] {
+  const { wishes, result, after } = step;
+  const label = labeller(after.cluster);
+  const typed = wishes.map(({ option, value }) => `--${option} ${value}`.trim()).join(' ') || 'No changes';
+  const { moves, laterMoves = [], troubles, refusedMoves, refusedEdits, conflicts, unsupported } = result;
+  const refusals = refusedMoves.map(
+    ({ resource, node, blockers }) => `${label(resource)} cannot move to ${node}. ${sentences(blockers)}`,
+  );
+  return [
+    `${prefix}${typed}: ${summary(result)}`,
+    ...block(
+      'Berth does not model this, so the result may be wrong',
+      unsupported.map(({ message }) => message),
+    ),
+    ...block('Moves', movesTable(moves, label)),
+    ...block('Moves in a further run', movesTable(laterMoves, label)),
+    ...block('Other changes', table(['RESOURCE', 'BEFORE', 'AFTER'], otherChanges(step, label))),
+    ...block(
+      'Trouble',
+      troubles.map((trouble) => troubleLine(trouble, label)),
+    ),
+    ...block('Refused', [...refusals, ...refusedEdits.map(({ message }) => message)]),
+    ...block('Dropped rules', conflicts.map(conflictLine)),
+    ...block('Guests outside HA, which nothing moves', guestsLeft(step, label)),
+    ...block('Nodes afterwards', loadTable(result.loads ?? [], after.cluster)),
+    ...block('Placement', placementTable(result, label)),
+    ...Object.values(result.explanations ?? {}).flatMap((explanation) =>
+      block(`${label(explanation.resource)}: ${explanation.summary}`, explanationTable(explanation)),
+    ),
+    ...Object.entries(result.motion ?? {}).flatMap(([id, nodes]) =>
+      block(`Moving ${label(id)} by hand`, motionTable(nodes)),
+    ),
+  ];
+}
+
+export function troubleLine({ resource, kind, node, reasons }: Trouble, label: Label): string {
+  const place = node === null ? '' : kind === 'on-maintenance-node' ? `, ${node}` : ` on ${node}`;
+  return `${label(resource)} is ${TROUBLES[kind]}${place}. ${sentences(reasons)}`.trim();
+}
+
+export function conflictLine({ rules, message, fix }: Conflict): string {
+  return `The manager drops ${listOf(rules)}. ${message} ${fix}`;
+}
+
+/** An id, with the name of its guest where there is one. */
+export function labeller(cluster: Cluster): Label {
+  const guests = cluster.manager === 'proxmox' ? [...cluster.resources, ...cluster.guests] : [];
+  const names = new Map(guests.map(({ id, name }) => [id, name]));
+  return (id) => (names.get(id) ? `${id} (${names.get(id)})` : id);
+}
+
+function summary({ quorate, settles, moves, troubles, droppedRules, refusedMoves }: StepResult): string {
+  const facts = [
+    quorate ? '' : 'quorum is lost',
+    settles ? '' : 'the cluster never settles',
+    moves.length === 0 ? 'nothing moves' : counted(moves.length, 'move'),
+    ...Object.entries(TROUBLES).map(([kind, words]) => {
+      const { length } = troubles.filter((trouble) => trouble.kind === kind);
+      return length === 0 ? '' : `${length} ${words}`;
+    }),
+    refusedMoves.length === 0 ? '' : `${counted(refusedMoves.length, 'move')} refused`,
+    droppedRules.length === 0 ? '' : `${counted(droppedRules.length, 'rule')} dropped`,
+  ];
+  return `${facts.filter(Boolean).join(', ')}.`;
+}
+
+/** Starts, stops, promotions and lost instances: whatever changes without being a move or a trouble. */
+function otherChanges({ result, before, after }: ShownStep, label: Label): string[][] {
+  const troubled = new Set(result.troubles.map(({ resource }) => resource));
+  const moved = new Set(result.moves.map(({ resource }) => resource));
+  const onlyMoved = (id: string, was: Place, is: Place): boolean =>
+    moved.has(id) &&
+    was.state === is.state &&
+    was.nodes.length === is.nodes.length &&
+    isEqual(was.promoted, is.promoted);
+  return differences(before, after)
+    .filter(([id, was, is]) => !troubled.has(id) && !onlyMoved(id, was, is))
+    .map(([id, was, is]) => [label(id), placeText(was), placeText(is)]);
+}
+
+function differences(before: Simulation, after: Simulation): [id: string, was: Place, is: Place][] {
+  const earlier = new Map(Object.entries(before.placement()));
+  return Object.entries(after.placement())
+    .filter(([id, place]) => !isEqual(place, earlier.get(id)))
+    .map(([id, place]) => [id, earlier.get(id) ?? { state: 'stopped', nodes: [] }, place]);
+}
+
+function placeText({ state, nodes, promoted = [] }: Place): string {
+  const where = nodes.length > 0 ? ` on ${listOf(nodes, Infinity)}` : '';
+  return `${state}${where}${promoted.length > 0 ? `, promoted on ${listOf(promoted, Infinity)}` : ''}`;
+}
+
+function placementTable({ placement = {} }: StepResult, label: Label): string[] {
+  return table(
+    ['RESOURCE', 'PLACE'],
+    Object.entries(placement).map(([id, place]) => [label(id), placeText(place)]),
+  );
+}
+
+function guestsLeft(
+  { before: { cluster: before }, after: { cluster: after } }: ShownStep,
+  label: Label,
+): string[] {
+  if (before.manager !== 'proxmox') return [];
+  const unmanaged = [...before.guests, ...before.resources.filter(({ state }) => state === 'ignored')];
+  return after.nodes.flatMap(({ name, state }) => {
+    const ids =
+      state === 'online'
+        ? []
+        : unmanaged.filter(({ node, running }) => running && node === name).map(({ id }) => label(id));
+    return ids.length === 0
+      ? []
+      : [`${state === 'offline' ? 'Down with' : 'Still on'} ${name}: ${listOf(ids, Infinity)}`];
+  });
+}

@@ -1,0 +1,80 @@
+import { exportFiles } from '@berth/formats';
+import { location, proxmoxCluster, separate, together } from '@berth/testing';
+import { expect, test } from 'vitest';
+import { berth, berthJson, folderOf, GROUPS_EXAMPLE, RULES_EXAMPLE } from './berth';
+
+const on = { a: ['vm:100'], b: ['vm:101'], c: ['vm:102'] };
+const filesWith = (...rules) => exportFiles(proxmoxCluster({ on, rules })).files;
+
+test.each([RULES_EXAMPLE, GROUPS_EXAMPLE])('%s passes without a finding', (example) => {
+  expect(berthJson(['check', example, '--strict'])).toMatchObject({ passed: true, findings: [] });
+});
+
+test('a file that Proxmox would read differently fails, by file and line', () => {
+  const folder = folderOf({
+    ...filesWith(),
+    'rules.cfg': 'node-affinity: home\n\tnodes a\n\tresources vm:100\n\tstrict yes\n',
+  });
+  const { status, stdout } = berth(['check', folder]);
+  expect(status).toBe(1);
+  expect(stdout).toContain(`${folder}/rules.cfg:4: error: `);
+  expect(stdout).toContain('Failed: 1 error, 0 warnings.');
+});
+
+test('dropped rules fail', () => {
+  const folder = folderOf(
+    filesWith(together('pair', 'vm:100', 'vm:101'), separate('apart', 'vm:100', 'vm:101')),
+  );
+  expect(berth(['check', folder])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('drops apart and pair'),
+  });
+});
+
+test('--survive names each failure that the cluster does not survive', () => {
+  const { status, stdout } = berth(['check', RULES_EXAMPLE, '--survive', '1']);
+  expect(status).toBe(1);
+  expect(stdout.match(/^error: .*/gm)).toEqual(['error: Without pve1, no node can run vm:110 (db-primary).']);
+  expect(berth(['check', GROUPS_EXAMPLE, '--survive', '1']).status).toBe(0);
+  expect(berth(['check', GROUPS_EXAMPLE, '--survive', '2']).stdout).toContain(
+    'Without hv1 and hv2, quorum is lost.',
+  );
+});
+
+test('--survive does not pass on assumptions, or for want of nodes to fail', () => {
+  const codes = (...args) => berthJson(['check', ...args]).findings.map(({ code }) => code);
+  expect(codes(`${GROUPS_EXAMPLE}/resources.cfg`, '--survive', '1')).toContain('survival-unknown');
+  expect(codes(GROUPS_EXAMPLE, '--survive', '4')).toEqual(['not-survived']);
+});
+
+test('configuration alone passes with warnings, which --strict does not allow', () => {
+  const files = filesWith(location('home', ['vm:102'], { a: 0 }), separate('apart', 'vm:100', 'vm:101'));
+  const folder = folderOf({ 'rules.cfg': files['rules.cfg'], 'resources.cfg': files['resources.cfg'] });
+  expect(berth(['check', folder]).status).toBe(0);
+  expect(berth(['check', folder, '--strict']).status).toBe(1);
+});
+
+test('a folder laid out like /etc/pve gives its HA files only', () => {
+  const folder = folderOf({
+    'ha/resources.cfg': 'vm: 100\n',
+    'storage.cfg': 'dir: local\n\tnodes a\n',
+    'README.md': 'vm: 101\n',
+  });
+  expect(berthJson(['check', folder]).files).toEqual([`${folder}/ha/resources.cfg`]);
+});
+
+test('a broken file in a folder is never passed over', () => {
+  const folder = folderOf({ ...filesWith(), 'rules.cfg': 'to do\n' });
+  expect(berth(['check', folder])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('rules.cfg:1: error'),
+  });
+  expect(berthJson(['check', folder]).error.code).toBe('unreadable-files');
+});
+
+test('an empty folder does not pass', () => {
+  expect(berth(['check', folderOf({})])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('no cluster files'),
+  });
+});
