@@ -2,6 +2,7 @@ export * from './block';
 export * from './cluster';
 export * from './condition';
 export * from './history';
+export * from './known-settings';
 export * from './node';
 export * from './reason-codes';
 export * from './resource';

@@ -3,13 +3,13 @@ import { resourceFields, type RequestedState } from '../base';
 import { nameSchema } from '../text';
 import { sourceFields } from './block';
 import { agentSchema, historySchema } from './history';
-import { parseBoolean, parseDuration, parseRole, valuesSchema, type Values } from './values';
+import { parseBoolean, parseRole, valuesSchema, type Values } from './values';
 
 export const operationSchema = z
   .strictObject({
     id: nameSchema.optional(),
     name: nameSchema,
-    interval: nameSchema.refine((text) => parseDuration(text) !== undefined, 'is not a duration'),
+    interval: nameSchema,
     settings: valuesSchema.default({}).describe('Such as `timeout`, `role` and `on-fail`.'),
     children: z.array(z.string()).optional().describe('Its own blocks, as XML with parameters masked.'),
   })

@@ -1,0 +1,74 @@
+import { isManualMove, pacemakerRuleSchema, parseScore, type PacemakerRule } from '@berth/model';
+import { CLAUSE_FIELDS, CONSTRAINTS, SET_FIELDS } from '../vocabulary';
+import { childrenNamed, type Element } from '../xml';
+import { readCondition } from './conditions';
+import { readFields } from './fields';
+import { harmlessComments, type Reader } from './reader';
+
+const TYPES = new Map(
+  Object.entries(CONSTRAINTS).map(([type, { element, fields }]) => [
+    element,
+    { type, fields, attributes: ['id', 'score', ...Object.values(fields)] },
+  ]),
+);
+
+/** The constraints as rules, and the elements that are none that Berth knows. */
+export function readRules(
+  reader: Reader,
+  section: Element | undefined,
+): { rules: PacemakerRule[]; unread: Element[] } {
+  const rules = new Map<string, PacemakerRule>();
+  const unread: Element[] = [];
+  for (const element of section?.children ?? []) {
+    const { data: rule, error } = pacemakerRuleSchema.safeParse(readRule(reader, element));
+    if (error) {
+      const { path, message } = error.issues[0]!;
+      const name = element.attributes.id ?? `<${element.name}>`;
+      const cause = [...path, message].join(': ');
+      reader.note('warning', 'unread-constraint', `${name} is kept, but not applied (${cause}).`, element);
+      unread.push(element);
+      continue;
+    }
+    if (rules.has(rule.id)) throw reader.refusal(`Two constraints have the id "${rule.id}".`, element);
+    rules.set(rule.id, rule);
+    if (isManualMove(rule)) {
+      const message = `${rule.id} is left over from a manual move or ban, and applies until it is deleted.`;
+      reader.note('warning', 'leftover-move', message, element);
+    }
+  }
+  return { rules: [...rules.values()], unread };
+}
+
+function readRule(reader: Reader, element: Element): unknown {
+  const known = TYPES.get(element.name);
+  if (!known) return { type: element.name };
+  const { type, fields, attributes } = known;
+  const id = reader.required(element, 'id');
+  const comment = harmlessComments(element).join('\n');
+  const sets = childrenNamed(element, 'resource_set').map((set) => readSet(reader.resolve(set)));
+  const clauses = childrenNamed(element, 'rule').map((rule) => ({
+    ...readFields(reader.resolve(rule), CLAUSE_FIELDS),
+    when: readCondition(reader, rule),
+  }));
+  return {
+    type,
+    id,
+    ...(comment && { comment }),
+    ...(type === 'scored-colocation' && { score: 0 }),
+    ...(type === 'order' && kindOfScore(element.attributes.score)),
+    ...readFields(element, fields),
+    ...(sets.length > 0 && { sets }),
+    ...(clauses.length > 0 && { clauses }),
+    ...reader.keep(id, element, attributes, ['resource_set', 'rule']),
+  };
+}
+
+/** The old spelling of an order's kind. */
+function kindOfScore(score: string | undefined): { kind: string } | undefined {
+  return score === undefined ? undefined : { kind: parseScore(score) === 0 ? 'Optional' : 'Mandatory' };
+}
+
+function readSet(set: Element): unknown {
+  const resources = childrenNamed(set, 'resource_ref').map(({ attributes }) => attributes.id);
+  return { ...readFields(set, SET_FIELDS), resources };
+}

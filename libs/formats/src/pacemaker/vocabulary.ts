@@ -1,0 +1,115 @@
+import type { BlockField, PacemakerRule } from '@berth/model';
+import { descendants, type Element } from './xml';
+
+export const BLOCK_ELEMENTS: Record<BlockField, string> = {
+  meta: 'meta_attributes',
+  parameters: 'instance_attributes',
+  utilization: 'utilization',
+  attributes: 'instance_attributes',
+  properties: 'cluster_property_set',
+  resourceDefaults: 'meta_attributes',
+  operationDefaults: 'meta_attributes',
+};
+
+export const OPTION_SECTIONS = {
+  properties: 'crm_config',
+  resourceDefaults: 'rsc_defaults',
+  operationDefaults: 'op_defaults',
+} as const;
+
+/** The id that pcs would give an item's main block. */
+export function usualBlockId(owner: string, field: BlockField): string {
+  if (field === 'properties') return 'cib-bootstrap-options';
+  return field === 'attributes' ? `nodes-${owner}` : `${owner}-${BLOCK_ELEMENTS[field]}`;
+}
+
+/** Each field of a rule or set, with its XML attribute. */
+export type Spelling = Record<string, string>;
+
+export const CONSTRAINTS: Record<PacemakerRule['type'], { element: string; fields: Spelling }> = {
+  'scored-location': {
+    element: 'rsc_location',
+    fields: {
+      resource: 'rsc',
+      pattern: 'rsc-pattern',
+      role: 'role',
+      node: 'node',
+      score: 'score',
+      discovery: 'resource-discovery',
+    },
+  },
+  'scored-colocation': {
+    element: 'rsc_colocation',
+    fields: {
+      resource: 'rsc',
+      role: 'rsc-role',
+      with: 'with-rsc',
+      withRole: 'with-rsc-role',
+      score: 'score',
+      nodeAttribute: 'node-attribute',
+      influence: 'influence',
+    },
+  },
+  order: {
+    element: 'rsc_order',
+    fields: {
+      first: 'first',
+      firstAction: 'first-action',
+      second: 'then',
+      secondAction: 'then-action',
+      kind: 'kind',
+      symmetrical: 'symmetrical',
+      requireAll: 'require-all',
+    },
+  },
+  ticket: {
+    element: 'rsc_ticket',
+    fields: { resource: 'rsc', role: 'rsc-role', ticket: 'ticket', lossPolicy: 'loss-policy' },
+  },
+};
+
+export const SET_FIELDS: Spelling = {
+  id: 'id',
+  sequential: 'sequential',
+  requireAll: 'require-all',
+  ordering: 'ordering',
+  role: 'role',
+  action: 'action',
+  kind: 'kind',
+  score: 'score',
+};
+
+export const CLAUSE_FIELDS: Spelling = { score: 'score', scoreAttribute: 'score-attribute', role: 'role' };
+
+export const ATTRIBUTE_TEST_FIELDS: Spelling = {
+  id: 'id',
+  attribute: 'attribute',
+  operation: 'operation',
+  value: 'value',
+  compareAs: 'type',
+  valueSource: 'value-source',
+};
+
+const SECRET_ATTRIBUTES = new Map([
+  ['recipient', 'value'],
+  ['docker', 'options'],
+  ['podman', 'options'],
+  ['rkt', 'options'],
+]);
+
+/** The places in kept XML that may hold a password, in document order. */
+export function secretSlots(roots: Element[]): { holder: Element; attribute: string }[] {
+  return roots
+    .flatMap((root) => descendants(root))
+    .flatMap((holder) =>
+      holder.name === 'instance_attributes'
+        ? holder.children.map((pair) => ({ holder: pair, attribute: pair.name === 'nvpair' ? 'value' : '' }))
+        : { holder, attribute: SECRET_ATTRIBUTES.get(holder.name) ?? '' },
+    )
+    .filter(({ holder, attribute }) => holder.attributes[attribute] !== undefined);
+}
+
+/** Where `cluster.secrets` holds the passwords of an item's kept XML. No id contains a slash. */
+export function keptSecretsKey(owner: string): string {
+  return `${owner}/kept`;
+}
