@@ -1,9 +1,9 @@
-import { Refusal, type Cluster } from '@berth/model';
+import type { Cluster } from '@berth/model';
+import { PacemakerSimulation } from './pacemaker/simulation';
 import { ProxmoxSimulation } from './proxmox/simulation';
 import type { Simulation } from './simulation';
 
 /** Compiles a cluster exactly as it stands. `now` is the time for date rules until its first step. */
-export function simulate(cluster: Cluster, _now: Date): Simulation {
-  if (cluster.manager === 'proxmox') return ProxmoxSimulation.of(cluster);
-  throw new Refusal('unsupported-manager', `Berth does not model ${cluster.manager} clusters.`);
+export function simulate(cluster: Cluster, now: Date): Simulation {
+  return cluster.manager === 'proxmox' ? ProxmoxSimulation.of(cluster) : PacemakerSimulation.of(cluster, now);
 }

@@ -1,0 +1,80 @@
+import { INFINITY } from '@berth/model';
+import type { Link } from '../config/blueprint';
+import * as because from '../reasons';
+import type { Host } from '../state/host';
+import type { Scene } from '../state/scene';
+import type { Unit } from '../state/unit';
+import { compareFreeCapacity } from './rank';
+
+/** Bans the nodes that lack room. Where no node has room for all that must run with it, it names the roomiest. */
+export function applyCapacity(scene: Scene, unit: Unit): Host | undefined {
+  const { dimensions } = scene.config;
+  const own = unit.blueprint.definition.demand;
+  const isCandidate = (host: Host): boolean => host.available && unit.table[host.index]! >= 0;
+  const pack = packDemand(scene, unit);
+  const packFits = scene.hosts.some((host) => isCandidate(host) && shortage(pack, host) < 0);
+  const demand = packFits ? pack : own;
+
+  let roomiest: Host | undefined;
+  for (const host of scene.hosts) {
+    if (!isCandidate(host)) continue;
+    if (
+      !packFits &&
+      (!roomiest || (compareFreeCapacity(host, roomiest) || host.nameRank - roomiest.nameRank) < 0)
+    ) {
+      roomiest = host;
+    }
+    const short = shortage(demand, host);
+    if (short < 0) continue;
+    unit.reported ??= unit.table.slice();
+    const withOthers = demand[short] !== own[short];
+    unit.addScore(
+      host,
+      -INFINITY,
+      because.capacity(dimensions[short]!, demand[short]!, host.free[short]!, withOthers),
+    );
+  }
+  return roomiest;
+}
+
+/** The first dimension in which the node has too little, or -1. */
+function shortage(demand: number[], { free }: Host): number {
+  for (let i = 0; i < demand.length; i++) if (demand[i]! > free[i]! && demand[i] !== 0) return i;
+  return -1;
+}
+
+/** The demand of the unassigned primitives that must run on the same node. */
+function packDemand(scene: Scene, start: Unit): number[] {
+  const { leaders, followers, definition } = start.blueprint;
+  if (!start.parent && leaders.length === 0 && followers.length === 0) return definition.demand;
+
+  const demand = scene.config.dimensions.map(() => 0);
+  const pack = [start];
+  start.visiting = true;
+  const reach = (unit: Unit): void => {
+    if (!unit.visiting) pack.push(unit);
+    unit.visiting = true;
+  };
+  const binds = ({ score, follower, followerRole, leader, leaderRole }: Link): boolean =>
+    score === INFINITY &&
+    (!followerRole || followerRole === scene.unit(follower).nextRole) &&
+    (!leaderRole || leaderRole === scene.unit(leader).nextRole);
+
+  for (const unit of pack) {
+    const { kind, leaders, followers } = unit.blueprint;
+    if (kind === 'group') unit.children.forEach(reach);
+    else if (unit.stage !== 'assigned' && (kind === 'primitive' || unit !== start.top)) {
+      for (const member of kind === 'clone' ? unit.children[0]!.primitives : [unit]) {
+        member.blueprint.definition.demand.forEach((amount, i) => (demand[i]! += amount));
+      }
+    }
+    if (unit.parent?.blueprint.kind === 'group') reach(unit.parent);
+    for (const link of leaders) if (binds(link)) reach(scene.unit(link.leader));
+    for (const link of followers) {
+      if (binds(link) && (kind !== 'clone' || link.follower.kind === 'clone'))
+        reach(scene.unit(link.follower));
+    }
+  }
+  for (const unit of pack) unit.visiting = false;
+  return demand;
+}

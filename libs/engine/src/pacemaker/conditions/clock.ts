@@ -1,0 +1,28 @@
+import type { DateTest } from '@berth/model';
+import { judgeDate, type Judgement } from './calendar';
+
+/** The time of one run. It notes the next moment at which anything that asked for it would differ. */
+export class Clock {
+  /** Milliseconds, cut to a whole second as Pacemaker does. */
+  readonly now: number;
+  changesAt = Infinity;
+  wasRead = false;
+  private readonly judgements = new Map<DateTest, Judgement>();
+
+  constructor(now: Date) {
+    this.now = Math.floor(now.getTime() / 1000) * 1000;
+  }
+
+  holds(test: DateTest): boolean {
+    const judgement = this.judgements.get(test) ?? judgeDate(test, this.now);
+    this.judgements.set(test, judgement);
+    this.hasReached(judgement.until);
+    return judgement.holds;
+  }
+
+  hasReached(time: number): boolean {
+    this.wasRead = true;
+    if (time > this.now) this.changesAt = Math.min(this.changesAt, time);
+    return time <= this.now;
+  }
+}

@@ -1,0 +1,28 @@
+import { byPrecedence, type Block, type BlockField, type Values } from '@berth/model';
+import { holds, type Facts } from '../conditions/evaluate';
+
+export interface BlockSource {
+  /** The values of the main block. */
+  values: Values;
+  blocks?: Block[] | undefined;
+}
+
+/** The values in force, from the blocks of one field. Later sources come later in the document. */
+export function resolveBlocks(field: BlockField, sources: BlockSource[], facts: Facts): Values {
+  const [only] = sources;
+  if (sources.length === 1 && !only!.blocks?.some((block) => block.field === field && block.values)) {
+    return only!.values;
+  }
+  const blocks = sources.flatMap(({ values, blocks = [] }): Omit<Block, 'field'>[] => {
+    const listed = blocks.filter((block) => block.field === field);
+    const all = listed.every((block) => block.values) ? [{ id: '' }, ...listed] : listed;
+    return all.map((block) => ({ values, ...block }));
+  });
+  const applying = byPrecedence(blocks).filter(({ when }) => !when || holds(when, facts));
+  return Object.fromEntries(applying.toReversed().flatMap(({ values }) => Object.entries(values!)));
+}
+
+/** Looks up a name that a user chose, which may be one that every object inherits. */
+export function entry<Value>(record: Record<string, Value> | undefined, name: string): Value | undefined {
+  return record && Object.hasOwn(record, name) ? record[name] : undefined;
+}

@@ -1,0 +1,95 @@
+import { Refusal, type PacemakerCluster } from '@berth/model';
+import { entry } from './blocks';
+import { Blueprint, type Definition } from './blueprint';
+import { primitivesOf } from './definitions';
+import { readCloneTraits } from './traits';
+
+const NEVER_UNIQUE = ['lsb', 'systemd', 'service'];
+const MOST_INSTANCES = 200_000;
+
+/** Every resource and clone instance, and what each name in a rule stands for. */
+export class Catalog {
+  readonly all: Blueprint[] = [];
+  readonly roots: Blueprint[] = [];
+  /** By resource id: the resource itself, or its copy in each instance of a clone. */
+  readonly copies = new Map<string, Blueprint[]>();
+  /** A rule names a cloned primitive, which means something only while that has history. */
+  dependsOnHistory = false;
+  private readonly templateUsers = new Map<string, string[]>();
+
+  constructor(
+    private readonly cluster: PacemakerCluster,
+    definitions: Definition[],
+  ) {
+    for (const { id, kind, template } of cluster.resources) {
+      if (kind === 'template' && !this.templateUsers.has(id)) this.templateUsers.set(id, []);
+      if (template === undefined) continue;
+      if (!this.templateUsers.has(template)) this.templateUsers.set(template, []);
+      this.templateUsers.get(template)!.push(id);
+    }
+    for (const definition of definitions) {
+      if (primitivesOf(definition).length > 0) this.roots.push(this.build(definition, undefined, undefined));
+    }
+  }
+
+  /** The resource that a rule means by this id. */
+  find(id: string): Blueprint | undefined {
+    const [, name = id, number] = this.copies.has(id) ? [] : (/^(.+):(\d+)$/.exec(id) ?? []);
+    const found = this.copies.get(name)?.[Number(number ?? 0)];
+    if (found?.instance === undefined) return number === undefined ? found : undefined;
+    if (number !== undefined) return found;
+    if (found.cloning!.unique || found.kind !== 'primitive') return undefined;
+    this.dependsOnHistory = true;
+    const { resources, nodes } = this.cluster;
+    const hasHistory = resources[found.definition.position]!.history.length > 0;
+    return hasHistory || nodes.some(({ status }) => status?.probed) ? found.top : undefined;
+  }
+
+  /** The ids behind a tag or a template, if the name is one. */
+  listed(name: string): string[] | undefined {
+    return this.copies.has(name)
+      ? undefined
+      : (entry(this.cluster.options.tags, name) ?? this.templateUsers.get(name));
+  }
+
+  /** The resources that these names stand for. Throws `Dropped` for any that is unknown. */
+  expand(names: string[]): Blueprint[] {
+    return names
+      .flatMap((name) => this.listed(name) ?? name)
+      .map((id) => {
+        const found = this.find(id);
+        if (!found) throw new Dropped(`It names ${id}, which is not a resource that a rule can apply to.`);
+        return found;
+      });
+  }
+
+  private build(
+    definition: Definition,
+    parent: Blueprint | undefined,
+    instance: number | undefined,
+  ): Blueprint {
+    const blueprint = new Blueprint(this.all.length, definition, parent, instance);
+    if (this.all.push(blueprint) > MOST_INSTANCES) {
+      throw new Refusal('past-limit', `Berth takes ${MOST_INSTANCES} resources and clone instances in all.`);
+    }
+    const copies = this.copies.get(blueprint.name);
+    if (copies) copies.push(blueprint);
+    else this.copies.set(blueprint.name, [blueprint]);
+
+    if (blueprint.kind === 'clone') {
+      const canBeUnique = primitivesOf(definition).every(({ agent }) => !NEVER_UNIQUE.includes(agent!.class));
+      blueprint.cloning = readCloneTraits(definition.meta, this.cluster.nodes.length, canBeUnique);
+      // Even with clone-max=0, one instance is needed to take up history.
+      for (let number = 0; number < Math.max(blueprint.cloning.max, 1); number++) {
+        blueprint.children.push(this.build(definition.members[0]!, blueprint, number));
+      }
+    } else {
+      for (const member of definition.members)
+        blueprint.children.push(this.build(member, blueprint, instance));
+    }
+    return blueprint;
+  }
+}
+
+/** Why Pacemaker ignores a rule. */
+export class Dropped extends Error {}

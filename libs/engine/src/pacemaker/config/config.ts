@@ -1,0 +1,136 @@
+import type { PacemakerCluster, PacemakerResource, PacemakerRule, Role, TicketRule } from '@berth/model';
+import { Clock } from '../conditions/clock';
+import type { Blueprint, Link, Order } from './blueprint';
+import { Catalog, Dropped } from './catalog';
+import { Definitions } from './definitions';
+import { fileLinks } from './link-lists';
+import { compileColocation, implicitLink } from './links';
+import { compileLocation, type Location } from './locations';
+import { compileOrder, implicitOrder } from './orders';
+import { readPolicy, type Policy } from './policy';
+
+export interface TicketHold {
+  rule: TicketRule;
+  target: Blueprint;
+  role: Role | undefined;
+}
+
+/** A cluster's configuration, compiled. Steps that change only its state share one. */
+export class Config {
+  readonly clock: Clock;
+  readonly policy: Policy;
+  readonly catalog: Catalog;
+  readonly dimensions: string[];
+  readonly nodeIndexes: Map<string, number>;
+  readonly locations: Location[] = [];
+  readonly links: Link[] = [];
+  readonly orders: Order[] = [];
+  readonly tickets: TicketHold[] = [];
+  /** The rules that Pacemaker ignores, each with the cause. */
+  readonly dropped = new Map<PacemakerRule, string>();
+  readonly hasFenceDevice: boolean;
+
+  private constructor(
+    private readonly cluster: PacemakerCluster,
+    now: Date,
+  ) {
+    this.clock = new Clock(now);
+    this.policy = readPolicy(cluster, this.clock);
+    const { roots, dimensions } = new Definitions(cluster, this.policy, this.clock);
+    this.dimensions = dimensions;
+    this.catalog = new Catalog(cluster, roots);
+    this.nodeIndexes = new Map(cluster.nodes.map(({ name }, index) => [name, index]));
+    const { all } = this.catalog;
+    this.hasFenceDevice =
+      this.policy.watchdog || all.some(({ definition }) => definition.agent?.class === 'stonith');
+
+    for (const rule of cluster.rules) {
+      try {
+        if (rule.enabled) this.addRule(rule);
+      } catch (error) {
+        if (!(error instanceof Dropped)) throw error;
+        this.dropped.set(rule, error.message);
+      }
+    }
+    for (const blueprint of all) this.addImplicitRules(blueprint);
+    fileLinks(all, this.links);
+    for (const order of this.orders) {
+      for (const { top } of [...order.firsts, order.second])
+        if (top.orders.at(-1) !== order) top.orders.push(order);
+    }
+  }
+
+  static of(cluster: PacemakerCluster, now: Date, earlier?: Config): Config {
+    return earlier?.fits(cluster, now) ? earlier : new Config(cluster, now);
+  }
+
+  private fits({ options, rules, nodes, resources }: PacemakerCluster, now: Date): boolean {
+    const { cluster: known, clock } = this;
+    return (
+      options === known.options &&
+      rules === known.rules &&
+      !this.catalog.dependsOnHistory &&
+      (!clock.wasRead || (now.getTime() >= clock.now && now.getTime() < clock.changesAt)) &&
+      nodes.length === known.nodes.length &&
+      nodes.every(({ name }, i) => name === known.nodes[i]!.name) &&
+      resources.length === known.resources.length &&
+      resources.every((resource, i) => isConfiguredAlike(resource, known.resources[i]!))
+    );
+  }
+
+  private addRule(rule: PacemakerRule): void {
+    const { catalog } = this;
+    switch (rule.type) {
+      case 'scored-location':
+        return append(this.locations, compileLocation(rule, catalog, this.nodeIndexes));
+      case 'scored-colocation':
+        return append(this.links, compileColocation(rule, catalog));
+      case 'order':
+        return append(this.orders, compileOrder(rule, catalog));
+      case 'ticket': {
+        const sets = rule.sets ?? [{ resources: [rule.resource!], role: rule.role }];
+        const holds = sets.flatMap(({ resources, role }) =>
+          catalog.expand(resources).map((target) => ({ rule, target, role })),
+        );
+        return append(this.tickets, holds);
+      }
+    }
+  }
+
+  private addImplicitRules(blueprint: Blueprint): void {
+    const { kind, children, traits, definition } = blueprint;
+    for (let i = 1; kind === 'group' && i < children.length; i++) {
+      const [previous, member] = [children[i - 1]!, children[i]!];
+      if (traits.colocated) this.links.push(implicitLink(member, previous));
+      if (traits.ordered) this.orders.push(implicitOrder(previous, member));
+      if (traits.ordered && blueprint.cloning?.promotable)
+        this.orders.push(implicitOrder(previous, member, 'promote'));
+    }
+    const container =
+      kind === 'primitive' && definition.meta.container && this.catalog.find(definition.meta.container);
+    if (container && container !== blueprint) {
+      blueprint.container = container;
+      this.links.push(implicitLink(blueprint, container));
+      this.orders.push(implicitOrder(container, blueprint));
+    }
+  }
+}
+
+function isConfiguredAlike(a: PacemakerResource, b: PacemakerResource): boolean {
+  return (
+    a === b ||
+    (a.id === b.id &&
+      a.parent === b.parent &&
+      a.agent === b.agent &&
+      a.meta === b.meta &&
+      a.parameters === b.parameters &&
+      a.utilization === b.utilization &&
+      a.operations === b.operations &&
+      a.blocks === b.blocks)
+  );
+}
+
+/** Spreading a long list into `push` would overflow the stack. */
+function append<Item>(list: Item[], items: Item[]): void {
+  for (const item of items) list.push(item);
+}

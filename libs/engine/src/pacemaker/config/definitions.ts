@@ -1,0 +1,94 @@
+import type { PacemakerCluster, PacemakerResource, Values } from '@berth/model';
+import type { Clock } from '../conditions/clock';
+import { resolveBlocks } from './blocks';
+import type { Definition } from './blueprint';
+import type { Policy } from './policy';
+import { readTraits, type Traits } from './traits';
+
+const IGNORED_CLASSES = ['nagios', 'upstart'];
+
+/** Works out what each resource inherits from its template, its parents and the defaults. */
+export class Definitions {
+  /** The top-level resources. */
+  readonly roots: Definition[] = [];
+  /** The utilization names that resources ask for. */
+  readonly dimensions: string[] = [];
+  private readonly templates = new Map<string, PacemakerResource>();
+  private readonly parents = new Map<
+    string,
+    { definition: Definition; inherited: Values; isCloned: boolean }
+  >();
+  /** Most resources set nothing themselves, and share the defaults. */
+  private readonly sharedTraits = new Map<Values, Traits>();
+
+  constructor(
+    private readonly cluster: PacemakerCluster,
+    private readonly policy: Policy,
+    private readonly clock: Clock,
+  ) {
+    for (const resource of cluster.resources) {
+      if (resource.kind === 'template') this.templates.set(resource.id, resource);
+    }
+    for (const [position, resource] of cluster.resources.entries()) {
+      if (resource.kind !== 'template' && resource.kind !== 'bundle') this.define(resource, position);
+    }
+  }
+
+  private define(resource: PacemakerResource, position: number): void {
+    const { options } = this.cluster;
+    const template = resource.template === undefined ? undefined : this.templates.get(resource.template);
+    const parent = resource.parent === undefined ? undefined : this.parents.get(resource.parent);
+    const agent = resource.agent ?? template?.agent;
+    if (agent && IGNORED_CLASSES.includes(agent.class)) return;
+
+    const facts = { clock: this.clock, agent };
+    const resolve = (field: 'meta' | 'utilization'): Values => {
+      const sources = template ? [template, resource] : [resource];
+      return resolveBlocks(
+        field,
+        sources.map((source) => ({ values: source[field], blocks: source.blocks })),
+        facts,
+      );
+    };
+    const defaults = resolveBlocks(
+      'resourceDefaults',
+      [{ values: options.resourceDefaults, blocks: options.blocks }],
+      facts,
+    );
+    const inherited = { ...parent?.inherited, ...resolve('meta') };
+    const isCloned = resource.kind === 'clone' || parent?.isCloned === true;
+    const isFenceDevice = agent?.class === 'stonith';
+    const isPlain =
+      !parent && !isCloned && !isFenceDevice && !resource.kept && Object.keys(inherited).length === 0;
+    const meta = isPlain
+      ? defaults
+      : { ...parent?.definition.meta, ...defaults, ...inherited, ...resource.kept?.attributes };
+    const traits = this.sharedTraits.get(meta) ?? readTraits(meta, this.policy, isCloned, isFenceDevice);
+    if (isPlain) this.sharedTraits.set(meta, traits);
+
+    const demand = resource.kind === 'primitive' ? this.demandOf(resolve('utilization')) : [];
+    const definition = { resource, position, template, agent, meta, traits, demand, members: [] };
+    (parent?.definition.members ?? this.roots).push(definition);
+    if (resource.kind !== 'primitive') this.parents.set(resource.id, { definition, inherited, isCloned });
+  }
+
+  private demandOf(utilization: Values): number[] {
+    const demand: number[] = [];
+    for (const name in utilization) {
+      if (!this.dimensions.includes(name)) this.dimensions.push(name);
+      const index = this.dimensions.indexOf(name);
+      while (demand.length <= index) demand.push(0);
+      demand[index] = parseAmount(utilization[name]);
+    }
+    return demand;
+  }
+}
+
+export function parseAmount(text: string | undefined): number {
+  return Number.parseInt(text ?? '', 10) || 0;
+}
+
+/** The primitives of a resource: itself, its members, or those of what it clones. */
+export function primitivesOf(definition: Definition): Definition[] {
+  return definition.resource.kind === 'primitive' ? [definition] : definition.members.flatMap(primitivesOf);
+}

@@ -1,0 +1,96 @@
+import {
+  Refusal,
+  type ChangeOf,
+  type PacemakerCluster,
+  type PacemakerNode,
+  type PacemakerOptions,
+  type PacemakerResource,
+  type PacemakerRule,
+  type Values,
+} from '@berth/model';
+import { sumBy } from 'es-toolkit';
+import { ItemList } from '../../item-list';
+
+/** A cluster under edit. */
+export class Draft {
+  readonly nodes: ItemList<PacemakerNode>;
+  readonly resources: ItemList<PacemakerResource>;
+  readonly rules: ItemList<PacemakerRule>;
+  options: PacemakerOptions;
+  readonly moves: ChangeOf<'move-resource'>[] = [];
+  /** Nodes that have gone down, and whose history vanishes from the resources. */
+  readonly forgotten = new Set<string>();
+  /** A node has come or gone, so quorum is to be counted again. */
+  membershipChanged = false;
+  /** A resource has joined a group or clone, so the list is to be put back in document order. */
+  regrouped = false;
+  private editedSecrets: Map<string, Values> | undefined;
+
+  constructor(
+    private readonly cluster: PacemakerCluster,
+    readonly now: Date,
+  ) {
+    this.nodes = new ItemList('node', cluster.nodes);
+    this.resources = new ItemList('resource', cluster.resources);
+    this.rules = new ItemList('rule', cluster.rules);
+    this.options = cluster.options;
+  }
+
+  get secrets(): Map<string, Values> {
+    return (this.editedSecrets ??= new Map(Object.entries(this.cluster.secrets ?? {})));
+  }
+
+  /** Resources, rules and tags share one space of ids. */
+  requireFreeId(id: string): void {
+    const user = this.resources.find(id)
+      ? 'resource'
+      : this.rules.find(id)
+        ? 'rule'
+        : Object.hasOwn(this.options.tags, id) && 'tag';
+    if (user) throw new Refusal(`${user}-exists`, `There is already a ${user} "${id}".`, {}, 'conflict');
+  }
+
+  toCluster(): PacemakerCluster {
+    const { secrets: original, ...cluster } = this.cluster;
+    const { editedSecrets: edited } = this;
+    const secrets = edited ? (edited.size > 0 ? Object.fromEntries(edited) : undefined) : original;
+    const nodes = this.nodes.toArray();
+    const resources = this.withoutForgotten(this.resources.toArray());
+    return {
+      ...cluster,
+      options: this.options,
+      nodes,
+      resources: this.regrouped ? inDocumentOrder(resources) : resources,
+      rules: this.rules.toArray(),
+      quorate: this.membershipChanged ? hasQuorum(nodes) : cluster.quorate,
+      ...(secrets && { secrets }),
+    };
+  }
+
+  private withoutForgotten(resources: PacemakerResource[]): PacemakerResource[] {
+    if (this.forgotten.size === 0) return resources;
+    const isKept = ({ node }: { node: string }): boolean => !this.forgotten.has(node);
+    return resources.map((resource) =>
+      resource.history.every(isKept) ? resource : { ...resource, history: resource.history.filter(isKept) },
+    );
+  }
+}
+
+/** A majority of the votes, or one node of two, as with corosync's two_node. */
+function hasQuorum(nodes: PacemakerNode[]): boolean {
+  const voters = nodes.filter(({ type }) => type !== 'remote');
+  const votes = sumBy(voters, (node) => node.votes);
+  const present = sumBy(voters, (node) => (node.status?.member ? node.votes : 0));
+  return present * 2 > votes || voters.length === 0 || (voters.length === 2 && votes === 2 && present === 1);
+}
+
+function inDocumentOrder(resources: PacemakerResource[]): PacemakerResource[] {
+  const members = new Map<string | undefined, PacemakerResource[]>();
+  for (const resource of resources) {
+    if (!members.has(resource.parent)) members.set(resource.parent, []);
+    members.get(resource.parent)!.push(resource);
+  }
+  const below = (parent: string | undefined): PacemakerResource[] =>
+    (members.get(parent) ?? []).flatMap((resource) => [resource, ...below(resource.id)]);
+  return below(undefined);
+}

@@ -1,0 +1,79 @@
+import { INFINITY } from '@berth/model';
+import type { Bond, Capacity, Confinement, Requirements } from '../../requirements';
+import type { Blueprint } from '../config/blueprint';
+import type { Run } from '../run';
+import { forEachScore } from '../scoring/locations';
+import { isGranted } from '../scoring/tickets';
+import { FailCounts } from '../state/fail-counts';
+import type { Host } from '../state/host';
+import { ABSENT } from '../table';
+import { isWanted } from './placement';
+
+/** Clones are left out, since they do not run on one node. */
+export function requirementsOf(run: Run): Requirements {
+  const single = run.units.filter(({ blueprint }) => blueprint.kind === 'primitive' && !blueprint.cloning);
+  const wanted = single
+    .filter((unit) => unit.blueprint.traits.managed && isWanted(run, unit))
+    .map(({ blueprint }) => blueprint);
+  const bonds = (score: number): Bond[] =>
+    run.config.links
+      .filter((link) => link.score === score && !link.attribute && !link.followerRole && !link.leaderRole)
+      .filter(({ follower, leader }) => !follower.cloning && !leader.cloning)
+      .map(({ rule, follower, leader }) => ({
+        rules: rule ? [rule] : [],
+        resources: [headOf(follower), headOf(leader)],
+      }));
+  return {
+    wanted: wanted.map(({ id }) => id),
+    confinements: confinementsOf(run, wanted),
+    together: bonds(INFINITY),
+    apart: bonds(-INFINITY),
+    preferences: [],
+    capacities: run.policy.strategy === 'default' ? [] : capacitiesOf(run, wanted),
+  };
+}
+
+function headOf(blueprint: Blueprint): string {
+  return (blueprint.children[0] ?? blueprint).id;
+}
+
+function confinementsOf(run: Run, wanted: Blueprint[]): Confinement[] {
+  const confinements: Confinement[] = [];
+  const confine = (target: Blueprint, rules: string[], isBanned: (host: Host) => boolean): void => {
+    const nodes = run.hosts.filter((host) => !isBanned(host)).map(({ name }) => name);
+    if (!target.cloning && nodes.length < run.hosts.length)
+      confinements.push({ rules, resource: headOf(target), nodes });
+  };
+  for (const location of run.config.locations) {
+    const banned = new Set<Host>();
+    forEachScore(
+      run,
+      location,
+      (host, score, role) => score === -INFINITY && role !== 'Promoted' && banned.add(host),
+    );
+    if (banned.size > 0) confine(location.target, [location.rule.id], (host) => banned.has(host));
+  }
+  for (const hold of run.config.tickets) {
+    if (!isGranted(run, hold) && hold.role !== 'Promoted' && hold.rule.lossPolicy !== 'freeze') {
+      confine(hold.target, [hold.rule.id], () => true);
+    }
+  }
+  const failCounts = new FailCounts(run);
+  for (const blueprint of wanted) {
+    const unit = run.unit(blueprint);
+    confine(
+      blueprint,
+      [],
+      (host) => unit.table[host.index] === ABSENT || failCounts.bans(unit, failCounts.on(unit, host)),
+    );
+  }
+  return confinements;
+}
+
+function capacitiesOf({ config, hosts }: Run, wanted: Blueprint[]): Capacity[] {
+  return config.dimensions.map((name, index) => ({
+    name,
+    byNode: Object.fromEntries(hosts.map((host) => [host.name, host.capacity(name)])),
+    byResource: Object.fromEntries(wanted.map(({ id, definition }) => [id, definition.demand[index] ?? 0])),
+  }));
+}

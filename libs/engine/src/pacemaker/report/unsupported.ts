@@ -1,0 +1,38 @@
+import { listOf, type Unsupported } from '@berth/model';
+import { MOST_EFFORT } from '../assign/absorb';
+import type { Definition } from '../config/blueprint';
+import type { Config } from '../config/config';
+import type { Run } from '../run';
+
+export function unsupportedOf(run: Run): Unsupported[] {
+  const { cluster, config, effort } = run;
+  const bundles = cluster.resources.filter(({ kind }) => kind === 'bundle').map(({ id }) => id);
+  const connections = remoteConnections(config);
+  const found: (Unsupported | false)[] = [
+    bundles.length > 0 && {
+      code: 'bundle',
+      message: `Berth does not place bundles (${listOf(bundles)}), nor count the room that they take.`,
+      resources: bundles,
+    },
+    connections.length > 0 && {
+      code: 'remote-node',
+      message: `Berth does not model the remote or guest nodes of ${listOf(connections)}, nor what runs on them.`,
+      resources: connections,
+    },
+    cluster.kept.constraints?.children !== undefined && {
+      code: 'unread-constraint',
+      message: 'The CIB has constraints that Berth could not read. They are kept, but not applied.',
+    },
+    effort > MOST_EFFORT && {
+      code: 'too-complex',
+      message: 'The colocation rules join resources along too many paths for Berth to weigh them all.',
+    },
+  ];
+  return found.filter((item) => item !== false);
+}
+
+function remoteConnections({ catalog }: Config): string[] {
+  const connects = ({ agent, meta }: Definition): boolean =>
+    meta['remote-node'] !== undefined || (agent?.type === 'remote' && agent.provider === 'pacemaker');
+  return catalog.all.filter(({ definition }) => connects(definition)).map(({ name }) => name);
+}

@@ -1,0 +1,156 @@
+import type { OperationResult, ResourceHistory } from '@berth/model';
+import * as because from '../reasons';
+import type { FailCounts } from './fail-counts';
+import type { Host } from './host';
+import { reactionTo, worse, type Reaction } from './reactions';
+import type { Scene } from './scene';
+import type { Unit } from './unit';
+
+const COUNTED = new Set(['monitor', 'start', 'stop', 'promote', 'demote', 'migrate_to', 'migrate_from']);
+
+const CODE = {
+  ok: 0,
+  badArguments: 2,
+  unimplemented: 3,
+  noPermission: 4,
+  notInstalled: 5,
+  notConfigured: 6,
+  notRunning: 7,
+  promoted: 8,
+  failedPromoted: 9,
+};
+const STATUS = { pending: -1, done: 0, cancelled: 1, error: 4, fatal: 6, notInstalled: 7 };
+const DEGRADED = new Map([
+  [190, CODE.ok],
+  [191, CODE.promoted],
+]);
+const NODE_BANNING_CODES = [CODE.badArguments, CODE.noPermission, CODE.notInstalled];
+const NODE_BANNING_STATUSES = [5, STATUS.notInstalled, 10, 11];
+
+/** Goes through what one node remembers of one primitive. Without a unit, that is an orphan. */
+export class Replay {
+  role: 'stopped' | 'active' | 'promoted' = 'stopped';
+  reaction: Reaction | undefined;
+  /** Some operation has finished. */
+  probed = false;
+  pending = false;
+  /** The parameters have changed since it started. */
+  outdated: OperationResult['outdated'];
+  /** A migration away from here that nothing here has followed. */
+  departure: OperationResult | undefined;
+  private failedInterval: number | undefined;
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly failCounts: FailCounts,
+    private readonly unit: Unit | undefined,
+    private readonly host: Host,
+    { operations }: ResourceHistory,
+  ) {
+    for (const result of inOrder(operations)) {
+      if (!COUNTED.has(result.name) || result.status === STATUS.cancelled) continue;
+      if (result.status === STATUS.pending) this.takePending(result);
+      else this.takeFinished(result);
+    }
+  }
+
+  private takePending({ name }: OperationResult): void {
+    if (name === 'start') this.role = 'active';
+    if (name === 'promote') this.role = 'promoted';
+    this.pending ||= name === 'start' || name === 'promote';
+  }
+
+  private takeFinished(result: OperationResult): void {
+    const { name, interval, status, expected } = result;
+    const code = DEGRADED.get(result.code) ?? result.code;
+    const isProbe = name === 'monitor' && interval === 0;
+    const ran = status === STATUS.done || status === STATUS.error;
+    const cannotRunHere =
+      code === CODE.badArguments || code === CODE.notInstalled || status === STATUS.notInstalled;
+    const succeeded =
+      ran &&
+      (code === expected ||
+        (isProbe && (code === CODE.notRunning || code === CODE.promoted)) ||
+        (isProbe && code === CODE.ok && expected === CODE.notRunning) ||
+        (code === CODE.notRunning && this.unit?.managed === false));
+    if (!succeeded && this.isForgotten(result)) return;
+
+    this.probed = true;
+    if (name !== 'monitor' && name !== 'promote' && name !== 'demote') this.departure = undefined;
+    if (isProbe && cannotRunHere) {
+      this.takeSuccess(result, CODE.notRunning);
+      this.banned?.ban([this.host], because.failure(result));
+    } else if (succeeded) this.takeSuccess(result, code);
+    else this.takeFailure(result, code);
+  }
+
+  private takeSuccess(result: OperationResult, code: number): void {
+    const { name, interval } = result;
+    if (code === CODE.notRunning || name === 'stop') this.role = 'stopped';
+    else if (name === 'promote' || code === CODE.promoted) this.role = 'promoted';
+    else if (name !== 'monitor' || this.role === 'stopped') this.role = 'active';
+    if (name === 'migrate_to') this.departure = result;
+    if (interval === 0 && name !== 'demote') this.outdated = result.outdated;
+
+    const { reaction } = this;
+    const recovers =
+      name === 'monitor' ? interval === this.failedInterval : name !== 'migrate_to' && name !== 'demote';
+    const isMild =
+      reaction === 'restart' ||
+      reaction === 'restart-container' ||
+      reaction === 'demote' ||
+      reaction === 'block';
+    if (code === CODE.notRunning || (recovers && isMild) || (name === 'demote' && reaction === 'demote')) {
+      this.reaction = undefined;
+    }
+  }
+
+  private takeFailure(result: OperationResult, code: number): void {
+    const { unit, host, scene } = this;
+    const { name, interval, status } = result;
+    const reaction = reactionTo(scene, unit, result);
+    if (reaction === 'ignore' || (reaction === 'restart-container' && name === 'stop')) {
+      this.takeSuccess(result, result.expected);
+      if (unit && reaction === 'ignore') unit.ignoresFailures = true;
+      else this.reaction = worse(this.reaction, reaction);
+      return;
+    }
+    this.reaction = worse(this.reaction, reaction);
+    this.failedInterval = interval;
+    if (name === 'promote' || code === CODE.failedPromoted) this.role = 'promoted';
+    else if (name === 'demote' && reaction !== 'block')
+      this.role = code === CODE.notRunning ? 'stopped' : 'active';
+    else if (this.role === 'stopped') this.role = 'active';
+    if (!unit) return;
+
+    const why = because.failure(result);
+    if (name === 'promote' && unit.nextRole !== 'Stopped') unit.nextRole = 'Unpromoted';
+    if (name === 'stop') unit.ban([host], why);
+    const bansNode = NODE_BANNING_CODES.includes(code) || (code === CODE.unimplemented && interval === 0);
+    if (code === CODE.notConfigured || status === STATUS.fatal || reaction === 'stop')
+      this.banned!.ban(scene.hosts, why);
+    else if (bansNode || NODE_BANNING_STATUSES.includes(status)) this.banned!.ban([host], why);
+  }
+
+  /** The instances of an anonymous clone are interchangeable, so what bans one bans all. */
+  private get banned(): Unit | undefined {
+    return this.unit?.blueprint.cloning?.unique === false ? this.unit.top : this.unit;
+  }
+
+  private isForgotten(result: OperationResult): boolean {
+    const { unit, host, scene } = this;
+    const timeout = unit?.blueprint.traits.failureTimeout;
+    if (!unit || !timeout || result.at === undefined || result.status === STATUS.notInstalled) return false;
+    if (result.interval > 0 && (!host.online || host.unclean)) return false;
+    return (
+      reactionTo(scene, unit, result) !== 'block' &&
+      scene.clock.hasReached(result.at * 1000 + timeout) &&
+      this.failCounts.on(unit, host) === 0
+    );
+  }
+}
+
+export function inOrder(operations: OperationResult[]): OperationResult[] {
+  const turn = ({ call }: OperationResult): number => (call < 0 ? Number.MAX_SAFE_INTEGER : call);
+  return operations.length < 2 ? operations : operations.toSorted((a, b) => turn(a) - turn(b));
+}

@@ -1,0 +1,115 @@
+import { compareText, Refusal, type PacemakerCluster, type ResourceHistory } from '@berth/model';
+import { Clock } from '../conditions/clock';
+import type { Blueprint } from '../config/blueprint';
+import type { Config } from '../config/config';
+import type { Policy } from '../config/policy';
+import * as because from '../reasons';
+import { ABSENT, type Table } from '../table';
+import { Host } from './host';
+import { Unit } from './unit';
+
+const MOST_SCORES = 20_000_000;
+
+/** Something active that no configured resource or instance accounts for. */
+export interface Stray {
+  id: string;
+  /** The resource whose history holds it. Undefined for an orphan of its node. */
+  position: number | undefined;
+  host: Host;
+  history: ResourceHistory;
+  promoted: boolean;
+  managed: boolean;
+}
+
+/** The nodes and resources of one run. Each phase of the run writes to them. */
+export class Scene {
+  readonly policy: Policy;
+  readonly clock: Clock;
+  readonly hosts: Host[];
+  readonly units: Unit[] = [];
+  readonly roots: Unit[] = [];
+  readonly strays: Stray[] = [];
+  /** How many links have been walked. Some shapes of colocation take exponential time. */
+  effort = 0;
+  private readonly sites = new Map<string, Int32Array>();
+
+  constructor(
+    readonly cluster: PacemakerCluster,
+    readonly config: Config,
+    now: Date,
+  ) {
+    const { policy, catalog } = config;
+    this.policy = policy;
+    this.clock = new Clock(now);
+    this.clock.hasReached(config.clock.changesAt);
+    const dc = cluster.kept.cib?.attributes?.['dc-uuid'];
+    this.hosts = cluster.nodes.map(
+      (node, index) => new Host(index, node, policy, this.clock, node.cibId === dc),
+    );
+    for (const [rank, host] of this.hosts.toSorted((a, b) => compareText(a.name, b.name)).entries())
+      host.nameRank = rank;
+
+    const width = this.hosts.length;
+    if (catalog.all.length * width > MOST_SCORES) {
+      throw new Refusal(
+        'past-limit',
+        `Resources and clone instances times nodes may come to ${MOST_SCORES}.`,
+      );
+    }
+    const scores = new Int32Array(catalog.all.length * width);
+    if (!policy.symmetric) scores.fill(ABSENT);
+    for (const blueprint of catalog.all) {
+      const parent = blueprint.parent && this.unit(blueprint.parent);
+      const unit = new Unit(
+        blueprint,
+        parent,
+        new Int32Array(scores.buffer, blueprint.index * width * 4, width),
+      );
+      if (blueprint.kind !== 'primitive') unit.children = [];
+      (parent?.children ?? this.roots).push(unit);
+      this.units.push(unit);
+    }
+  }
+
+  unit(blueprint: Blueprint): Unit {
+    return this.units[blueprint.index]!;
+  }
+
+  /** A resource, or its copy in each instance of a clone. */
+  copiesOf(id: string): Unit[] {
+    return this.config.catalog.copies.get(id)?.map((blueprint) => this.unit(blueprint)) ?? [];
+  }
+
+  hostNamed(name: string | undefined): Host | undefined {
+    return this.hosts[this.config.nodeIndexes.get(name!) ?? -1];
+  }
+
+  historyOf({ blueprint }: Unit): ResourceHistory[] {
+    return this.cluster.resources[blueprint.definition.position]!.history;
+  }
+
+  addBaseScores(): void {
+    for (const host of this.hosts) {
+      const { score, type } = host.node;
+      if (score && this.policy.symmetric)
+        for (const unit of this.units) unit.addScore(host, score, because.nodeScore);
+      if (type === 'ping') for (const root of this.roots) root.ban([host], because.pingNode);
+    }
+  }
+
+  /** Whether some available node scores 0 or more. */
+  isViable(table: Table): boolean {
+    for (const host of this.hosts) if (host.available && table[host.index]! >= 0) return true;
+    return false;
+  }
+
+  /** A number for each node, equal where a link by this attribute counts them as one place. */
+  sitesBy(attribute: string | undefined = '#uname'): Int32Array {
+    let sites = this.sites.get(attribute);
+    if (!sites) {
+      const values = this.hosts.map((host) => host.attribute(attribute)?.toLowerCase());
+      this.sites.set(attribute, (sites = Int32Array.from(values, (value) => values.indexOf(value))));
+    }
+    return sites;
+  }
+}

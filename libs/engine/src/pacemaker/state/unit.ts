@@ -1,0 +1,125 @@
+import { INFINITY, type Reason, type ResourceHistory, type Role } from '@berth/model';
+import type { Blueprint } from '../config/blueprint';
+import { addToEntry, type Table } from '../table';
+import type { Host } from './host';
+
+/** Gives the reason behind a score. It is only called when someone asks. */
+export type Why = (host: Host) => Reason;
+
+export interface LedgerEntry {
+  host: Host;
+  value: number;
+  why: Why;
+}
+
+/** A primitive's presence on one node. */
+export interface Activity {
+  host: Host;
+  promoted: boolean;
+  history: ResourceHistory;
+  /** An operation has not finished. It counts as done, but is not yet on record. */
+  pending: boolean;
+}
+
+const NOTHING: never[] = [];
+
+/** A resource or clone instance during one run. */
+export class Unit {
+  children: Unit[] = NOTHING;
+
+  // What the state says.
+  /** Where it is active, its current node first. A group or clone has the activities of its members. */
+  activities: Activity[] = NOTHING;
+  /** Only kept for promotable clones. */
+  probedOn: Host[] = NOTHING;
+  managed: boolean;
+  /** Why it is blocked, if it is. */
+  block: Why | undefined;
+  failed = false;
+  ignoresFailures = false;
+  /** It must be stopped wherever it is active, or at least demoted, whatever it is assigned. */
+  recovery: 'restart' | 'demote' | undefined;
+  /** Where a live migration that is under way leads. */
+  migratingTo: Host | undefined;
+
+  // What the run decides.
+  stage: 'waiting' | 'assigning' | 'assigned' = 'waiting';
+  nextRole: Role | undefined;
+  priority: number;
+  /** Of a primitive: its node, and the score that it had there. */
+  assigned: Host | undefined;
+  assignedScore = 0;
+  /** The reported scores, if `table` has changed since. */
+  reported: Table | undefined;
+  /** Of a group or clone: what its location rules add. For a clone, those on promotion. */
+  located: Table | undefined;
+  /** Marks it while a walk over links is passing through. */
+  visiting = false;
+  /** Every addition to `table`, if it is to be explained. Those from `reportedEntries` on are not scores. */
+  ledger: LedgerEntry[] | undefined;
+  reportedEntries = Infinity;
+
+  constructor(
+    readonly blueprint: Blueprint,
+    readonly parent: Unit | undefined,
+    readonly table: Table,
+  ) {
+    const { managed, priority, targetRole } = blueprint.traits;
+    this.managed = managed;
+    this.priority = priority;
+    const decides =
+      targetRole === 'Stopped' || (targetRole === 'Unpromoted' && blueprint.cloning?.promotable);
+    this.nextRole = decides ? targetRole : undefined;
+  }
+
+  get top(): Unit {
+    return this.parent?.top ?? this;
+  }
+
+  get current(): Host | undefined {
+    return this.activities[0]?.host;
+  }
+
+  get isActive(): boolean {
+    return this.activities.length > 0;
+  }
+
+  get isPromoted(): boolean {
+    return this.activities.some(({ promoted }) => promoted);
+  }
+
+  /** The node of a primitive, or of the first member of a group that has one. */
+  get host(): Host | undefined {
+    return this.assigned ?? this.children.find((child) => child.assigned)?.assigned;
+  }
+
+  get primitives(): Unit[] {
+    return this.blueprint.kind === 'primitive' ? [this] : this.children.flatMap((child) => child.primitives);
+  }
+
+  isActiveOn(host: Host): boolean {
+    return this.activities.some((activity) => activity.host === host);
+  }
+
+  addActivity(activity: Activity): void {
+    this.activities = this.activities === NOTHING ? [activity] : [...this.activities, activity];
+    if (this.parent && !this.parent.isActiveOn(activity.host)) this.parent.addActivity({ ...activity });
+  }
+
+  addScore(host: Host, value: number, why: Why): void {
+    addToEntry(this.table, host.index, value);
+    this.ledger?.push({ host, value, why });
+  }
+
+  /** Bans it, and everything inside it, from these nodes. */
+  ban(hosts: readonly Host[], why: Why): void {
+    for (const host of hosts) this.addScore(host, -INFINITY, why);
+    for (const child of this.children) child.ban(hosts, why);
+  }
+
+  /** Takes it out of the cluster's hands. */
+  setBlock(why: Why): void {
+    this.managed = false;
+    this.block = why;
+  }
+}

@@ -1,0 +1,110 @@
+import {
+  freshStatus,
+  pacemakerNodeState,
+  type OperationResult,
+  type PacemakerCluster,
+  type PacemakerNode,
+  type ResourceHistory,
+} from '@berth/model';
+import { straysToStop, type Course } from './actions/courses';
+import type { Run } from './run';
+import { shutdownLockOf } from './scoring/score-nodes';
+import type { Host } from './state/host';
+
+/** The cluster once every action of a run has succeeded. What did not change is the same object. */
+export function writeBack(run: Run): PacemakerCluster {
+  const records = new Records(run);
+  for (const course of run.courses) records.end(course);
+  for (const { position, history } of straysToStop(run))
+    if (position !== undefined) records.log(position, history, 'stop');
+  for (const course of run.courses) records.begin(course);
+  for (const host of run.hosts) if (host.getsFenced) records.forget(host);
+  const nodes = run.hosts.map((host) => nodeAfter(run, host));
+  const isSame = nodes.every((node, i) => node === run.cluster.nodes[i]);
+  return { ...run.cluster, nodes: isSame ? run.cluster.nodes : nodes, resources: records.resources };
+}
+
+function nodeAfter(run: Run, { node, index, online, pending, unclean, getsFenced }: Host): PacemakerNode {
+  const { status } = node;
+  if (getsFenced)
+    return {
+      ...node,
+      state: 'offline',
+      status: freshStatus(status?.rank ?? run.hosts.length + index, false),
+    };
+  if (!status || !online || pending || unclean) return node;
+  const stopped = status.orphans ? straysToStop(run).map(({ history }) => history) : [];
+  const orphans = status.orphans?.filter((orphan) => !stopped.includes(orphan));
+  if (status.probed && orphans?.length === status.orphans?.length) return node;
+  const { orphans: _earlier, ...rest } = status;
+  const after = { ...node, status: { ...rest, probed: true, ...(orphans?.length && { orphans }) } };
+  return { ...after, state: pacemakerNodeState(after) };
+}
+
+class Records {
+  resources: PacemakerCluster['resources'];
+
+  constructor(private readonly run: Run) {
+    this.resources = run.cluster.resources;
+  }
+
+  end({ unit, demotes, stops }: Course): void {
+    const { position } = unit.blueprint.definition;
+    const lock = shutdownLockOf(this.run, unit);
+    const lockedAt = lock && Number(lock.attribute('shutdown'));
+    for (const activity of demotes)
+      if (!stops.includes(activity)) this.log(position, activity.history, 'demote');
+    for (const { history } of stops) this.log(position, history, 'stop', lockedAt);
+  }
+
+  begin({ unit: { blueprint, assigned, activities }, start, promotes }: Course): void {
+    if (!assigned || (!start && !promotes)) return;
+    const { position } = blueprint.definition;
+    const own = activities.find(({ host }) => host === assigned)?.history;
+    const instance = blueprint.cloning?.unique ? blueprint.instance : undefined;
+    const earlier = blueprint.cloning?.unique
+      ? undefined
+      : this.resources[position]!.history.find(({ node }) => node === assigned.name);
+    this.log(position, own ?? earlier ?? { node: assigned.name, instance }, promotes ? 'promote' : 'start');
+  }
+
+  /** Puts a success on record. Like Pacemaker, it keeps the latest failure beside it. */
+  log(
+    position: number,
+    { node, instance }: Pick<ResourceHistory, 'node' | 'instance'>,
+    name: string,
+    lockedAt?: number,
+  ): void {
+    const { history } = this.resources[position]!;
+    const earlier = history.find((record) => record.node === node && record.instance === instance);
+    const operations = earlier?.operations ?? [];
+    const call = operations.reduce((last, result) => Math.max(last, result.call), 0) + 1;
+    const success: OperationResult = { name, interval: 0, call, code: 0, expected: 0, status: 0 };
+    const failures = operations.filter(({ lastFailure }) => lastFailure);
+    const record = { node, ...(instance !== undefined && { instance }), ...(lockedAt && { lockedAt }) };
+
+    const others = history.filter((other) => other !== earlier);
+    const isWorthKeeping = name !== 'stop' || failures.length > 0 || lockedAt;
+    if (isWorthKeeping) others.push({ ...record, operations: [...failures, success] });
+    const rank = (one: ResourceHistory): number => this.run.hostNamed(one.node)?.node.status?.rank ?? 0;
+    this.set(
+      position,
+      others.sort((a, b) => rank(a) - rank(b)),
+    );
+  }
+
+  forget({ name }: Host): void {
+    for (const [position, { history }] of this.resources.entries()) {
+      if (history.some(({ node }) => node === name))
+        this.set(
+          position,
+          history.filter(({ node }) => node !== name),
+        );
+    }
+  }
+
+  private set(position: number, history: ResourceHistory[]): void {
+    if (this.resources === this.run.cluster.resources) this.resources = [...this.resources];
+    this.resources[position] = { ...this.resources[position]!, history };
+  }
+}
