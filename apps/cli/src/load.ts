@@ -72,6 +72,11 @@ async function attempt<Result>(path: string, action: () => Result | Promise<Resu
   }
 }
 
+/** Whether the files left out nodes, guests or places, so that Berth had to assume them. */
+export function restsOnAssumptions({ findings }: Loaded): boolean {
+  return findings.some(({ code }) => code.startsWith('assumed-'));
+}
+
 export function hasFinding({ findings }: Loaded, code: string): boolean {
   return findings.some((finding) => finding.code === code);
 }

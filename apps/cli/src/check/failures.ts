@@ -1,16 +1,17 @@
 import { listOf, type Finding } from '@berth/model';
 import { Budget, sweep, type Scenario } from '@berth/planning';
-import type { Loaded } from '../load';
+import { restsOnAssumptions, type Loaded } from '../load';
 import { labeller } from '../preview/text';
 
 const MOST_LISTED = 20;
 
 /** Tries every set of that many failures. What cannot be known does not pass. */
-export function failureFindings({ simulation, findings }: Loaded, failures: number, now: Date): Finding[] {
+export function failureFindings(loaded: Loaded, failures: number, now: Date): Finding[] {
+  const { simulation } = loaded;
   const error = (code: string, message: string): Finding => ({ severity: 'error', code, message });
   const cannotTell = (cause: string): Finding =>
     error('survival-unknown', `Berth cannot tell whether the cluster survives. ${cause}`);
-  if (findings.some(({ code }) => code.startsWith('assumed-'))) {
+  if (restsOnAssumptions(loaded)) {
     return [cannotTell('The files leave out part of its state.')];
   }
   const { scenarios, verdict } = sweep(simulation, { failures }, { now, budget: new Budget() });

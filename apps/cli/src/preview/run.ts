@@ -2,7 +2,7 @@ import { preview, type Simulation } from '@berth/engine';
 import { LIMITS, Refusal, type Change, type PreviewRequest, type StepResult } from '@berth/model';
 import { EXIT } from '../exit-codes';
 import { exitWith, findingLine } from '../findings';
-import { hasFinding, loadCluster } from '../load';
+import { hasFinding, loadCluster, restsOnAssumptions } from '../load';
 import { print, printJson } from '../terminal';
 import { ChangeReader, resourceId } from './changes';
 import type { PreviewOptions, Wish } from './command';
@@ -37,7 +37,7 @@ async function run(paths: string[], wishes: Wish[][], options: PreviewOptions): 
     print(findings.filter(({ severity }) => severity !== 'info').map(findingLine), process.stderr);
     print(describeSteps(steps));
   }
-  const isDoubtful = isAssumed || hasFinding(loaded, 'assumed-nodes');
+  const isDoubtful = restsOnAssumptions(loaded);
   return options.exitCode && (isDoubtful || steps.some(({ result }) => showsTrouble(result)))
     ? EXIT.problems
     : EXIT.ok;

@@ -31,15 +31,15 @@ export class JsonScanner {
     if (this.containers > MOST_CONTAINERS || this.values > MOST_VALUES) {
       this.report.refuse('past-limit', 'The JSON holds more than any cluster that Berth takes.', cursor.at);
     }
+    const source = cursor.text.slice(start, end);
     try {
-      const json: unknown = JSON.parse(cursor.text.slice(start, end));
+      const json: unknown = JSON.parse(source);
       cursor.skipTo(end ?? cursor.text.length);
       return json;
     } catch (error) {
-      // The parser's own message quotes the text, which can hold a password.
-      const offset = Number(/at position (\d+)/.exec(String(error))?.[1] ?? 0);
+      const { offset, expectation } = faultIn(source, (error as SyntaxError).message);
       cursor.skipTo(start + offset);
-      const cause = end === undefined ? 'is cut off before its end' : 'is not valid';
+      const cause = end === undefined ? 'is cut off before its end' : `is not valid (${expectation})`;
       this.report.error(
         'invalid-json',
         `The JSON ${cause}. Save the command's output to a file, and give that.`,
@@ -67,4 +67,16 @@ export class JsonScanner {
     }
     return undefined;
   }
+}
+
+/** How much text the parser's message quotes before an unexpected token. */
+const QUOTED_BEFORE = 10;
+
+/** The parser gives either a position or an excerpt. An excerpt can hold a password, so it is never passed on. */
+function faultIn(source: string, message: string): { offset: number; expectation: string } {
+  const [, expectation, position] = /^([^"]*?)(?: in JSON)? at position (\d+)/.exec(message) ?? [];
+  if (expectation) return { offset: Number(position), expectation: expectation.toLowerCase() };
+  const [, excerpt] = /, \.{3}"(.*)"(?:\.{3})? is not valid JSON$/s.exec(message) ?? [];
+  const offset = excerpt === undefined ? 0 : source.indexOf(excerpt) + QUOTED_BEFORE;
+  return { offset, expectation: 'expected a value' };
 }
