@@ -14,6 +14,7 @@ import type { Host } from './state/host';
 /** The cluster once every action of a run has succeeded. What did not change is the same object. */
 export function writeBack(run: Run): PacemakerCluster {
   const records = new Records(run);
+  for (const { position, history } of run.departures) records.log(position, history, 'stop');
   for (const course of run.courses) records.end(course);
   for (const { position, history } of straysToStop(run))
     if (position !== undefined) records.log(position, history, 'stop');
@@ -80,7 +81,7 @@ class Records {
     const operations = earlier?.operations ?? [];
     const call = operations.reduce((last, result) => Math.max(last, result.call), 0) + 1;
     const success: OperationResult = { name, interval: 0, call, code: 0, expected: 0, status: 0 };
-    const failures = operations.filter(({ lastFailure }) => lastFailure);
+    const failures = operations.filter((result) => result.lastFailure && result.name !== 'migrate_to');
     const record = { node, ...(instance !== undefined && { instance }), ...(lockedAt && { lockedAt }) };
 
     const others = history.filter((other) => other !== earlier);

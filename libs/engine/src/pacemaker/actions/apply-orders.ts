@@ -25,6 +25,7 @@ class OrderSolver {
 
   solve(): Prospects {
     for (const top of this.agenda) this.holdBehindBlocked(top);
+    for (const top of this.agenda) this.holdBeforeImmovable(top);
     for (const top of this.agenda) {
       this.agenda.delete(top);
       for (const order of top.blueprint.orders) this.apply(order);
@@ -47,8 +48,15 @@ class OrderSolver {
       const members = held?.parent?.blueprint.kind === 'group' ? held.parent.children : [];
       const earlier = rule === undefined ? members.slice(0, members.indexOf(held!)) : [];
       for (const unit of [...earlier, ...(held?.primitives ?? [])]) prospects.noStop.add(unit);
+    }
+  }
 
-      const isInTheWay = rule === undefined && then.isActive && (!then.managed || prospects.isStuck(then));
+  /** A member cannot start while the next one is active and cannot make way. */
+  private holdBeforeImmovable({ blueprint }: Unit): void {
+    for (const { rule, firsts, second } of blueprint.orders) {
+      if (rule !== undefined) continue;
+      const [first, then] = [this.scene.unit(firsts[0]!), this.scene.unit(second)];
+      const isInTheWay = then.isActive && (!then.managed || this.prospects.isStuck(then));
       if (isInTheWay && !first.isActive) this.forbid(first, 'start', because.cannotStop);
     }
   }

@@ -48,16 +48,22 @@ export class Absorber {
   private readonly amounts: Int32Array;
   private readonly sums: Int32Array;
   private readonly siteScores: Int32Array;
+  /** The table being added to, and how it stood before. A loop that leads back to its owner finds the latter. */
+  private target: Table | undefined;
+  private readonly original: Table;
 
   constructor(private readonly scene: Scene) {
     this.amounts = new Int32Array(scene.hosts.length);
     this.sums = new Int32Array(scene.hosts.length);
+    this.original = new Int32Array(scene.hosts.length);
     this.siteScores = new Int32Array(scene.hosts.length);
   }
 
   /** Depth first, with a stack of its own, since chains can be thousands long. */
   absorb(table: Table, first: Link, walk: Walk, ledger?: LedgerEntry[]): void {
     const { scene } = this;
+    this.target = table;
+    this.original.set(table);
     // Nothing lifts a ban, so only the other nodes need a look.
     const open = scene.hosts.filter(({ index }) => table[index]! > -INFINITY);
     const path: Visit[] = [];
@@ -130,7 +136,8 @@ export class Absorber {
     const isNamedMember =
       blueprint === link.follower && link.rule !== undefined && parent?.children[0] !== source;
     const located = isNamedMember && parent?.blueprint.kind === 'group' ? parent.located : undefined;
-    const table = located ? source.table.map((score, i) => addScores(score, located[i]!)) : source.table;
+    const own = this.tableOf(source);
+    const table = located ? own.map((score, i) => addScores(score, located[i]!)) : own;
     if (link.attribute === undefined) return table;
 
     const sites = this.scene.sitesBy(link.attribute);
@@ -146,10 +153,14 @@ export class Absorber {
   /** Whether a leader should make way on the only node that a follower, which avoids it, can use. */
   private pushesOff(link: Link, wish: number): boolean {
     if (link.leader.traits.stickiness >= -wish || !isInfluential(this.scene, link)) return false;
-    const { table } = this.scene.unit(link.follower);
+    const table = this.tableOf(this.scene.unit(link.follower));
     let usable = 0;
     for (let i = 0; i < table.length && usable < 2; i++) if (table[i]! >= 0) usable++;
     return usable === 1;
+  }
+
+  private tableOf({ table }: Unit): Table {
+    return table === this.target ? this.original : table;
   }
 
   private itemize(ledger: LedgerEntry[], open: Host[], why: LedgerEntry['why']): void {

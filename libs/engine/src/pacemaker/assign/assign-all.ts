@@ -38,7 +38,7 @@ function inTurn(scene: Scene, absorber: Absorber): Unit[] {
     ({ index }) => index,
   );
   const entries = scene.roots.map((unit) => {
-    const table = outlookOf(absorber, unit);
+    const table = outlookOf(scene, absorber, unit);
     const { current, priority } = unit;
     return { unit, priority, table, here: current ? Math.max(table[current.index]!, -INFINITY) : -INFINITY };
   });
@@ -58,10 +58,10 @@ function compareTables(a: Table, b: Table, ranked: Int32Array): number {
 }
 
 /** A resource's scores with the wishes of its leaders. */
-function outlookOf(absorber: Absorber, root: Unit): Table {
+function outlookOf(scene: Scene, absorber: Absorber, root: Unit): Table {
   const unit = root.blueprint.kind === 'group' ? root.children.at(-1)! : root;
   const { leaders } = unit.blueprint;
-  if (leaders.length === 0) return unit.table;
+  if (leaders.length === 0 || !scene.isViable(unit.table)) return unit.table;
   const table = unit.table.slice();
   unit.visiting = true;
   for (const link of leaders) absorber.absorb(table, link, WALKS.outlook);

@@ -18,8 +18,9 @@ export function* assignClone(scene: Scene, absorber: Absorber, clone: Unit): Ass
   for (const link of followers) {
     if (isInfluential(scene, link)) absorber.absorb(clone.table, link, WALKS.intoClone);
   }
-  const instances = clone.children.toSorted(instanceOrder(scene, absorber, clone));
-  yield* new Spread(scene, absorber, clone).placeAll(instances);
+  // Those that follow the clone go through its instances in this order too.
+  clone.children.sort(instanceOrder(scene, absorber, clone));
+  yield* new Spread(scene, absorber, clone).placeAll(clone.children);
   if (cloning!.promotable) promote(scene, absorber, clone);
   clone.stage = 'assigned';
 }

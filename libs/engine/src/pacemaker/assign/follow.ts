@@ -70,8 +70,9 @@ function followRole(scene: Scene, unit: Unit, link: Link, clone: Unit): void {
   const holders = clone.children.filter(({ host, nextRole }) => host && nextRole === leaderRole);
   if (score < INFINITY) {
     const sites = scene.sitesBy(link.attribute);
+    const canUndo = score < 0 && (score > -INFINITY || followerRole === 'Promoted');
     for (const { host } of holders) {
-      adjust(scene, unit, link, false, ({ index }) => (sites[index] === sites[host!.index] ? score : 0));
+      adjust(scene, unit, link, canUndo, ({ index }) => (sites[index] === sites[host!.index] ? score : 0));
     }
   } else if (followerRole !== 'Promoted' || leaderRole !== 'Promoted') {
     const gains = new Map(

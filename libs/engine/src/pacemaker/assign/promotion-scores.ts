@@ -39,7 +39,5 @@ function isKnownOn(unit: Unit, host: Host): boolean {
   if (unit.blueprint.cloning!.unique) return false;
   const member = unit.parent!.children.indexOf(unit);
   const copies = unit.top.children.map((instance) => instance.children[member] ?? instance);
-  return (
-    !copies.some((copy) => copy.isActiveOn(host)) && copies.some(({ probedOn }) => probedOn.includes(host))
-  );
+  return unit.top.probedOn.includes(host) && !copies.some((copy) => copy.isActiveOn(host));
 }

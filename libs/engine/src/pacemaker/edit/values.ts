@@ -5,7 +5,6 @@ import {
   parseDuration,
   parseScore,
   Refusal,
-  type Setting,
   type Values,
 } from '@berth/model';
 
@@ -21,7 +20,7 @@ export function requireReadable(
   before: Values,
   after: Values | undefined,
 ): void {
-  for (const { name, takes } of PACEMAKER_SETTINGS[scope] as Setting[]) {
+  for (const { name, takes } of PACEMAKER_SETTINGS[scope]) {
     const value = after?.[name];
     if (value === undefined || value === before[name]) continue;
     const isChoice = typeof takes !== 'string';

@@ -2,7 +2,7 @@ import { parseScore } from '@berth/model';
 import * as because from '../reasons';
 import { addScores } from '../table';
 import type { Host } from './host';
-import { reactionTo } from './reactions';
+import { configuredReaction } from './reactions';
 import type { Scene } from './scene';
 import type { Unit } from './unit';
 
@@ -49,7 +49,9 @@ export class FailCounts {
     );
     const { failureTimeout } = unit.blueprint.traits;
     const canExpire =
-      failureTimeout > 0 && tally.last > 0 && !failures.some((op) => reactionTo(scene, unit, op) === 'block');
+      failureTimeout > 0 &&
+      tally.last > 0 &&
+      !failures.some((op) => configuredReaction(scene, unit, op) === 'block');
     const hasExpired = canExpire && scene.clock.hasReached((tally.last + 1) * 1000 + failureTimeout);
     return wasReconfigured || hasExpired ? 0 : tally.count;
   }

@@ -1,4 +1,4 @@
-import { INFINITY, type ResourceHistory } from '@berth/model';
+import { INFINITY, type OperationResult, type ResourceHistory } from '@berth/model';
 import * as because from '../reasons';
 import type { FailCounts } from './fail-counts';
 import type { Host } from './host';
@@ -56,6 +56,8 @@ export class HistoryReader {
           if (unit) this.read(unit, host, history);
           else this.readStray(model.blueprint.name, model, host, history);
         }
+        if (promotable && (records.length > 0 || host.node.status!.probed))
+          clone.probedOn = [...clone.probedOn, host];
         if (!promotable || !host.node.status!.probed || (!unique && records.length > 0)) continue;
         for (const members of unique ? instances : [instances[anonymousOwner(clone, member, host)]]) {
           if (members) members[member]!.probedOn = [...members[member]!.probedOn, host];
@@ -86,6 +88,8 @@ export class HistoryReader {
     const promotable = unit.blueprint.cloning?.promotable === true;
     if (promotable && replay.probed) unit.probedOn = [...unit.probedOn, host];
     const hasLeft = replay.departure !== undefined && this.followMigration(unit, history, replay);
+    if (hasLeft) this.scene.departures.push({ position: unit.blueprint.definition.position, history });
+    if (replay.failedDeparture) this.suspectTarget(unit, replay.failedDeparture);
     const isActive = replay.role !== 'stopped' && !hasLeft;
     if (isActive && !host.online && !host.frozen && unit.managed) host.unclean = true;
     if (replay.reaction && !host.unclean) this.react(unit, host, replay.reaction, isActive);
@@ -127,6 +131,16 @@ export class HistoryReader {
       unit.migratingTo = target;
     }
     return false;
+  }
+
+  /** After a failed migrate_to it may be active on the target, unless that has recorded something since. */
+  private suspectTarget(unit: Unit, { target: name, at = 0 }: OperationResult): void {
+    const host = this.scene.hostNamed(name);
+    const history = this.scene.historyOf(unit).find(({ node }) => node === name);
+    const isOlder = (result: OperationResult): boolean => result.name === 'monitor' && (result.at ?? 0) <= at;
+    if (!host?.online || !history?.operations.every(isOlder) || unit.isActiveOn(host)) return;
+    unit.addActivity({ host, promoted: false, history, pending: false });
+    unit.recovery = 'restart';
   }
 
   private react(unit: Unit, host: Host, reaction: Reaction, isActive: boolean): void {

@@ -37,7 +37,8 @@ export function reactionTo(
   return isStop ? (fencing ? 'fence' : 'block') : 'restart';
 }
 
-function configuredReaction(
+/** The `on-fail` that is written down for it, if any. */
+export function configuredReaction(
   { cluster: { options }, clock }: Scene,
   { blueprint: { definition } }: Unit,
   operation: Pick<OperationResult, 'name' | 'interval'>,

@@ -44,17 +44,16 @@ function handleMultipleActive(scene: Scene, unit: Unit): void {
 }
 
 /** Decides which nodes can take resources and which get fenced, once nothing more can make one unclean. */
-export function settleHosts({ hosts, units, policy, config, cluster }: Scene): void {
-  const canFence =
-    policy.fencing && config.hasFenceDevice && units.some(({ managed, children }) => managed && !children[0]);
+export function settleHosts(scene: Scene): void {
+  const { hosts, units, config } = scene;
+  const isAnyManaged = units.some(({ managed, blueprint }) => managed && blueprint.kind === 'primitive');
   const names = [
     ...new Set([...config.dimensions, ...hosts.flatMap(({ capacities }) => Object.keys(capacities))]),
   ];
   for (const host of hosts) {
     host.available =
       host.online && !(host.unclean || host.leaving || host.pending || host.standby || host.frozen);
-    host.getsFenced =
-      host.unclean && canFence && (cluster.quorate || policy.noQuorum === 'ignore' || host.online);
+    host.getsFenced = host.unclean && isAnyManaged && scene.canFence(host);
     host.free = names.map((name) => host.capacity(name));
   }
 }

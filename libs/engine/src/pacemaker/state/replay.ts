@@ -2,11 +2,21 @@ import type { OperationResult, ResourceHistory } from '@berth/model';
 import * as because from '../reasons';
 import type { FailCounts } from './fail-counts';
 import type { Host } from './host';
-import { reactionTo, worse, type Reaction } from './reactions';
+import { configuredReaction, reactionTo, worse, type Reaction } from './reactions';
 import type { Scene } from './scene';
 import type { Unit } from './unit';
 
-const COUNTED = new Set(['monitor', 'start', 'stop', 'promote', 'demote', 'migrate_to', 'migrate_from']);
+// asyncmon is a failure that someone reported by hand.
+const COUNTED = new Set([
+  'monitor',
+  'asyncmon',
+  'start',
+  'stop',
+  'promote',
+  'demote',
+  'migrate_to',
+  'migrate_from',
+]);
 
 const CODE = {
   ok: 0,
@@ -38,6 +48,7 @@ export class Replay {
   outdated: OperationResult['outdated'];
   /** A migration away from here that nothing here has followed. */
   departure: OperationResult | undefined;
+  failedDeparture: OperationResult | undefined;
   private failedInterval: number | undefined;
 
   constructor(
@@ -108,7 +119,8 @@ export class Replay {
   private takeFailure(result: OperationResult, code: number): void {
     const { unit, host, scene } = this;
     const { name, interval, status } = result;
-    const reaction = reactionTo(scene, unit, result);
+    const usual = reactionTo(scene, unit, result);
+    const reaction = status === STATUS.notInstalled ? worse(usual, 'migrate') : usual;
     if (reaction === 'ignore' || (reaction === 'restart-container' && name === 'stop')) {
       this.takeSuccess(result, result.expected);
       if (unit && reaction === 'ignore') unit.ignoresFailures = true;
@@ -126,7 +138,9 @@ export class Replay {
     const why = because.failure(result);
     if (name === 'promote' && unit.nextRole !== 'Stopped') unit.nextRole = 'Unpromoted';
     if (name === 'stop') unit.ban([host], why);
+    if (name === 'migrate_to') this.failedDeparture = result;
     const bansNode = NODE_BANNING_CODES.includes(code) || (code === CODE.unimplemented && interval === 0);
+    if (name === 'stop' && bansNode && !scene.canFence(host)) unit.setBlock(why);
     if (code === CODE.notConfigured || status === STATUS.fatal || reaction === 'stop')
       this.banned!.ban(scene.hosts, why);
     else if (bansNode || NODE_BANNING_STATUSES.includes(status)) this.banned!.ban([host], why);
@@ -143,7 +157,7 @@ export class Replay {
     if (!unit || !timeout || result.at === undefined || result.status === STATUS.notInstalled) return false;
     if (result.interval > 0 && (!host.online || host.unclean)) return false;
     return (
-      reactionTo(scene, unit, result) !== 'block' &&
+      configuredReaction(scene, unit, result) !== 'block' &&
       scene.clock.hasReached(result.at * 1000 + timeout) &&
       this.failCounts.on(unit, host) === 0
     );
@@ -152,5 +166,7 @@ export class Replay {
 
 export function inOrder(operations: OperationResult[]): OperationResult[] {
   const turn = ({ call }: OperationResult): number => (call < 0 ? Number.MAX_SAFE_INTEGER : call);
-  return operations.length < 2 ? operations : operations.toSorted((a, b) => turn(a) - turn(b));
+  return operations.length < 2
+    ? operations
+    : operations.toSorted((a, b) => turn(a) - turn(b) || (a.at ?? 0) - (b.at ?? 0));
 }

@@ -29,6 +29,8 @@ export class Scene {
   readonly units: Unit[] = [];
   readonly roots: Unit[] = [];
   readonly strays: Stray[] = [];
+  /** What live migrations have left on record on their sources. */
+  readonly departures: { position: number; history: ResourceHistory }[] = [];
   /** How many links have been walked. Some shapes of colocation take exponential time. */
   effort = 0;
   private readonly sites = new Map<string, Int32Array>();
@@ -95,6 +97,11 @@ export class Scene {
         for (const unit of this.units) unit.addScore(host, score, because.nodeScore);
       if (type === 'ping') for (const root of this.roots) root.ban([host], because.pingNode);
     }
+  }
+
+  canFence({ online }: Host): boolean {
+    const { fencing, noQuorum } = this.policy;
+    return fencing && this.config.hasFenceDevice && (this.cluster.quorate || noQuorum === 'ignore' || online);
   }
 
   /** Whether some available node scores 0 or more. */
