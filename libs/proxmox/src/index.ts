@@ -9,7 +9,7 @@ export * from './client/endpoint';
 export * from './client/failure';
 export { CLIENT_LIMITS, NodeClient, type ClientLimits } from './client/node-client';
 export { certificateSchema, inspectCertificate, type Certificate } from './client/tls';
-export { isUseWorthStoring, withLastKnown, withUseOf } from './read/last-known';
+export { isUseWorthStoring, withLastKnown, withOwnSettings, withUseOf } from './read/last-known';
 export { releaseSchema, type Release } from './read/release';
 export { survey, type Source, type Survey } from './read/survey';
 export { GroupList } from './serve/group-list';

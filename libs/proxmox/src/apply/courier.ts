@@ -53,6 +53,19 @@ export class Courier {
     else if (!isMove(call)) this.expected[call.on].set(call.id, OURS);
   }
 
+  /** Counts the unanswered call as applied if a later read shows that its entry has changed. */
+  settle({ options, ...lists }: Configuration): void {
+    const call = this.unanswered;
+    if (!call || isMove(call)) return;
+    const landed =
+      call.on === 'options'
+        ? !isEqual(this.expected.options, new Map(Object.entries(options)))
+        : !isEqual(this.expected[call.on].get(call.id), byId(call.on, lists[call.on] ?? []).get(call.id));
+    if (!landed) return;
+    this.applied.push(call);
+    this.unanswered = undefined;
+  }
+
   /** Gives the file's present digest. */
   private async checkForDrift(on: Call['on']): Promise<string | undefined> {
     if (on === 'options') {

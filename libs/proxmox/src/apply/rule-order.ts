@@ -1,14 +1,44 @@
 import type { Edit, ProxmoxRule } from '@berth/model';
+import { groupBy } from 'es-toolkit';
 
 /** The ids of the rules that the manager would drop from this set. */
 export type RuleCheck = (rules: ProxmoxRule[]) => readonly string[];
 
+/** Orders edits so that Proxmox, which checks each one by itself, finds no conflict on the way. */
+export function orderRuleEdits(
+  rules: readonly ProxmoxRule[],
+  edits: readonly Edit<ProxmoxRule>[],
+  check: RuleCheck,
+): Edit<ProxmoxRule>[] {
+  if (edits.length === 0) return [];
+  const familyOf = families([...rules, ...edits.flatMap(({ after }) => after ?? [])]);
+  const related = groupBy(rules, familyOf);
+  return Object.entries(groupBy(edits, ({ before, after }) => familyOf((before ?? after)!))).flatMap(
+    ([family, familyEdits]) => orderWithinFamily(related[family] ?? [], familyEdits, check),
+  );
+}
+
+/** Only rules that are linked through their members can conflict, so each such family is checked alone. */
+function families(rules: readonly ProxmoxRule[]): (rule: ProxmoxRule) => string {
+  const parents = new Map<string, string>();
+  const rootOf = (key: string): string => {
+    let root = key;
+    while (parents.has(root)) root = parents.get(root)!;
+    if (root !== key) parents.set(key, root);
+    return root;
+  };
+  for (const { id, resources } of rules) {
+    for (const member of resources)
+      if (rootOf(member) !== rootOf(id)) parents.set(rootOf(member), rootOf(id));
+  }
+  return ({ id }) => `of ${rootOf(id)}`;
+}
+
 /**
- * Orders edits so that Proxmox, which checks each one by itself, finds no conflict on the way.
  * Deletions go first: taking a rule away moves nothing. Where edits block one another, as when two
  * rules swap members, one rule is disabled until its turn comes.
  */
-export function orderRuleEdits(
+function orderWithinFamily(
   rules: readonly ProxmoxRule[],
   edits: readonly Edit<ProxmoxRule>[],
   check: RuleCheck,

@@ -17,6 +17,8 @@ export interface ClientLimits {
   /** For one whole request. */
   timeoutMs: number;
   replyBytes: number;
+  /** Ends every request at once. */
+  signal?: AbortSignal;
 }
 
 export const CLIENT_LIMITS: ClientLimits = { timeoutMs: 20_000, replyBytes: LIMITS.importBytes };
@@ -37,6 +39,7 @@ export class NodeClient {
   readonly host: string;
   readonly #pool: Pool;
   readonly #token: Endpoint['token'];
+  private readonly abort = (): void => void this.close();
 
   constructor(
     readonly address: string,
@@ -50,6 +53,7 @@ export class NodeClient {
       connections: CONNECTIONS,
       maxResponseSize: limits.replyBytes,
     });
+    limits.signal?.addEventListener('abort', this.abort);
   }
 
   async get<Data>(path: string, schema: z.ZodType<Data>): Promise<Data> {
@@ -69,10 +73,12 @@ export class NodeClient {
   }
 
   close(): Promise<void> {
+    this.limits.signal?.removeEventListener('abort', this.abort);
     return this.#pool.destroy();
   }
 
   private async exchange({ method, path, params }: WireRequest): Promise<[Dispatcher.ResponseData, string]> {
+    this.limits.signal?.throwIfAborted();
     const hasBody = method === 'POST' || method === 'PUT';
     const response = await this.#pool.request({
       method,

@@ -29,10 +29,7 @@ function blend(
   };
 }
 
-/**
- * Fills in what a read cannot tell: the sizes and names that Proxmox forgets while a node is
- * offline, and what only Berth is told, which is the nodes' attributes and corosync's two_node.
- */
+/** Fills in what a read cannot tell, such as the sizes and names that Proxmox forgets while a node is offline. */
 export function withLastKnown(read: ProxmoxCluster, known: ProxmoxCluster): ProxmoxCluster {
   const offline = new Set(read.nodes.filter(({ state }) => state === 'offline').map(({ name }) => name));
   const filled = blend(
@@ -41,7 +38,6 @@ export function withLastKnown(read: ProxmoxCluster, known: ProxmoxCluster): Prox
     (node, before) => ({
       ...(node.memory === null && pick(before, ['cpus', 'memory'])),
       ...(node.state === 'offline' && pick(before, ['overheadCpus', 'overheadMemory'])),
-      attributes: before.attributes,
     }),
     (guest, before) =>
       guest.memory === null
@@ -51,7 +47,17 @@ export function withLastKnown(read: ProxmoxCluster, known: ProxmoxCluster): Prox
   // A template on an offline node no longer says that it is one.
   const seen = new Set([...known.resources, ...known.guests].map(({ id }) => id));
   const guests = filled.guests.filter(({ id, memory }) => memory !== null || seen.has(id));
-  return { ...filled, guests, options: { ...read.options, 'two-node': known.options['two-node'] } };
+  return withOwnSettings({ ...filled, guests }, known);
+}
+
+/** A cluster with what only Berth is told, taken from another: the nodes' attributes, and corosync's two_node. */
+export function withOwnSettings(cluster: ProxmoxCluster, source: ProxmoxCluster): ProxmoxCluster {
+  const attributes = new Map(source.nodes.map((node) => [node.name, node.attributes]));
+  return {
+    ...cluster,
+    options: { ...cluster.options, 'two-node': source.options['two-node'] },
+    nodes: cluster.nodes.map((node) => ({ ...node, attributes: attributes.get(node.name) ?? {} })),
+  };
 }
 
 /** A read with the CPU and memory use of an earlier one, so that only real changes tell them apart. */
