@@ -1,7 +1,8 @@
 import { INFINITY, type MoveOption, type Reason, type ScoredLocation } from '@berth/model';
+import { maxBy } from 'es-toolkit';
 import { compileLocation } from './config/locations';
 import * as because from './reasons';
-import { refusalsOn, spokesmen } from './report/explain';
+import { partsOn, refusalsOn, spokesmen } from './report/explain';
 import type { Run } from './run';
 import type { Host } from './state/host';
 import type { Unit } from './state/unit';
@@ -45,22 +46,26 @@ export function moveOption(run: Run, id: string, host: Host): MoveOption {
     locations: [...others, ...compileLocation(pin, catalog, nodeIndexes)],
   });
   const units = spokesmen(trial, id);
-  const arrived = units.find(({ assigned }) => assigned === host);
+  const target = trial.hosts[host.index]!;
+  const arrived = units.find(({ assigned }) => assigned === target);
   if (!arrived || !trial.prospects.can(arrived, pin.role === 'Promoted' ? 'promote' : 'start')) {
-    const refusals = refusalsOn(trial, arrived ?? units.at(-1)!, host);
-    return {
-      node,
-      blockers: refusals.length > 0 ? refusals : [because.outweighed(pin.role === 'Promoted')(host)],
-      along: [],
-    };
+    const unit = arrived ?? units.at(-1)!;
+    const refusals = refusalsOn(trial, unit, target);
+    return { node, blockers: refusals.length > 0 ? refusals : [outweighed(unit, target)], along: [] };
   }
-  const own = new Set(trial.copiesOf(pin.resource!).flatMap(({ primitives }) => primitives));
-  const isDrawn = (unit: Unit): boolean =>
-    unit.isActive && unit.assigned !== run.unit(unit.blueprint).assigned;
-  const along = trial.courses.filter(
-    ({ unit, start }) => start && isDrawn(unit) && (!own.has(unit) || !units.includes(unit)),
-  );
+  const isDrawn = ({ isActive, assigned, blueprint }: Unit): boolean =>
+    isActive && assigned?.index !== run.unit(blueprint).assigned?.index;
+  const along = trial.courses.filter(({ unit, start }) => start && isDrawn(unit) && !units.includes(unit));
   return { node, blockers: [], along: [...new Set(along.map(({ unit }) => unit.blueprint.name))] };
+}
+
+/** Why a node that refuses nothing still loses, with INFINITY on its side. */
+function outweighed(unit: Unit, target: Host): Reason {
+  const { assigned: winner, blueprint } = unit;
+  if (blueprint.cloning || !winner) return because.notPromotable(target);
+  const strongest = maxBy(partsOn(unit, winner), ({ value }) => value)!;
+  const { value: _value, ...reason } = strongest;
+  return { ...reason, message: `${winner.name} scores INFINITY too, and wins the tie. ${reason.message}` };
 }
 
 function objectTo(run: Run, id: string, host: Host): Reason | undefined {

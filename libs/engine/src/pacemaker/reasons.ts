@@ -63,6 +63,7 @@ export const activeTwice = say(
 );
 export const optIn = say('opt-in', (node) => `The cluster is opt-in, and no rule lets it onto ${node}.`);
 export const promotionScore = say('promotion', (node) => `Its agent gives ${node} a promotion score.`);
+export const notPromotable = say('promotion', (node) => `It cannot be promoted on ${node}.`);
 export const furtherDependents = say('inherited', 'Inherited from its further dependents.');
 export const unprobed = say('pending', 'It waits until a joining node has been probed for it.');
 export const failed = say('failure', (node) => `It has failed on ${node}, and awaits recovery.`);
@@ -181,10 +182,4 @@ export function leaderHeldBack(link: Link): Why {
       `It must run with ${name} (${source(link)}), which cannot start.`,
       host.name,
     );
-}
-
-export function outweighed(isPromotion: boolean): Why {
-  return isPromotion
-    ? say('promotion', (node) => `It cannot be promoted on ${node}.`)
-    : say('location', (node) => `Another node scores INFINITY too, and wins the tie with ${node}.`);
 }

@@ -14,6 +14,8 @@ export interface RunOptions {
   explained?: Iterable<string>;
   /** Location rules to use in place of the configured ones. */
   locations?: Location[];
+  /** Work out even the scores that cannot change a decision. */
+  allScores?: boolean;
 }
 
 /** One run of the scheduler: the state that it found, and what it decided. */
@@ -25,12 +27,13 @@ export class Run extends Scene {
     cluster: PacemakerCluster,
     config: Config,
     readonly now: Date,
-    { explained = [], locations = config.locations }: RunOptions = {},
+    { explained = [], locations = config.locations, allScores = false }: RunOptions = {},
   ) {
     super(cluster, config, now);
     for (const id of explained) {
       for (const unit of this.copiesOf(id)) for (const primitive of unit.primitives) primitive.ledger = [];
     }
+    this.needsAllScores = allScores || config.links.some(({ follower }) => follower.kind === 'clone');
     this.addBaseScores();
     const failCounts = readState(this);
     scoreNodes(this, failCounts, locations);

@@ -12,19 +12,25 @@ export function assignAll(scene: Scene): void {
   const absorber = new Absorber(scene);
   // Each assignment waits for that of its leader. They are stacked here, since chains can be thousands long.
   const stack: Assignment[] = [];
-  const begin = (top: Unit): void => {
-    if (top.stage !== 'waiting') return;
-    const { kind, leaders, followers } = top.blueprint;
-    if (kind === 'clone') stack.push(assignClone(scene, absorber, top));
-    else if (kind === 'primitive' && leaders.length + followers.length === 0) decide(scene, top);
-    else stack.push(assignMembers(scene, absorber, top));
+  const begin = (unit: Unit): void => {
+    const { top } = unit;
+    if (top.stage === 'waiting') {
+      const { kind, leaders, followers } = top.blueprint;
+      if (kind === 'clone') stack.push(assignClone(scene, absorber, top));
+      else if (kind === 'primitive' && leaders.length + followers.length === 0) decide(scene, top);
+      else stack.push(assignMembers(scene, absorber, top));
+    } else if (unit.stage !== 'assigned') {
+      // In a loop, a member whose turn has not come is assigned ahead of its group.
+      scene.needsAllScores = true;
+      if (top.blueprint.kind === 'group') stack.push(assignMembers(scene, absorber, unit));
+    }
   };
   for (const root of inTurn(scene, absorber)) {
     begin(root);
     while (stack.length > 0) {
       const { done, value: leader } = stack.at(-1)!.next();
       if (done) stack.pop();
-      else begin(leader.top);
+      else begin(leader);
     }
   }
 }
@@ -37,22 +43,42 @@ function inTurn(scene: Scene, absorber: Absorber): Unit[] {
     rankHosts(scene, (host) => host.baseScore),
     ({ index }) => index,
   );
-  const entries = scene.roots.map((unit) => {
+  const outlooks = scene.roots.map((unit): Outlook => {
     const table = outlookOf(scene, absorber, unit);
     const { current, priority } = unit;
-    return { unit, priority, table, here: current ? Math.max(table[current.index]!, -INFINITY) : -INFINITY };
+    let from = 0;
+    let to = ranked.length;
+    while (from < to && table[ranked[from]!] === 0) from++;
+    while (from < to && table[ranked[to - 1]!] === 0) to--;
+    return {
+      unit,
+      priority,
+      table,
+      from,
+      to,
+      here: current ? Math.max(table[current.index]!, -INFINITY) : -INFINITY,
+    };
   });
-  entries.sort(
-    (a, b) => b.priority - a.priority || b.here - a.here || compareTables(a.table, b.table, ranked),
-  );
-  return entries.map(({ unit }) => unit);
+  outlooks.sort((a, b) => b.priority - a.priority || b.here - a.here || compareByNode(a, b, ranked));
+  return outlooks.map(({ unit }) => unit);
 }
 
-function compareTables(a: Table, b: Table, ranked: Int32Array): number {
-  for (let rank = 0; rank < ranked.length; rank++) {
-    const index = ranked[rank]!;
-    if (a[index] !== b[index] && (a[index]! > -INFINITY || b[index]! > -INFINITY))
-      return b[index]! - a[index]!;
+interface Outlook {
+  unit: Unit;
+  priority: number;
+  table: Table;
+  /** Its score on its current node. */
+  here: number;
+  /** Outside these ranks, its scores are 0. */
+  from: number;
+  to: number;
+}
+
+function compareByNode(a: Outlook, b: Outlook, ranked: Int32Array): number {
+  const end = Math.max(a.to, b.to);
+  for (let rank = Math.min(a.from, b.from); rank < end; rank++) {
+    const order = Math.max(b.table[ranked[rank]!]!, -INFINITY) - Math.max(a.table[ranked[rank]!]!, -INFINITY);
+    if (order !== 0) return order;
   }
   return 0;
 }

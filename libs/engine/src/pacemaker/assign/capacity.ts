@@ -10,23 +10,23 @@ import { compareFreeCapacity } from './rank';
 export function applyCapacity(scene: Scene, unit: Unit): Host | undefined {
   const { dimensions } = scene.config;
   const own = unit.blueprint.definition.demand;
-  const isCandidate = (host: Host): boolean => host.available && unit.table[host.index]! >= 0;
+  const { table } = unit;
   const pack = packDemand(scene, unit);
-  const packFits = scene.hosts.some((host) => isCandidate(host) && shortage(pack, host) < 0);
-  const demand = packFits ? pack : own;
-
-  let roomiest: Host | undefined;
+  let packFits = false;
+  let isTight = false;
   for (const host of scene.hosts) {
-    if (!isCandidate(host)) continue;
-    if (
-      !packFits &&
-      (!roomiest || (compareFreeCapacity(host, roomiest) || host.nameRank - roomiest.nameRank) < 0)
-    ) {
-      roomiest = host;
-    }
+    if (!host.available || table[host.index]! < 0) continue;
+    if (shortage(pack, host) < 0) packFits = true;
+    else isTight = true;
+  }
+  if (!isTight) return undefined;
+
+  const demand = packFits ? pack : own;
+  const candidates = scene.hosts.filter(({ available, index }) => available && table[index]! >= 0);
+  for (const host of candidates) {
     const short = shortage(demand, host);
     if (short < 0) continue;
-    unit.reported ??= unit.table.slice();
+    unit.reported ??= table.slice();
     const withOthers = demand[short] !== own[short];
     unit.addScore(
       host,
@@ -34,7 +34,9 @@ export function applyCapacity(scene: Scene, unit: Unit): Host | undefined {
       because.capacity(dimensions[short]!, demand[short]!, host.free[short]!, withOthers),
     );
   }
-  return roomiest;
+  return packFits
+    ? undefined
+    : candidates.reduce((a, b) => ((compareFreeCapacity(a, b) || a.nameRank - b.nameRank) < 0 ? a : b));
 }
 
 /** The first dimension in which the node has too little, or -1. */

@@ -15,6 +15,7 @@ export type Assignment = Generator<Unit, void, void>;
 
 /** Assigns a primitive, or the members of a group in order. */
 export function* assignMembers(scene: Scene, absorber: Absorber, unit: Unit, preferred?: Host): Assignment {
+  if (unit.stage !== 'waiting') return;
   unit.stage = 'assigning';
   if (unit.blueprint.kind === 'group') {
     for (const member of unit.children) yield* assignMembers(scene, absorber, member, preferred);
@@ -28,12 +29,26 @@ export function* assignMembers(scene: Scene, absorber: Absorber, unit: Unit, pre
       yield scene.unit(link.leader);
       follow(scene, unit, link);
     }
+    if (unit.blueprint.followers.length === 0 || isForegone(scene, unit, leaders)) continue;
     for (const link of unit.blueprint.followers) {
       if (isHard(link) !== hard || !isInfluential(scene, link)) continue;
       absorber.absorb(unit.table, link, WALKS.intoPrimitive, unit.ledger);
     }
   }
   decide(scene, unit, preferred);
+}
+
+/**
+ * With one node left, wishes change only the scores, not the choice. Unless something will read those,
+ * skipping them keeps a long chain linear.
+ */
+function isForegone(scene: Scene, { table, ledger, blueprint }: Unit, leaders: Link[]): boolean {
+  if (scene.needsAllScores || ledger || blueprint.cloning || leaders.length === 0) return false;
+  const open = scene.hosts.filter(({ available, index }) => available && table[index]! > -INFINITY);
+  const isDecided = open.length === 1 && table[open[0]!.index]! >= 0;
+  const isLastReader = leaders.every(({ leader }) => scene.unit(leader).stage === 'assigned');
+  scene.skippedScores ||= isDecided && isLastReader;
+  return isDecided && isLastReader;
 }
 
 function isHard({ score }: Link): boolean {

@@ -1,12 +1,14 @@
 import {
   formatScore,
   listOf,
+  Refusal,
   type Explanation,
   type Reason,
   type ScorePart,
   type Scores,
   type Verdict,
 } from '@berth/model';
+import { MOST_EFFORT } from '../assign/absorb';
 import * as because from '../reasons';
 import type { Run } from '../run';
 import type { Host } from '../state/host';
@@ -36,7 +38,14 @@ function scoreOn({ reported, table }: Unit, { index }: Host): number | null {
   return score === ABSENT ? null : score;
 }
 
-export function allScores(run: Run): Scores {
+export function allScores(deciding: Run): Scores {
+  const run = deciding.skippedScores ? deciding.again({ allScores: true }) : deciding;
+  if (run.effort > MOST_EFFORT && deciding.effort <= MOST_EFFORT) {
+    throw new Refusal(
+      'past-limit',
+      'The colocation chains are too long to list every score. Ask for one resource.',
+    );
+  }
   const scores: Scores = {};
   for (const { id, kind } of run.cluster.resources) {
     const units = kind === 'primitive' ? run.copiesOf(id) : [];

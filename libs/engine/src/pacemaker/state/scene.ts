@@ -33,6 +33,9 @@ export class Scene {
   readonly departures: { position: number; history: ResourceHistory }[] = [];
   /** How many links have been walked. Some shapes of colocation take exponential time. */
   effort = 0;
+  /** Tables are read after their owners' turn: for a report, in a loop, or by a clone that follows. */
+  needsAllScores = false;
+  skippedScores = false;
   private readonly sites = new Map<string, Int32Array>();
 
   constructor(
