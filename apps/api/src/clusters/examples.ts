@@ -1,0 +1,32 @@
+import { readdir, readFile } from 'node:fs/promises';
+import type { Files } from '@berth/formats';
+import { Refusal, type Example } from '@berth/model';
+import { packagePath } from '../package-path';
+
+/** Its first line is the example's title, and the rest its description. */
+const ABOUT = 'about.txt';
+
+const read = (id: string, file: string): Promise<string> =>
+  readFile(packagePath('examples', id, file), 'utf8');
+
+async function exampleIds(): Promise<string[]> {
+  const entries = await readdir(packagePath('examples'), { withFileTypes: true });
+  return entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
+}
+
+export async function listExamples(): Promise<Example[]> {
+  const examples = (await exampleIds()).toReversed().map(async (id) => {
+    const [title = id, ...lines] = (await read(id, ABOUT)).trim().split('\n');
+    return { id, title, description: lines.join(' ').trim() };
+  });
+  return Promise.all(examples);
+}
+
+export async function exampleFiles(id: string): Promise<Files> {
+  if (!(await exampleIds()).includes(id))
+    throw new Refusal('unknown-example', `There is no example "${id}".`);
+  const names = (await readdir(packagePath('examples', id))).filter((name) => name !== ABOUT);
+  return Object.fromEntries(
+    await Promise.all(names.map(async (name) => [name, await read(id, name)] as const)),
+  );
+}

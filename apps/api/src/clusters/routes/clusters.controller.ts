@@ -1,0 +1,111 @@
+import { simulate } from '@berth/engine';
+import type { ImportResult } from '@berth/formats';
+import {
+  alreadyExists,
+  clusterStateSchema,
+  clusterSummarySchema,
+  emptyCluster,
+  exampleSchema,
+  importedClusterSchema,
+  newClusterSchema,
+  Refusal,
+  type ClusterState,
+  type ClusterSummary,
+  type Example,
+  type ImportedCluster,
+  type NewCluster,
+} from '@berth/model';
+import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { z } from 'zod';
+import { Access, Answers } from '../../http';
+import { exampleFiles, listExamples } from '../examples';
+import { ClusterStore } from '../storage/cluster-store';
+import { stateOf, summaryOf } from '../views';
+import { ClusterWork } from '../work/cluster-work';
+import { Call, ClusterCall, DryRun, NameParam, Reads } from './cluster-call';
+import { ClusterDesk } from './cluster-desk';
+import { pageOf, pageQuerySchema, pageSchema, type Page, type PageQuery } from './paging';
+
+@Controller('api/v1')
+@ApiTags('Clusters')
+export class ClustersController {
+  constructor(
+    private readonly store: ClusterStore,
+    private readonly desk: ClusterDesk,
+    private readonly work: ClusterWork,
+  ) {}
+
+  @Get('examples')
+  @Reads('List the example clusters', z.object({ items: z.array(exampleSchema) }))
+  async examples(): Promise<{ items: Example[] }> {
+    return { items: await listExamples() };
+  }
+
+  @Get('clusters')
+  @Reads('List the clusters', pageSchema(clusterSummarySchema))
+  async list(@Query({ schema: pageQuerySchema }) query: PageQuery): Promise<Page<ClusterSummary>> {
+    const { items: names, total } = pageOf(await this.store.names(), query, (name) => [name]);
+    const items: ClusterSummary[] = [];
+    for (const name of names) {
+      const stored = await this.store.read(name, { evenLocked: true }).catch(unlessDeletedMeanwhile);
+      if (stored) items.push(summaryOf(stored));
+    }
+    return { items, total };
+  }
+
+  @Post('clusters')
+  @Access('operator')
+  @Answers('Add a cluster: from files, from an example, or empty', importedClusterSchema, 201)
+  @DryRun()
+  async create(
+    @Call() call: ClusterCall,
+    @Body({ schema: newClusterSchema }) body: NewCluster,
+  ): Promise<ImportedCluster> {
+    const [{ name }, isDry] = [body, call.takeDryRun()];
+    const { cluster, findings } = await this.contentOf(body);
+    const simulation = simulate(cluster, new Date());
+    const summary = summaryOf({ name, revision: 1, connected: false, updatedAt: new Date(), simulation });
+    if (!isDry) call.tag(await this.store.create(name, { actor: call.actor, next: simulation }));
+    else if ((await this.store.names()).includes(name)) throw alreadyExists('cluster', name);
+    return { ...summary, findings };
+  }
+
+  @Get('clusters/:name')
+  @Reads('Summarize a cluster', clusterSummarySchema)
+  @NameParam()
+  async summary(@Call() call: ClusterCall): Promise<ClusterSummary> {
+    return summaryOf(await this.desk.read(call));
+  }
+
+  @Get('clusters/:name/state')
+  @Reads('Read a whole cluster, with its placement, loads and troubles', clusterStateSchema)
+  @NameParam()
+  async state(@Call() call: ClusterCall): Promise<ClusterState> {
+    return stateOf(await this.desk.read(call));
+  }
+
+  @Delete('clusters/:name')
+  @Access('operator')
+  @Answers("Delete Berth's record of a cluster, and its history")
+  @NameParam()
+  @DryRun()
+  async remove(@Call() call: ClusterCall): Promise<ClusterSummary | void> {
+    if (call.takeDryRun()) return summaryOf(await this.desk.read(call));
+    await this.store.remove(call.name, (current) => {
+      call.requireMatch(current);
+      if (current.connected)
+        call.requireRole('administrator', 'Deleting a connected cluster deletes its connection.');
+    });
+  }
+
+  private async contentOf({ files, example, manager }: NewCluster): Promise<ImportResult> {
+    if (manager) return { cluster: emptyCluster(manager), findings: [] };
+    return this.work.import(files ?? (await exampleFiles(example ?? '')));
+  }
+}
+
+function unlessDeletedMeanwhile(error: unknown): undefined {
+  if (error instanceof Refusal && error.kind === 'missing') return undefined;
+  throw error;
+}

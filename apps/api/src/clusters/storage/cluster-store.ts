@@ -1,0 +1,186 @@
+import { randomUUID } from 'node:crypto';
+import {
+  alreadyExists,
+  clusterNameSchema,
+  compareText,
+  diffClusters,
+  emptyCluster,
+  Refusal,
+} from '@berth/model';
+import { Injectable } from '@nestjs/common';
+import { Mutex } from 'es-toolkit';
+import { DataSource, QueryFailedError, type EntityManager } from 'typeorm';
+import { DatabaseServer } from '../../database/database-server';
+import { ClusterCache } from './cluster-cache';
+import { ClusterRows } from './cluster-rows';
+import { ClusterEntity } from './cluster.entity';
+import type { Commit, Revision, StoredCluster } from './stored-cluster';
+
+type Head = Pick<StoredCluster, 'id' | 'revision' | 'connected'>;
+
+/** Gives the next revision, or nothing to leave the cluster as it is. It may be asked twice, and must not use the database. */
+export type Decide = (current: StoredCluster) => Revision | undefined | Promise<Revision | undefined>;
+
+export interface ReadOptions {
+  /** Take a cluster whose secrets cannot be decrypted, too. */
+  evenLocked?: boolean;
+}
+
+@Injectable()
+export class ClusterStore {
+  private readonly cache = new ClusterCache();
+  private readonly turns = new Map<string, Mutex>();
+  private readonly listeners: ((commit: Commit) => Promise<unknown>)[] = [];
+
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly server: DatabaseServer,
+    private readonly rows: ClusterRows,
+  ) {}
+
+  /** The listener runs inside each write's transaction. */
+  onCommit(listener: (commit: Commit) => Promise<unknown>): void {
+    this.listeners.push(listener);
+  }
+
+  async names(): Promise<string[]> {
+    const rows = await this.dataSource.manager.find(ClusterEntity, { select: { name: true } });
+    return rows.map(({ name }) => name).sort(compareText);
+  }
+
+  async read(name: string, options: ReadOptions = {}): Promise<StoredCluster> {
+    if (!clusterNameSchema.safeParse(name).success) throw missing(name);
+    const cached = this.cache.get(name);
+    // Only this process can write to an embedded database, so there the cache needs no check.
+    const isFresh =
+      cached && (this.server.embedded || isAt(cached, await head(this.dataSource.manager, name)));
+    if (isFresh) return usable(cached, options);
+    return usable(
+      await this.dataSource.transaction('REPEATABLE READ', (manager) => this.load(manager, name)),
+      options,
+    );
+  }
+
+  async create(name: string, first: Omit<Revision, 'kind'>): Promise<StoredCluster> {
+    try {
+      const revision = { ...first, kind: 'create' } as const;
+      return await this.inTurn(name, async () =>
+        this.cache.put(await this.dataSource.transaction((manager) => this.commit(manager, name, revision))),
+      );
+    } catch (error) {
+      const constraint =
+        error instanceof QueryFailedError && (error.driverError as { constraint?: string }).constraint;
+      throw constraint === 'clusters_name_key' ? alreadyExists('cluster', name) : error;
+    }
+  }
+
+  /**
+   * Decides before the transaction, which so stays short, and checks under the row lock that the
+   * cluster is still the same. If another process has written meanwhile, it decides again under the lock.
+   */
+  update(name: string, decide: Decide, options: ReadOptions = {}): Promise<StoredCluster> {
+    return this.inTurn(name, async () => {
+      const seen = await this.read(name, options);
+      const planned = await decide(seen);
+      if (!planned) return seen;
+      const committing = this.dataSource.transaction(async (manager) => {
+        if (isAt(seen, await head(manager, name, 'FOR UPDATE')))
+          return this.commit(manager, name, planned, seen);
+        const current = usable(await this.load(manager, name), options);
+        const revision = await decide(current);
+        return revision ? this.commit(manager, name, revision, current) : current;
+      });
+      return this.cache.put(await this.orForget(name, committing));
+    });
+  }
+
+  /** `check` sees the cluster under the row lock, and can refuse by throwing. */
+  async remove(name: string, check?: (current: Head) => void): Promise<void> {
+    if (!clusterNameSchema.safeParse(name).success) throw missing(name);
+    await this.inTurn(name, () =>
+      this.dataSource
+        .transaction(async (manager) => {
+          const current = await head(manager, name, 'FOR UPDATE');
+          check?.(current);
+          await manager.delete(ClusterEntity, { id: current.id });
+        })
+        .finally(() => this.cache.forget(name)),
+    );
+  }
+
+  private async load(manager: EntityManager, name: string): Promise<StoredCluster> {
+    const row = await manager.findOneBy(ClusterEntity, { name });
+    if (!row) throw missing(name);
+    // Reads that waited for the same connection find what the first of them loaded.
+    const cached = this.cache.get(name);
+    if (cached && isAt(cached, row)) return cached;
+    this.cache.forget(name);
+    return this.cache.put(await this.rows.load(manager, row));
+  }
+
+  private async commit(
+    manager: EntityManager,
+    name: string,
+    revision: Revision,
+    current?: StoredCluster,
+  ): Promise<StoredCluster> {
+    const stored: StoredCluster = {
+      id: current?.id ?? randomUUID(),
+      name,
+      revision: (current?.revision ?? 0) + 1,
+      connected: revision.connected ?? current?.connected ?? false,
+      updatedAt: new Date(),
+      simulation: revision.next,
+    };
+    const after = revision.next.cluster;
+    const before = current?.simulation.cluster ?? emptyCluster(after.manager);
+    const commit: Commit = { ...revision, manager, stored, before, after, diff: diffClusters(before, after) };
+    await this.rows.save(commit, current?.locked !== undefined);
+    await revision.within?.(manager, stored);
+    for (const listener of this.listeners) await listener(commit);
+    return stored;
+  }
+
+  /** A commit that reports an error may still have gone through. */
+  private async orForget(name: string, committing: Promise<StoredCluster>): Promise<StoredCluster> {
+    try {
+      return await committing;
+    } catch (error) {
+      this.cache.forget(name);
+      throw error;
+    }
+  }
+
+  /** One process's writes to a cluster queue here, and not on the database's connections. */
+  private async inTurn<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+    const turn = this.turns.get(name) ?? new Mutex();
+    this.turns.set(name, turn);
+    await turn.acquire();
+    try {
+      return await work();
+    } finally {
+      turn.release();
+      if (!turn.isLocked) this.turns.delete(name);
+    }
+  }
+}
+
+async function head(manager: EntityManager, name: string, lock: 'FOR UPDATE' | '' = ''): Promise<Head> {
+  const [row] = await manager.query<Head[]>(
+    `SELECT id, revision, connected FROM clusters WHERE name = $1 ${lock}`,
+    [name],
+  );
+  if (!row) throw missing(name);
+  return row;
+}
+
+const isAt = (a: Head, b: Head): boolean => a.id === b.id && a.revision === b.revision;
+
+function usable(stored: StoredCluster, { evenLocked }: ReadOptions): StoredCluster {
+  if (stored.locked && !evenLocked) throw stored.locked;
+  return stored;
+}
+
+function missing(name: string): Refusal {
+  return new Refusal('unknown-cluster', `There is no cluster "${name}".`, {}, 'missing');
+}

@@ -1,0 +1,40 @@
+import type { Simulation } from '@berth/engine';
+import type { Cluster, Diff, Step, StepResult } from '@berth/model';
+import type { EntityManager } from 'typeorm';
+import type { Actor } from '../../http';
+
+/** A cluster at one revision. */
+export interface StoredCluster {
+  id: string;
+  name: string;
+  revision: number;
+  connected: boolean;
+  updatedAt: Date;
+  simulation: Simulation;
+  /** Set if its secrets cannot be decrypted, in which case the simulation lacks them. */
+  locked?: Error;
+}
+
+/** The next state of a cluster, and how it came about. */
+export interface Revision {
+  kind: 'create' | 'import' | 'changes' | 'sync';
+  actor: Pick<Actor, 'name'>;
+  next: Simulation;
+  steps?: Step[];
+  results?: StepResult[];
+  summary?: string;
+  /** Not worth a history entry. */
+  quiet?: boolean;
+  connected?: boolean;
+  /** More to write in the same transaction. */
+  within?: (manager: EntityManager, stored: StoredCluster) => Promise<unknown>;
+}
+
+export interface Commit extends Revision {
+  manager: EntityManager;
+  stored: StoredCluster;
+  /** Empty for a new cluster. */
+  before: Cluster;
+  after: Cluster;
+  diff: Diff;
+}
