@@ -32,8 +32,9 @@ export const judgedLoadSchema = nodeLoadSchema
 export type JudgedLoad = z.infer<typeof judgedLoadSchema>;
 
 export function judgeLoad(load: NodeLoad, warningLevel: number): JudgedLoad {
-  const peak = highestPeak(load.meters.flatMap((meter) => readings(load.node, meter)));
-  return { ...load, peak, fit: fitOf(load, peak?.percent ?? 0, warningLevel) };
+  const { node, running, unsized, meters } = load;
+  const peak = highestPeak(meters.flatMap((meter) => readings(node, meter)));
+  return { node, running, unsized, meters, peak, fit: fitOf(load, peak?.percent ?? 0, warningLevel) };
 }
 
 /** The worst fit and the highest peak among the nodes. */

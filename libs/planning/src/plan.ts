@@ -1,4 +1,4 @@
-import { objectToWrite, type Simulation, type Transition } from '@berth/engine';
+import { objectToWrite, type Simulation } from '@berth/engine';
 import { stepSchema, type Change, type Move } from '@berth/model';
 import { z } from 'zod';
 import type { Context } from './context';
@@ -42,7 +42,7 @@ export function replay(
 ): Replay | undefined {
   const result: Replay = { end: start, moves: [], settles: true };
   for (const step of plan) {
-    const { outcome, next }: Transition = result.end.step(step.changes, { now });
+    const { outcome, next } = result.end.step(step.changes, { now });
     // Unrest may have another cause than the plan, so it is for the caller to judge.
     if (objectToWrite(result.end, [step], [{ ...outcome, settles: true }])) return undefined;
     result.end = next;

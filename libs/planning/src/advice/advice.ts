@@ -8,9 +8,10 @@ import { equalRules } from './equal-rules';
 import { idleRules } from './idle-rules';
 import { maintenanceHazards, oversizedSeparations } from './maintenance';
 import type { Check, Observation, Subject } from './observation';
-import { brokenRules, manualMoves, presentTroubles, unrest, unsupportedUses } from './present';
+import { brokenRules, manualMoves, presentTroubles, unsupportedUses } from './present';
 import { adviceItemSchema, type Advice, type AdviceItem } from './schema';
 import { unknownNames } from './unknown-names';
+import { unrest } from './unrest';
 import { unsatisfiableRules } from './unsatisfiable';
 
 const MOST_FIXES = 3;

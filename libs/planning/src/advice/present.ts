@@ -1,65 +1,16 @@
 import type { Simulation } from '@berth/engine';
 import { isManualMove, listOf, ruleMembers, type Rule } from '@berth/model';
-import { countBy, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit';
 import { withShare } from '../context';
 import { deleteRule, moveTo, ruleNamed, rulesOf } from '../edits';
 import { concessions } from '../feasibility/concessions';
 import { nodesIn } from '../nodes';
 import type { Instruction } from '../plan';
 import { bestPlanOf, rescueAfter } from '../rescue/rescue';
-import { isRestart } from '../resilience/scenario';
 import { rulesBehind, troublesOf } from '../troubles';
 import { alternatives, type Check } from './observation';
 
 // Checks of what is happening in the cluster right now.
-
-export const unrest: Check = ({ simulation, outcome }) => {
-  if (outcome.settles) return [];
-  const moves = [...outcome.moves, ...(outcome.laterMoves ?? [])];
-  const counts = countBy(moves, ({ resource }) => resource);
-  const looping = moves.filter(({ resource }) => counts[resource]! > 1);
-  const restless = looping.length > 0 ? looping : moves;
-  const resources = uniq(restless.map(({ resource }) => resource));
-  const restarting = uniq(restless.filter(isRestart).map(({ resource }) => resource));
-  const involved = rulesOf(simulation.cluster).filter(
-    (rule) => rule.enabled && ruleMembers(rule).some((id) => resources.includes(id)),
-  );
-  const rules = uniq([
-    ...restless.flatMap(({ reason }) => reason.rules ?? []),
-    ...involved.map(({ id }) => id),
-  ]);
-  const rebalanced = uniq(
-    restless.flatMap(({ resource, reason }) => (reason.code === 'auto-rebalance' ? [resource] : [])),
-  );
-  const nodes = nodesIn(simulation.cluster, 'online');
-  return [
-    {
-      code: 'does-not-settle',
-      title: 'The cluster does not settle',
-      message:
-        `The manager would keep moving ${listOf(resources)} for ever.` +
-        (restarting.length > 0 ? ` Each move restarts ${listOf(restarting)}.` : ''),
-      rules,
-      resources,
-      *proposals() {
-        if (rebalanced.length > 0) yield [exemptFromRebalancing(rebalanced)];
-        for (const id of rules) yield* alternatives(concessions(simulation.cluster, id, nodes, resources));
-      },
-      isCured: ({ settles }) => settles,
-    },
-  ];
-};
-
-function exemptFromRebalancing(resources: string[]): Instruction {
-  return {
-    text: `Turn automatic rebalancing off for ${listOf(resources)}.`,
-    changes: resources.map((resource) => ({
-      op: 'set-resource',
-      resource,
-      settings: { autoRebalance: false },
-    })),
-  };
-}
 
 export const presentTroubles: Check = ({ simulation, outcome }) => {
   const troubles = troublesOf(simulation);
@@ -75,9 +26,7 @@ export const presentTroubles: Check = ({ simulation, outcome }) => {
       rules,
       resources,
       *proposals(context) {
-        yield bestPlanOf(
-          rescueAfter({ next: simulation, outcome, explanations: [] }, withShare(context, 1 / 2)),
-        );
+        yield bestPlanOf(rescueAfter({ next: simulation, outcome }, withShare(context, 1 / 2)));
         const nodes = nodesIn(simulation.cluster, 'online');
         for (const id of rules) yield* alternatives(concessions(simulation.cluster, id, nodes, resources));
       },

@@ -1,8 +1,8 @@
 import type { Simulation } from '@berth/engine';
-import { sortBy } from 'es-toolkit';
+import { partition } from 'es-toolkit';
 import type { Context, SolverContext } from '../context';
 import { moveTo } from '../edits';
-import type { Instruction } from '../plan';
+import { replay, type Instruction } from '../plan';
 import type { Scope } from './scope';
 import { MoveSearch } from './search';
 import { findTarget } from './target';
@@ -35,32 +35,30 @@ export function fewestMoves(simulation: Simulation, scope: Scope, context: Solve
 export function steer(
   start: Simulation,
   targets: ReadonlyMap<string, string>,
-  { now, budget }: Context,
+  context: Context,
   isDone: (state: Simulation, settles: boolean) => boolean,
 ): { moves: Instruction[]; end: Simulation; settles: boolean } {
-  const result = { moves: [] as Instruction[], end: start, settles: true };
   // Those in trouble come last, since they often follow by themselves.
   const troubled = new Set(start.standing().troubles.map(({ resource }) => resource));
-  const left = sortBy(
-    [...targets].map(([id, node]) => ({ id, node })),
-    [({ id }) => troubled.has(id)],
-  );
-  while (!isDone(result.end, result.settles) && !budget.isSpent) {
-    const placement = result.end.placement();
-    const index = left.findIndex(
-      ({ id, node }) => !placement[id]?.nodes.includes(node) && accepts(result.end, id, node),
-    );
-    if (index < 0) break;
-    const { id, node } = left.splice(index, 1)[0]!;
-    const move = moveTo(id, node);
-    const { next, outcome } = result.end.step(move.changes, { now });
-    result.moves.push(move);
-    result.end = next;
-    result.settles = outcome.settles;
-  }
-  return result;
-}
+  const left = new Map(partition([...targets], ([id]) => !troubled.has(id)).flat());
+  const result = { moves: [] as Instruction[], end: start, settles: true };
 
-export function accepts(simulation: Simulation, resource: string, node: string): boolean {
-  return simulation.motion(resource).some((option) => option.node === node && option.blockers.length === 0);
+  const moveNext = (): boolean => {
+    const placement = result.end.placement();
+    for (const [id, node] of left) {
+      if (context.budget.isSpent) return false;
+      if (placement[id]?.nodes.includes(node)) continue;
+      const move = moveTo(id, node);
+      const moved = replay(result.end, [move], context);
+      if (!moved) continue;
+      left.delete(id);
+      result.moves.push(move);
+      result.end = moved.end;
+      result.settles = moved.settles;
+      return true;
+    }
+    return false;
+  };
+  while (!isDone(result.end, result.settles)) if (!moveNext()) break;
+  return result;
 }

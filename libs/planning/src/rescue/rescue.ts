@@ -22,7 +22,10 @@ export function rescue(simulation: Simulation, event: readonly Change[], context
   return rescueAfter(settle(simulation, context).step(event, { now: context.now }), context);
 }
 
-export function rescueAfter({ next: start, outcome }: Transition, context: SolverContext): Rescue {
+export function rescueAfter(
+  { next: start, outcome }: Pick<Transition, 'next' | 'outcome'>,
+  context: SolverContext,
+): Rescue {
   const troubles = troublesOf(start);
   const blank = {
     ...toPlan([]),

@@ -1,4 +1,4 @@
-import type { Simulation, Transition } from '@berth/engine';
+import type { Simulation } from '@berth/engine';
 import type { Move } from '@berth/model';
 import { settle, type Context } from '../context';
 import { DEFAULT_WARNING_LEVEL, isTooFull, judgeLoad, judgeTogether, type JudgedLoad } from '../fit';
@@ -19,7 +19,7 @@ export class FailureTrial {
   }
 
   of(nodes: string[]): Failure {
-    const { outcome, next }: Transition = this.settled.step(setStates(nodes, 'offline'), {
+    const { outcome, next } = this.settled.step(setStates(nodes, 'offline'), {
       now: this.context.now,
     });
     const { quorate, settles, moves, troubles, unsupported } = outcome;
