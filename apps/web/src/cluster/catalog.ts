@@ -1,0 +1,70 @@
+import {
+  groupRules,
+  ruleMembers,
+  type Cluster,
+  type Place,
+  type ProxmoxCluster,
+  type Resource,
+  type Rule,
+} from '@berth/model';
+import { memoize } from 'es-toolkit';
+import type { Snapshot } from './snapshot';
+
+/** Remembers the answer for as long as its argument, which is never changed in place, lives. */
+function once<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  return memoize(compute, { cache: new WeakMap<Key, Value>() as Map<Key, Value> });
+}
+
+const indexResources = once(
+  (resources: readonly Resource[]) => new Map(resources.map((resource) => [resource.id, resource])),
+);
+
+export function findResource({ resources }: Cluster, id: string): Resource | undefined {
+  return indexResources(resources).get(id);
+}
+
+export function placeOf({ placement }: Snapshot, id: string): Place | undefined {
+  return Object.hasOwn(placement, id) ? placement[id] : undefined;
+}
+
+/** The name that people know a resource by. Only a Proxmox guest has one beside its id. */
+export function nameOf(resource: Resource | undefined): string | undefined {
+  return resource && 'name' in resource ? resource.name : undefined;
+}
+
+export function labelOf(cluster: Cluster, id: string): string {
+  return nameOf(findResource(cluster, id)) ?? id;
+}
+
+/** Everything that a search finds a resource by. */
+export function keywordsOf(resource: Resource): string {
+  const { id, comment } = resource;
+  if (!('tags' in resource)) return [id, comment, resource.parent, resource.agent?.type].join(' ');
+  const { name, tags, pool } = resource;
+  return [id, name, comment, ...tags.map((tag) => `tag:${tag}`), pool && `pool:${pool}`].join(' ');
+}
+
+/** The stored rules, and those that legacy groups act as. */
+export const allRules = once((cluster: Cluster): Rule[] =>
+  cluster.manager === 'proxmox' ? [...cluster.rules, ...groupRules(cluster)] : cluster.rules,
+);
+
+const indexMemberships = once((cluster: Cluster) => {
+  const rules = new Map<string, Rule[]>();
+  for (const rule of allRules(cluster))
+    for (const id of ruleMembers(rule)) rules.set(id, [...(rules.get(id) ?? []), rule]);
+  return rules;
+});
+
+export function rulesOf(cluster: Cluster, resource: string): Rule[] {
+  return indexMemberships(cluster).get(resource) ?? [];
+}
+
+/** Whether legacy groups, and not location rules, place this cluster's resources. */
+export function usesGroups(cluster: Cluster): boolean {
+  return cluster.manager === 'proxmox' && !cluster.options['use-location-rules'];
+}
+
+export function asProxmox(cluster: Cluster): ProxmoxCluster | undefined {
+  return cluster.manager === 'proxmox' ? cluster : undefined;
+}

@@ -1,0 +1,22 @@
+import { patchCluster, type ClusterState, type StepResult } from '@berth/model';
+
+/** The cluster at one moment: as stored, or after a step of the draft. */
+export type Snapshot = Omit<ClusterState, 'name' | 'revision' | 'connected'>;
+
+/** What a preview must include for `advance`. */
+export const SNAPSHOT_PARTS = ['diff', 'changed', 'loads', 'ruleStates'] as const;
+
+export function advance(before: Snapshot, result: StepResult): Snapshot {
+  const { quorate, troubles, droppedRules, conflicts, unsupported } = result;
+  return {
+    quorate,
+    troubles,
+    droppedRules,
+    conflicts,
+    unsupported,
+    cluster: patchCluster(before.cluster, result.diff!),
+    placement: { ...before.placement, ...result.changed },
+    loads: result.loads!,
+    ruleStates: result.ruleStates!,
+  };
+}

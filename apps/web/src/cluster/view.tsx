@@ -1,0 +1,111 @@
+import type { Change, ClusterState, Manager, Objection, Step, StepResult } from '@berth/model';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { createContext, use, useMemo, useState, type ReactNode } from 'react';
+import { isEmpty, savedSteps, simulatedChanges, useDraftState, withChanges, type Draft } from '../draft';
+import { Loading } from '../ui';
+import { previewQuery, type Preview } from './queries';
+import type { Snapshot } from './snapshot';
+
+/** The open cluster, seen through the draft. */
+export interface ClusterView {
+  name: string;
+  revision: number;
+  manager: Manager;
+  connected: boolean;
+  stored: ClusterState;
+  /** Before and after the active step, with what an open editor would add. Pages show `after`. */
+  before: Snapshot;
+  after: Snapshot;
+  /** After the active step, without what an open editor would add. Editors start from it. */
+  drafted: Snapshot;
+  /** What the active step does. Undefined while the draft is empty. */
+  result: StepResult | undefined;
+  results: StepResult[];
+  /** Every step that is previewed, those up to the active one, and those that Apply would write. */
+  steps: Step[];
+  shownSteps: Step[];
+  savedSteps: Step[];
+  simulated: ReadonlySet<Change>;
+  objection: Objection | undefined;
+  /** Why the draft cannot be previewed, such as a change that names a resource that is gone. */
+  error: Error | null;
+  /** The results are still those of the draft as it was a moment ago. */
+  isStale: boolean;
+}
+
+const ViewContext = createContext<ClusterView | null>(null);
+
+export function useCluster(): ClusterView {
+  const view = use(ViewContext);
+  if (!view) throw new Error('useCluster works only inside the pages of a cluster.');
+  return view;
+}
+
+export function ClusterProvider({
+  stored,
+  children,
+}: {
+  stored: ClusterState;
+  children: ReactNode;
+}): ReactNode {
+  const { draft, tentative } = useDraftState();
+  const proposal = useMemo(() => withChanges(draft, tentative), [draft, tentative]);
+  const { preview: kept, isPending } = usePreview(stored, draft);
+  // An editor that the address opens must not start from the stored cluster while the draft's preview loads.
+  const [isReady, setReady] = useState(false);
+  if (!isReady && !isPending) setReady(true);
+  const { preview = kept, error, isStale } = usePreview(stored, proposal);
+
+  const view = useMemo((): ClusterView => {
+    const { name, revision, connected, cluster } = stored;
+    const steps = isEmpty(proposal) ? [] : proposal.steps;
+    const simulated = simulatedChanges(steps, stored);
+    const stepIn = ({ results }: Preview): number => Math.min(proposal.active, results.length - 1);
+    return {
+      name,
+      revision,
+      connected,
+      manager: cluster.manager,
+      stored,
+      before: preview?.snapshots[stepIn(preview)] ?? stored,
+      after: preview?.snapshots[stepIn(preview) + 1] ?? stored,
+      drafted: kept?.snapshots[stepIn(kept) + 1] ?? stored,
+      result: preview?.results[stepIn(preview)],
+      results: preview?.results ?? [],
+      steps,
+      shownSteps: error ? [] : steps.slice(0, proposal.active + 1),
+      savedSteps: savedSteps(steps, simulated),
+      simulated,
+      objection: preview?.objection,
+      error,
+      isStale,
+    };
+  }, [stored, proposal, preview, kept, error, isStale]);
+
+  return isReady ? (
+    <ViewContext value={view}>{children}</ViewContext>
+  ) : (
+    <Loading label="Previewing the draft" />
+  );
+}
+
+interface PreviewState {
+  preview: Preview | undefined;
+  error: Error | null;
+  isStale: boolean;
+  isPending: boolean;
+}
+
+function usePreview(stored: ClusterState, draft: Draft): PreviewState {
+  const options = previewQuery(stored, isEmpty(draft) ? [] : draft.steps);
+  const { data, error, isPlaceholderData, isPending } = useQuery({
+    ...options,
+    placeholderData: keepPreviousData,
+    ...(isEmpty(draft) && { enabled: false, initialData: NOTHING }),
+  });
+  const preview = data === NOTHING ? undefined : data;
+  return { preview, error, isStale: isPlaceholderData || isPending, isPending };
+}
+
+/** Stands for the preview of an empty draft, so that the next draft never shows an older one's while it loads. */
+const NOTHING: Preview = { revision: 0, results: [], snapshots: [], objection: undefined };

@@ -1,0 +1,5 @@
+export * from './changes';
+export * from './describe';
+export * from './link';
+export * from './store';
+export * from './use-draft';

@@ -1,0 +1,107 @@
+import { Button, Menu } from '@mantine/core';
+import { IconPlus, IconSearchOff, IconServer } from '@tabler/icons-react';
+import { useMemo, type ReactNode } from 'react';
+import { editParams, keywordsOf, useCluster, usesGroups, type Editable } from '../../cluster';
+import { useCanWrite } from '../../session';
+import {
+  compareNaturally,
+  countOf,
+  Empty,
+  matcher,
+  Page,
+  SearchFilter,
+  useParam,
+  useSetParams,
+} from '../../ui';
+import { BoardVerdict } from '../planning/slots';
+import { CardGrid } from './card-grid';
+import { layOut, type BoardLayout, type Chip } from './layout';
+import { StandingNotices } from './standing-notices';
+
+export function BoardPage(): ReactNode {
+  const { before, after, result } = useCluster();
+  const [query = ''] = useParam('q');
+  const canWrite = useCanWrite();
+  const { nodes } = after.cluster;
+  const layout = useMemo(() => layOut(before, after, result), [before, after, result]);
+  const shown = useMemo(() => narrow(layout, query), [layout, query]);
+
+  return (
+    <Page
+      layout="fill"
+      title="Board"
+      actions={
+        <>
+          <SearchFilter label="Filter nodes and resources" />
+          {canWrite && <AddMenu />}
+        </>
+      }
+    >
+      {nodes.length > 0 && <BoardVerdict />}
+      {nodes.length > 0 && <StandingNotices />}
+      {nodes.length === 0 ? (
+        <NoNodes />
+      ) : shown.cards.length + shown.unplaced.length === 0 ? (
+        <Empty icon={IconSearchOff} title="Nothing matches">
+          None of the {countOf(nodes.length, 'node')} has that name, or a resource with that id, name, tag or
+          pool.
+        </Empty>
+      ) : (
+        <CardGrid layout={shown} />
+      )}
+    </Page>
+  );
+}
+
+/** Nodes that match keep all their chips. The others keep those that match, and go if there are none. */
+function narrow({ cards, unplaced }: BoardLayout, query: string): BoardLayout {
+  const sorted = cards.toSorted((a, b) => compareNaturally(a.node.name, b.node.name));
+  if (query.trim() === '') return { cards: sorted, unplaced };
+  const matches = matcher(query);
+  const matching = (chips: Chip[]): Chip[] => chips.filter(({ resource }) => matches(keywordsOf(resource)));
+  return {
+    unplaced: matching(unplaced),
+    cards: sorted.flatMap((card) => {
+      if (matches([card.node.name, ...Object.values(card.node.attributes)].join(' '))) return card;
+      const chips = matching(card.chips);
+      return chips.length > 0 ? { ...card, chips } : [];
+    }),
+  };
+}
+
+function AddMenu(): ReactNode {
+  const { cluster } = useCluster().after;
+  const setParams = useSetParams();
+  const kinds: Editable[] = [
+    'rule',
+    ...(usesGroups(cluster) ? (['group'] as const) : []),
+    'resource',
+    'node',
+  ];
+  return (
+    <Menu returnFocus={false}>
+      <Menu.Target>
+        <Button variant="default" leftSection={<IconPlus size={14} />}>
+          Add
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown>
+        {kinds.map((kind) => (
+          <Menu.Item key={kind} onClick={() => setParams(editParams(kind))}>
+            New {kind}
+          </Menu.Item>
+        ))}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}
+
+function NoNodes(): ReactNode {
+  const setParams = useSetParams();
+  const add = useCanWrite() && <Button onClick={() => setParams(editParams('node'))}>Add a node</Button>;
+  return (
+    <Empty icon={IconServer} title="No nodes yet" actions={add}>
+      Add the nodes first, then the resources that run on them, then the rules that place those.
+    </Empty>
+  );
+}

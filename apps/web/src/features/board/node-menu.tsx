@@ -1,0 +1,53 @@
+import type { ClusterNode } from '@berth/model';
+import { ActionIcon, Menu } from '@mantine/core';
+import { IconBolt, IconDots, IconPencil, IconPlayerPlay, IconTool } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { editParams, useCluster, useDraftActions } from '../../cluster';
+import { maintenanceWord } from '../../draft';
+import { useCanWrite } from '../../session';
+import { useSetParams } from '../../ui';
+
+export function NodeMenu({ node }: { node: ClusterNode }): ReactNode {
+  return (
+    <Menu>
+      <Menu.Target>
+        <ActionIcon aria-label={`Actions for ${node.name}`}>
+          <IconDots size={16} />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Items node={node} />
+      </Menu.Dropdown>
+    </Menu>
+  );
+}
+
+function Items({ node: { name, state } }: { node: ClusterNode }): ReactNode {
+  const { setNodeState } = useDraftActions();
+  const maintenance = maintenanceWord(useCluster().manager);
+  const setParams = useSetParams();
+  return (
+    <>
+      {state !== 'online' && (
+        <Menu.Item leftSection={<IconPlayerPlay size={15} />} onClick={() => setNodeState(name, 'online')}>
+          {state === 'offline' ? 'Bring it back' : `End ${maintenance}`}
+        </Menu.Item>
+      )}
+      {state !== 'offline' && (
+        <Menu.Item leftSection={<IconBolt size={15} />} onClick={() => setNodeState(name, 'offline')}>
+          Simulate a failure
+        </Menu.Item>
+      )}
+      {state === 'online' && (
+        <Menu.Item leftSection={<IconTool size={15} />} onClick={() => setNodeState(name, 'maintenance')}>
+          Start {maintenance}
+        </Menu.Item>
+      )}
+      {useCanWrite() && (
+        <Menu.Item leftSection={<IconPencil size={15} />} onClick={() => setParams(editParams('node', name))}>
+          Edit the node
+        </Menu.Item>
+      )}
+    </>
+  );
+}

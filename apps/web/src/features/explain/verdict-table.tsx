@@ -1,0 +1,114 @@
+import type { Explanation, Verdict } from '@berth/model';
+import { Table } from '@mantine/core';
+import { IconBan, IconCheck, IconPoint } from '@tabler/icons-react';
+import { orderBy } from 'es-toolkit';
+import { Fragment, type CSSProperties, type ReactNode } from 'react';
+import { Reasons, ReasonText, useCluster } from '../../cluster';
+import { Soft, Tag, useShowMore, type Look } from '../../ui';
+import { meritScale, scoreText } from './scores';
+import classes from './verdict-table.module.css';
+
+const isCandidate = ({ refusals }: Verdict): boolean => refusals.length === 0;
+
+function lookOf(verdict: Verdict): Look {
+  if (verdict.chosen) return { label: 'Chosen', tone: 'accent', icon: IconCheck };
+  if (isCandidate(verdict)) return { label: 'Candidate', tone: 'neutral', icon: IconPoint };
+  return { label: 'Excluded', tone: 'bad', icon: IconBan };
+}
+
+/** A row for each node: the winner, the other candidates by score, then the excluded. `marked` comes early. */
+export function VerdictTable({
+  explanation,
+  marked,
+}: {
+  explanation: Explanation;
+  marked?: string;
+}): ReactNode {
+  const { manager } = useCluster();
+  const merit = meritScale(explanation);
+  const isOfNote = ({ current, node }: Verdict): boolean => current || node === marked;
+  const [rows, more] = useShowMore(
+    orderBy(explanation.verdicts, ['chosen', isOfNote, isCandidate, merit], ['desc']),
+    12,
+  );
+  const hasPriorities = explanation.verdicts.some(({ priority }) => priority !== null);
+
+  return (
+    <>
+      <Table className={classes.table} aria-label="Each node’s verdict">
+        <Table.Thead>
+          <Table.Tr>
+            <Table.Th>Node</Table.Th>
+            <Table.Th>Verdict</Table.Th>
+            {hasPriorities && <Table.Th ta="right">Priority</Table.Th>}
+            <Table.Th ta="right" miw={110}>
+              Score
+            </Table.Th>
+            <Table.Th w="55%" pl="lg">
+              Why ({explanation.better} scores win)
+            </Table.Th>
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {rows.map((verdict) => (
+            <Table.Tr
+              key={verdict.node}
+              data-chosen={verdict.chosen || undefined}
+              data-marked={verdict.node === marked || undefined}
+            >
+              <Table.Th scope="row">
+                {verdict.node} {verdict.current && <Soft>{verdict.chosen ? 'stays' : 'from here'}</Soft>}
+              </Table.Th>
+              <Table.Td>
+                <Tag quiet {...lookOf(verdict)} />
+              </Table.Td>
+              {hasPriorities && <Table.Td ta="right">{verdict.priority ?? '–'}</Table.Td>}
+              <Table.Td>
+                <span className={classes.score}>
+                  {isCandidate(verdict) && verdict.score !== null && (
+                    <span
+                      className={classes.bar}
+                      style={{ '--merit': `${10 + 90 * merit(verdict)}%` } as CSSProperties}
+                    />
+                  )}
+                  {scoreText(verdict.score, manager)}
+                </span>
+              </Table.Td>
+              <Table.Td pl="lg">
+                <Reasons reasons={verdict.refusals} />
+                {isCandidate(verdict) ? (
+                  <Parts verdict={verdict} />
+                ) : (
+                  verdict.parts.length > 0 && (
+                    <details open={verdict.node === marked}>
+                      <summary>Its score’s parts</summary>
+                      <Parts verdict={verdict} />
+                    </details>
+                  )
+                )}
+              </Table.Td>
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+      {more}
+    </>
+  );
+}
+
+function Parts({ verdict: { parts } }: { verdict: Verdict }): ReactNode {
+  const { manager } = useCluster();
+  if (parts.length === 0) return null;
+  return (
+    <dl className={classes.parts}>
+      {parts.map((part, index) => (
+        <Fragment key={index}>
+          <dt>{scoreText(part.value, manager)}</dt>
+          <dd>
+            <ReasonText reason={part} />
+          </dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
+}

@@ -1,0 +1,73 @@
+import { nameSchema, proxmoxNodeNameSchema, type Change, type Cluster, type ClusterNode } from '@berth/model';
+import { SimpleGrid } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { EditorPanel } from '../../cluster';
+import { useDraft } from '../../draft';
+import {
+  changedFields,
+  CountField,
+  PairsInput,
+  problemWith,
+  SizeField,
+  TextField,
+  useFields,
+} from '../../ui';
+
+/** The fields of either manager. Only those that change are sent. */
+interface NodeForm {
+  votes: number;
+  attributes: Record<string, string>;
+  cpus: number | null;
+  memory: number | null;
+  utilization: Record<string, string>;
+}
+
+const BLANK: NodeForm = { votes: 1, attributes: {}, cpus: null, memory: null, utilization: {} };
+
+export function NodeEditor({ cluster, node }: { cluster: Cluster; node?: ClusterNode }): ReactNode {
+  const draft = useDraft();
+  const original = { ...BLANK, ...node };
+  const [name, setName] = useState(node?.name ?? '');
+  const [form, set] = useFields<NodeForm>(original);
+  const settings = changedFields<NodeForm>(original, form);
+  const isProxmox = cluster.manager === 'proxmox';
+  const nameProblem = cluster.nodes.some((other) => other.name === name)
+    ? 'Another node has this name.'
+    : problemWith(isProxmox ? proxmoxNodeNameSchema : nameSchema, name);
+
+  const changes: Change[] = [];
+  if (node && Object.keys(settings).length > 0) changes.push({ op: 'set-node', node: name, settings });
+  if (!node && name && !nameProblem) changes.push({ op: 'add-node', node: { name, ...settings } });
+
+  return (
+    <EditorPanel
+      title={node ? `Node ${name}` : 'New node'}
+      changes={changes}
+      removal={node && { label: 'Remove', run: () => draft.add([{ op: 'delete-node', node: name }]) }}
+    >
+      {!node && (
+        <TextField label="Name" value={name} error={nameProblem} onChange={(text) => setName(text.trim())} />
+      )}
+      {isProxmox ? (
+        <SimpleGrid cols={2} spacing="xs">
+          <SizeField label="CPUs" value={form.cpus} onChange={(cpus) => set({ cpus })} />
+          <SizeField label="Memory in GiB" bytes value={form.memory} onChange={(memory) => set({ memory })} />
+        </SimpleGrid>
+      ) : (
+        <PairsInput
+          label="Utilization"
+          description="Its capacities, such as cpu and memory."
+          initial={original.utilization}
+          onChange={(utilization) => set({ utilization })}
+        />
+      )}
+      <CountField label="Quorum votes" max={1000} value={form.votes} onChange={(votes) => set({ votes })} />
+      <PairsInput
+        label="Attributes"
+        description="Labels such as rack or site. Nodes that share one can be failed together."
+        initial={original.attributes}
+        onChange={(attributes) => set({ attributes })}
+      />
+    </EditorPanel>
+  );
+}

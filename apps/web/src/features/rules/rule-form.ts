@@ -1,0 +1,58 @@
+import { proxmoxRuleSchema, type Change, type ProxmoxRule } from '@berth/model';
+import { isEqual, mapValues } from 'es-toolkit';
+import type { Priorities } from './sentence';
+
+export type RuleKind = 'location' | 'avoid' | 'together' | 'separate';
+
+/** Holds the fields of every kind, so that trying another kind loses nothing. */
+export interface RuleForm {
+  id: string;
+  kind: RuleKind;
+  resources: string[];
+  nodes: Priorities;
+  strict: boolean;
+  enabled: boolean;
+  comment: string;
+}
+
+export const hasNodes = (kind: RuleKind): boolean => kind === 'location' || kind === 'avoid';
+
+export function formOf(rule: ProxmoxRule): RuleForm {
+  const { id, resources, enabled, comment = '' } = rule;
+  const common = { id, resources, enabled, comment };
+  if (rule.type === 'colocation') return { ...common, kind: rule.affinity, nodes: {}, strict: false };
+  const kind = rule.affinity === 'negative' ? 'avoid' : 'location';
+  return { ...common, kind, nodes: rule.nodes, strict: rule.strict };
+}
+
+/** Undefined while the form is incomplete. */
+export function ruleOf({ kind, nodes, strict, comment, ...common }: RuleForm): ProxmoxRule | undefined {
+  const body = {
+    location: { type: 'location', nodes, strict },
+    avoid: { type: 'location', nodes: mapValues(nodes, () => 0), strict, affinity: 'negative' },
+    together: { type: 'colocation', affinity: 'together' },
+    separate: { type: 'colocation', affinity: 'separate' },
+  }[kind];
+  return proxmoxRuleSchema.safeParse({ ...common, ...body, ...(comment && { comment }) }).data;
+}
+
+/** What turns the rule that was opened into the form's. Members are added and removed one by one, if that is all. */
+export function changesFor(form: RuleForm, original: ProxmoxRule | undefined): Change[] {
+  const rule = ruleOf(form);
+  if (!rule) return [];
+  if (!original) return [{ op: 'put-rule', rule }];
+  if (!isEqual({ ...formOf(original), resources: [] }, { ...form, resources: [] }))
+    return [{ op: 'put-rule', rule }];
+
+  // Unlike a whole new rule, these keep a member that somebody else adds before the draft is applied.
+  const [had, has] = [new Set(original.resources), new Set(rule.resources)];
+  const { id } = rule;
+  return [
+    ...[...has]
+      .filter((one) => !had.has(one))
+      .map((resource): Change => ({ op: 'add-rule-member', id, resource })),
+    ...[...had]
+      .filter((one) => !has.has(one))
+      .map((resource): Change => ({ op: 'remove-rule-member', id, resource })),
+  ];
+}

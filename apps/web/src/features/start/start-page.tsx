@@ -1,0 +1,110 @@
+import type { NewCluster } from '@berth/model';
+import { SimpleGrid, Title } from '@mantine/core';
+import { IconAnchor, IconFileImport, IconSparkles, IconSquarePlus } from '@tabler/icons-react';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { api, unwrap } from '../../api';
+import { clustersQuery } from '../../cluster';
+import { useCanWrite } from '../../session';
+import { Empty, Loaded, notifyFailure, Page, useParam, WayIn } from '../../ui';
+import { ConnectWayIn } from '../connection/slots';
+import { ClusterList } from './cluster-list';
+import { EmptyClusterDialog } from './empty-cluster-dialog';
+import { ImportDialog } from './import-dialog';
+import { useCreateCluster, useFreeName, useOpenCluster } from './use-create-cluster';
+
+export function StartPage(): ReactNode {
+  const clusters = useQuery(clustersQuery);
+  const canWrite = useCanWrite();
+  const isFirstVisit = canWrite && clusters.data?.length === 0;
+  return (
+    <Page
+      layout="narrow"
+      title={isFirstVisit ? 'Add your first cluster' : 'Clusters'}
+      description={
+        isFirstVisit &&
+        'Berth shows where every service will run, and why, before you save a rule or lose a node.'
+      }
+    >
+      <Loaded query={clusters}>
+        {(items) => (
+          <>
+            {items.length > 0 && <ClusterList clusters={items} />}
+            {items.length === 0 && !canWrite && (
+              <Empty icon={IconAnchor} title="No clusters yet">
+                An operator can add one.
+              </Empty>
+            )}
+            {canWrite && <WaysIn titled={!isFirstVisit} />}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function WaysIn({ titled }: { titled: boolean }): ReactNode {
+  const [adding, setAdding] = useParam('add');
+  const close = (): void => setAdding(undefined);
+  return (
+    <>
+      {titled && (
+        <Title order={2} mt="sm">
+          Add a cluster
+        </Title>
+      )}
+      <SimpleGrid minColWidth={260} spacing="sm">
+        <WayIn
+          icon={IconFileImport}
+          title="Import files"
+          description="Drop or paste the HA files of Proxmox VE, or a Pacemaker CIB."
+          onClick={() => setAdding('import')}
+        />
+        <ConnectWayIn />
+        <WayIn
+          icon={IconSquarePlus}
+          title="Start empty"
+          description="Plan a cluster by hand: its nodes, resources and rules."
+          onClick={() => setAdding('empty')}
+        />
+      </SimpleGrid>
+      <Title order={2} mt="sm">
+        Or open an example
+      </Title>
+      <Examples />
+      {adding === 'import' && <ImportDialog onClose={close} />}
+      {adding === 'empty' && <EmptyClusterDialog onClose={close} />}
+    </>
+  );
+}
+
+function Examples(): ReactNode {
+  const examples = useQuery({
+    queryKey: ['examples'],
+    queryFn: () => unwrap(api.GET('/api/v1/examples')),
+    staleTime: Infinity,
+  });
+  const create = useCreateCluster();
+  const openCluster = useOpenCluster();
+  const freeName = useFreeName();
+  const open = (body: NewCluster): void =>
+    create.mutate(body, { onSuccess: openCluster, onError: notifyFailure });
+  return (
+    <Loaded query={examples}>
+      {({ items }) => (
+        <SimpleGrid minColWidth={260} spacing="sm">
+          {items.map(({ id, title, description }) => (
+            <WayIn
+              key={id}
+              icon={IconSparkles}
+              title={title}
+              description={description}
+              loading={create.isPending && create.variables.example === id}
+              onClick={() => open({ name: freeName(id), example: id })}
+            />
+          ))}
+        </SimpleGrid>
+      )}
+    </Loaded>
+  );
+}

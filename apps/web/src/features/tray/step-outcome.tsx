@@ -1,0 +1,48 @@
+import type { StepResult } from '@berth/model';
+import { Group, Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { MoveList, OutcomeNotices, TroubleList, UnsupportedNotices, type Snapshot } from '../../cluster';
+import { countOf, Eyebrow, formatNumber } from '../../ui';
+import { PacemakerActions } from '../pacemaker/slots';
+import { RescueButton } from '../planning/slots';
+import { LoadNotices } from './load-notices';
+
+interface StepOutcomeProps {
+  result: StepResult;
+  before: Snapshot;
+  offersRescue?: boolean;
+}
+
+/** All that the manager does in one step, worst first. */
+export function StepOutcome({ result, before, offersRescue }: StepOutcomeProps): ReactNode {
+  const { moves, troubles } = result;
+  const restarts = moves.filter(({ action }) => action === 'relocate' || action === 'recover').length;
+  return (
+    <>
+      <OutcomeNotices outcome={result} droppedBefore={before.droppedRules} />
+      <UnsupportedNotices unsupported={result.unsupported} />
+      <LoadNotices result={result} before={before} />
+      {troubles.length > 0 && (
+        <Stack gap={2}>
+          <Group justify="space-between">
+            <Eyebrow>{formatNumber(troubles.length)} in trouble</Eyebrow>
+            {offersRescue && <RescueButton />}
+          </Group>
+          <TroubleList troubles={troubles} />
+        </Stack>
+      )}
+      {moves.length === 0 ? (
+        <Text c="dimmed">Nothing moves.</Text>
+      ) : (
+        <Stack gap={2}>
+          <Eyebrow>
+            {countOf(moves.length, 'move')}
+            {restarts > 0 && ` · ${countOf(restarts, 'restart')}`}
+          </Eyebrow>
+          <MoveList moves={moves} />
+        </Stack>
+      )}
+      {result.actions && <PacemakerActions result={result} />}
+    </>
+  );
+}

@@ -1,0 +1,2 @@
+export * from './gate-card';
+export * from './session';

@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import classes from './notice.module.css';
+import { TONE_ICONS, type Tone } from './tone';
+
+interface NoticeProps {
+  tone: Tone;
+  title?: ReactNode;
+  /** A `compact-xs` button or a link that deals with it. */
+  action?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Notice({ tone, title, action, children }: NoticeProps): ReactNode {
+  const ToneIcon = TONE_ICONS[tone];
+  return (
+    <div className={classes.notice} data-tone={tone} role={tone === 'bad' ? 'alert' : 'status'}>
+      <ToneIcon size={16} aria-hidden />
+      <div className={classes.content}>
+        <div className={classes.text}>
+          {title && <strong>{title} </strong>}
+          {children}
+        </div>
+        {action}
+      </div>
+    </div>
+  );
+}
