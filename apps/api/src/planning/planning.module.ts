@@ -1,4 +1,25 @@
 import { Module } from '@nestjs/common';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { ClustersModule } from '../clusters';
+import { AdviceController } from './advice.controller';
+import { Baselines } from './baselines';
+import { MaintenanceController } from './maintenance.controller';
+import { Planner } from './planner';
+import { NodePoolsController } from './pools/node-pools.controller';
+import { PoolStore } from './pools/pool-store';
+import { NodePoolEntity, StandbySettingsEntity } from './pools/pool.entities';
+import { StandbyController } from './pools/standby.controller';
+import { ResilienceController } from './resilience.controller';
 
-@Module({})
+@Module({
+  imports: [ClustersModule, TypeOrmModule.forFeature([NodePoolEntity, StandbySettingsEntity])],
+  controllers: [
+    ResilienceController,
+    MaintenanceController,
+    AdviceController,
+    NodePoolsController,
+    StandbyController,
+  ],
+  providers: [Planner, Baselines, PoolStore],
+})
 export class PlanningModule {}

@@ -1,0 +1,100 @@
+import { alreadyExists, Refusal } from '@berth/model';
+import {
+  checkPlaceOf,
+  MOST_MANIFEST_CHARACTERS,
+  nodeGroupsSchema,
+  nodePoolSchema,
+  poolNameSchema,
+  readNodeGroups,
+  withImported,
+  type NodeGroups,
+  type NodePool,
+} from '@berth/planning';
+import { Body, Delete, Get, Param, Post, Put } from '@nestjs/common';
+import { z } from 'zod';
+import { Call, ClusterCall, ClusterController, ClusterStore, Reads } from '../../clusters';
+import { Access, Answers } from '../../http';
+import { poolNamed, PoolStore } from './pool-store';
+
+const importSchema = z.strictObject({
+  manifest: z.string().max(MOST_MANIFEST_CHARACTERS).describe('One or more NodeGroups, as YAML or JSON.'),
+});
+
+export const PoolName = (): ParameterDecorator => Param('pool', { schema: poolNameSchema });
+
+@ClusterController('node-pools', 'Standby')
+export class NodePoolsController {
+  constructor(
+    private readonly store: ClusterStore,
+    private readonly pools: PoolStore,
+  ) {}
+
+  @Get()
+  @Reads('List the node pools', z.object({ items: z.array(nodePoolSchema) }))
+  async list(@Call() { name }: ClusterCall): Promise<{ items: NodePool[] }> {
+    return { items: await this.pools.list((await this.store.read(name)).id) };
+  }
+
+  @Post()
+  @Access('operator')
+  @Answers('Add a node pool', nodePoolSchema, 201)
+  async add(
+    @Call() { name }: ClusterCall,
+    @Body({ schema: nodePoolSchema }) pool: NodePool,
+  ): Promise<NodePool> {
+    const { id, simulation } = await this.store.read(name);
+    await this.pools.put(id, (pools) => {
+      if (pools.some((other) => other.name === pool.name)) throw alreadyExists('pool', pool.name);
+      checkPlaceOf(pool, pools, simulation.cluster);
+      return [pool];
+    });
+    return pool;
+  }
+
+  @Post('import')
+  @Access('operator')
+  @Answers('Add or replace node pools from a Deckhouse NodeGroup manifest', nodeGroupsSchema)
+  async import(
+    @Call() { name }: ClusterCall,
+    @Body({ schema: importSchema }) body: { manifest: string },
+  ): Promise<NodeGroups> {
+    const { id, simulation } = await this.store.read(name);
+    const { pools, notes } = readNodeGroups(body.manifest, simulation.cluster);
+    return {
+      pools: await this.pools.put(id, (stored) => withImported(stored, pools, simulation.cluster)),
+      notes,
+    };
+  }
+
+  @Get(':pool')
+  @Reads('Read a node pool', nodePoolSchema)
+  async read(@Call() { name }: ClusterCall, @PoolName() pool: string): Promise<NodePool> {
+    return this.pools.get((await this.store.read(name)).id, pool);
+  }
+
+  @Put(':pool')
+  @Access('operator')
+  @Answers('Replace a node pool', nodePoolSchema)
+  async replace(
+    @Call() { name }: ClusterCall,
+    @PoolName() poolName: string,
+    @Body({ schema: nodePoolSchema }) pool: NodePool,
+  ): Promise<NodePool> {
+    if (pool.name !== poolName)
+      throw new Refusal('name-mismatch', `The path names ${poolName}, but the body ${pool.name}.`);
+    const { id, simulation } = await this.store.read(name);
+    await this.pools.put(id, (pools) => {
+      poolNamed(pools, poolName);
+      checkPlaceOf(pool, pools, simulation.cluster);
+      return [pool];
+    });
+    return pool;
+  }
+
+  @Delete(':pool')
+  @Access('operator')
+  @Answers('Delete a node pool')
+  async remove(@Call() { name }: ClusterCall, @PoolName() pool: string): Promise<void> {
+    await this.pools.remove((await this.store.read(name)).id, pool);
+  }
+}
