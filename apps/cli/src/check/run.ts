@@ -71,6 +71,7 @@ function behaviourFindings(loaded: Loaded, now: Date): Finding[] {
     add('info', 'pending-moves', `The manager would move ${moving}.`);
   if (!quorate) add('warning', 'no-quorum', 'The cluster has no quorum.');
   else for (const trouble of troubles) add('warning', trouble.kind, troubleLine(trouble, label));
-  for (const { message } of unsupported) add('warning', 'unsupported', message);
+  for (const { code, message } of unsupported)
+    if (!hasFinding(loaded, code)) add('warning', 'unsupported', message);
   return findings;
 }

@@ -83,6 +83,8 @@ export class Parts {
   readonly votes: Shelf<Votes>;
   /** The display state of each guest that /cluster/resources says is under HA. */
   readonly haStates = new Map<string, string>();
+  /** The guests whose node an earlier import had to assume, as their export says. */
+  readonly assumedGuests = new Set<string>();
   /** The rules that came from the API, which shows each group among them as well. */
   readonly listedRules = new Set<string>();
 

@@ -1,5 +1,7 @@
+import { simulate } from '@berth/engine';
+import { NOW } from '@berth/testing';
 import { describe, expect, test } from 'vitest';
-import { importFiles, importReplies } from '..';
+import { exportFiles, importFiles, importReplies } from '..';
 import { BASE, guest, HOME, node, read, ROWS } from '../../test/samples';
 
 describe('the list of nodes and guests', () => {
@@ -54,6 +56,14 @@ describe('the list of nodes and guests', () => {
       resources: [{ id: 'vm:100', state: 'ignored', status: null }],
       findings: [{ code: 'assumed-resources' }],
     });
+  });
+
+  test('an assumed place stays a guess in every preview, and through an export', () => {
+    const { cluster } = importFiles({ resources: BASE.resources });
+    expect(simulate(cluster, NOW).step([], { now: NOW }).outcome.unsupported).toMatchObject([
+      { code: 'assumed-placement', resources: ['vm:100', 'vm:101'] },
+    ]);
+    expect(importFiles(exportFiles(cluster).files).cluster).toEqual(cluster);
   });
 
   test('without the list, nodes and places are assumed, and findings say so', () => {

@@ -64,6 +64,10 @@ export const proxmoxResourceSchema = z
     autoRebalance: z.boolean(),
     group: sectionIdSchema.optional(),
     unknownKeys: unknownKeysSchema.optional(),
+    assumed: z
+      .literal(true)
+      .optional()
+      .describe('No imported file told where it is, so its node is a guess.'),
     status: haStatusSchema.nullable().describe('Null while the manager has not taken it up, or ignores it.'),
   })
   .meta({ id: 'ProxmoxResource' });

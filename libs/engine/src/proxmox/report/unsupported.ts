@@ -2,7 +2,16 @@ import { listOf, type Unsupported } from '@berth/model';
 import type { Board } from '../board';
 
 export function unsupportedOf(board: Board): Unsupported[] {
-  return [...board.constraints.unsupported, ...unknownSizes(board)];
+  return [...board.constraints.unsupported, ...assumedPlaces(board), ...unknownSizes(board)];
+}
+
+function assumedPlaces({ cluster }: Board): Unsupported[] {
+  const resources = cluster.resources.filter(({ assumed }) => assumed).map(({ id }) => id);
+  if (resources.length === 0) return [];
+  const message =
+    `The node of ${listOf(resources)} is a guess. ` +
+    'Import the files again with the output of /cluster/resources, or delete a resource whose guest is gone.';
+  return [{ code: 'assumed-placement', message, resources }];
 }
 
 function unknownSizes({ cluster, hosts, services }: Board): Unsupported[] {

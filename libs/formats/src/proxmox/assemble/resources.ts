@@ -32,8 +32,9 @@ export function assembleResources(
     const service = parts.services.get(config.id);
     const guest = assumed.get(config.id) ?? guestOf(parts, config, service);
     const status = config.state === 'ignored' ? null : statusOf(parts, guest, service);
+    const mark = (assumed.has(config.id) || parts.assumedGuests.has(config.id)) && { assumed: true as const };
     // Spreads would give every resource a hidden class of its own, which slows all that reads them.
-    return Object.assign({}, guest, config, { running: isUp(guest), status });
+    return Object.assign({}, guest, config, { running: isUp(guest), status, ...mark });
   });
   const managed = new Set(configs.map(({ id }) => id));
   const guests = parts.guests.items().filter(({ id }) => !managed.has(id));

@@ -3,7 +3,7 @@ import { propertiesOf, SectionReader, unlessDefault, type Complain, type Section
 import { count, flag, guestId, oneLine, oneOf, sectionId } from './values';
 
 /** What resources.cfg says of a resource. */
-export type ResourceConfig = Omit<ProxmoxResource, Exclude<keyof Guest, 'id'> | 'status'>;
+export type ResourceConfig = Omit<ProxmoxResource, Exclude<keyof Guest, 'id'> | 'status' | 'assumed'>;
 
 const requestedState = oneOf({
   started: 'started',

@@ -35,7 +35,7 @@ const rowFields = {
   mem: figure(bytesSchema),
 };
 
-// Proxmox has no `attributes`: an export adds them, so that they survive the way back.
+// Proxmox has no `attributes` or `assumed`: an export adds them, so that they survive the way back.
 const nodeRowSchema = z.object({ ...rowFields, attributes: nodeFields.attributes.optional() });
 
 const MOST_TAG_TEXT = 2 ** 16;
@@ -45,6 +45,7 @@ const guestRowSchema = z.object({
   type: z.enum(['qemu', 'lxc']),
   vmid: word(z.string().refine((vmid) => guestIdSchema.safeParse(`vm:${vmid}`).success, 'use 2 to 9 digits')),
   template: truth,
+  assumed: truth,
   name: word(lineSchema).nullish(),
   pool: word(lineSchema).nullish(),
   tags: word(z.string().max(MOST_TAG_TEXT))
@@ -96,6 +97,7 @@ export function readGuestRow(parts: Parts, entry: unknown, what: string, at: Sou
     ...sizesOf(row),
   };
   parts.guests.put(guest.id, guest, at);
+  if (row.assumed) parts.assumedGuests.add(guest.id);
   if (row.hastate) parts.haStates.set(guest.id, row.hastate);
 }
 
@@ -134,7 +136,7 @@ export function inventoryRows({ nodes, resources, guests }: ProxmoxCluster): Row
   return [...all.map(guestRow), ...nodeRows];
 }
 
-function guestRow(guest: Guest): Row {
+function guestRow(guest: Guest & { assumed?: true }): Row {
   const { id, kind, name, node, running, pool, tags } = guest;
   const [type, vmid] = [kind === 'vm' ? 'qemu' : 'lxc', Number(id.slice(3))];
   return {
@@ -146,6 +148,7 @@ function guestRow(guest: Guest): Row {
     status: running ? 'running' : 'stopped',
     template: 0,
     ...sizeFields(guest),
+    ...(guest.assumed && { assumed: 1 }),
     ...(pool && { pool }),
     ...(tags.length > 0 && { tags: tags.join(';') }),
   };
