@@ -1,4 +1,20 @@
 import { Module } from '@nestjs/common';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { ClustersModule } from '../clusters';
+import { ClusterConnectionController } from './cluster-connection.controller';
+import { ConnectionEntity } from './connection.entity';
+import { ConnectionsController } from './connections.controller';
+import { Connections } from './connections.service';
+import { LiveReader } from './live-reader';
+import { Mirror } from './mirror';
+import { PredictionEntity } from './predictions/prediction.entity';
+import { Predictions } from './predictions/predictions.service';
+import { SyncSchedule } from './sync-schedule';
+import { LiveWrites } from './writes/live-writes';
 
-@Module({})
+@Module({
+  imports: [ClustersModule, TypeOrmModule.forFeature([ConnectionEntity, PredictionEntity])],
+  controllers: [ConnectionsController, ClusterConnectionController],
+  providers: [Connections, LiveReader, Mirror, SyncSchedule, LiveWrites, Predictions],
+})
 export class ConnectionsModule {}

@@ -1,0 +1,76 @@
+import { setMaxListeners } from 'node:events';
+import { Refusal } from '@berth/model';
+import { CLIENT_LIMITS, LiveFailure, NodeClient, survey, type Source, type Survey } from '@berth/proxmox';
+import { Injectable, Logger } from '@nestjs/common';
+import { isEqual, pick } from 'es-toolkit';
+import { DataSource, LessThanOrEqual } from 'typeorm';
+import { Problem } from '../http';
+import { SecretBox } from '../secrets/secret-box';
+import { ConnectionEntity, type Reading } from './connection.entity';
+import type { Failure } from './connection.schemas';
+
+export function readingOf(result: Survey): Reading {
+  return pick(result, ['address', 'clusterName', 'release', 'may', 'findings']);
+}
+
+/** Reads live clusters. */
+@Injectable()
+export class LiveReader {
+  private readonly logger = new Logger('Sync');
+  private readonly shutdown = new AbortController();
+  readonly stopping = this.shutdown.signal;
+  private readonly limits = { ...CLIENT_LIMITS, signal: this.stopping };
+
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly secrets: SecretBox,
+  ) {
+    setMaxListeners(0, this.stopping);
+  }
+
+  /** Tries settings that are not stored yet, so a failure is the request's. */
+  tryOut(source: Source): Promise<Survey> {
+    return survey(source, this.limits).catch((error: unknown) => {
+      throw error instanceof LiveFailure ? new Refusal(error.code, error.message) : error;
+    });
+  }
+
+  /** A failure is kept with the connection, as the reason why its data grows old, and thrown as a `Problem`. */
+  async read(connection: ConnectionEntity): Promise<Survey> {
+    const startedAt = new Date();
+    try {
+      return await survey(this.sourceOf(connection), this.limits);
+    } catch (error) {
+      if (this.stopping.aborted) throw new Problem(503, 'stopping', 'Berth is stopping.');
+      if (!(error instanceof LiveFailure || error instanceof Problem)) throw error;
+      const failure = pick(error, ['code', 'message']) as Failure;
+      const { clusterId } = connection;
+      if (!isEqual(failure, connection.failure)) this.logger.warn(failure.message);
+      await this.dataSource.manager.update(
+        ConnectionEntity,
+        { clusterId, syncedAt: LessThanOrEqual(startedAt) },
+        { failure },
+      );
+      throw new Problem(502, failure.code, failure.message);
+    }
+  }
+
+  /** A client of the node that gave a read. */
+  clientOf(connection: ConnectionEntity, { address }: Survey): NodeClient {
+    return new NodeClient(address, this.sourceOf(connection), this.limits);
+  }
+
+  stop(): void {
+    this.shutdown.abort();
+  }
+
+  /** The node that answered last comes first, so that a dead one delays only one sync. */
+  private sourceOf({ addresses, trust, tokenId, tokenSecret, reading }: ConnectionEntity): Source {
+    return {
+      addresses: addresses.toSorted((a, b) => Number(b === reading.address) - Number(a === reading.address)),
+      trust,
+      token: { id: tokenId, secret: this.secrets.open(tokenSecret) },
+      clusterName: reading.clusterName,
+    };
+  }
+}

@@ -1,0 +1,108 @@
+import { simulate, type Simulation } from '@berth/engine';
+import { Refusal, type ProxmoxCluster } from '@berth/model';
+import { isUseWorthStoring, withLastKnown, withUseOf, type Survey } from '@berth/proxmox';
+import { Injectable } from '@nestjs/common';
+import { isEqual } from 'es-toolkit';
+import { DataSource, LessThanOrEqual, type EntityManager, type FindOptionsWhere } from 'typeorm';
+import { ClusterStore, type StoredCluster } from '../clusters';
+import { ConnectionEntity } from './connection.entity';
+import { LiveReader, readingOf } from './live-reader';
+import { Predictions } from './predictions/predictions.service';
+import { proxmoxOf } from './writes/draft-plan';
+import { isBeingWritten, notBeingWritten } from './writes/write-lease';
+
+const SYNC = { kind: 'sync', actor: { name: 'Proxmox VE' } } as const;
+
+type Named = Pick<StoredCluster, 'id' | 'name'>;
+
+/** Rolls back a read that a later one, a write or a disconnection has overtaken. */
+class Superseded extends Error {}
+
+export const simulateNow = (cluster: ProxmoxCluster): Simulation => simulate(cluster, new Date());
+
+/** A read as it is stored: with what only earlier reads could tell. */
+export function completed({ cluster }: Survey, known: Simulation): ProxmoxCluster {
+  return withLastKnown(cluster, proxmoxOf(known));
+}
+
+/** Keeps a stored cluster in step with the live one. */
+@Injectable()
+export class Mirror {
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly store: ClusterStore,
+    private readonly reader: LiveReader,
+    private readonly predictions: Predictions,
+  ) {}
+
+  async connectionOf({ id, name }: Named): Promise<ConnectionEntity> {
+    const connection = await this.dataSource.manager.findOneBy(ConnectionEntity, { clusterId: id });
+    if (connection) return connection;
+    throw new Refusal('not-connected', `${name} is a standalone cluster.`, {}, 'missing');
+  }
+
+  /** Stands back during a write, which reads for itself and enters the changes under its author. */
+  async sync(stored: Named): Promise<void> {
+    const connection = await this.connectionOf(stored);
+    if (isBeingWritten(connection)) return;
+    await this.takeInUnlessOvertaken(stored, await this.reader.read(connection));
+  }
+
+  takeInUnlessOvertaken(stored: Named, read: Survey): Promise<void> {
+    return this.takeIn(stored, read, { syncedAt: LessThanOrEqual(read.startedAt), ...notBeingWritten() });
+  }
+
+  /** Stores what has changed, and then the CPU and memory use apart, since that is no event for the history. */
+  async takeIn(
+    { id, name }: Named,
+    read: Survey,
+    onlyIf: FindOptionsWhere<ConnectionEntity> = {},
+  ): Promise<void> {
+    const where = { ...onlyIf, clusterId: id };
+    let isRecorded = false;
+    const storeIfChanged = (
+      quiet: boolean,
+      pick: (live: ProxmoxCluster, known: ProxmoxCluster) => ProxmoxCluster,
+    ) =>
+      this.store.update(name, ({ id: currentId, simulation: known }) => {
+        if (currentId !== id) throw new Superseded();
+        const cluster = pick(completed(read, known), proxmoxOf(known));
+        if (isEqual(cluster, known.cluster)) return undefined;
+        const next = simulateNow(cluster);
+        const within = async (manager: EntityManager): Promise<void> => {
+          await this.record(manager, where, read, known, next);
+          isRecorded = true;
+        };
+        return { ...SYNC, next, quiet, within };
+      });
+    try {
+      await storeIfChanged(false, withUseOf);
+      const { simulation } = await storeIfChanged(true, (live, known) =>
+        isUseWorthStoring(live, known) ? live : known,
+      );
+      if (!isRecorded)
+        await this.dataSource.transaction((manager) =>
+          this.record(manager, where, read, simulation, simulation),
+        );
+    } catch (error) {
+      if (!(error instanceof Superseded)) throw error;
+    }
+  }
+
+  /** Notes a read on its connection, and judges the open prediction by it. */
+  async record(
+    manager: EntityManager,
+    where: FindOptionsWhere<ConnectionEntity> & { clusterId: string },
+    read: Survey,
+    known: Simulation,
+    live: Simulation,
+  ): Promise<void> {
+    const { affected } = await manager.update(ConnectionEntity, where, {
+      syncedAt: read.startedAt,
+      reading: readingOf(read),
+      failure: null,
+    });
+    if (!affected) throw new Superseded();
+    await this.predictions.observe(manager, where.clusterId, known, live);
+  }
+}

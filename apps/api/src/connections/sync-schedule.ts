@@ -1,0 +1,114 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import type PgBoss from 'pg-boss';
+import { DataSource } from 'typeorm';
+import { ClusterEntity } from '../clusters/storage/cluster.entity';
+import { Problem } from '../http';
+import { ConnectionEntity } from './connection.entity';
+import { createJobQueue } from './job-queue';
+import { LiveReader } from './live-reader';
+import { Mirror } from './mirror';
+import { Predictions } from './predictions/predictions.service';
+
+const QUEUE = 'sync';
+const POLL_MS = 1000;
+const POLLS_BETWEEN_ROLL_CALLS = 60;
+
+/** While a prediction is open, its cluster is read this often, for at most this long. */
+const WATCH_SECONDS = 2;
+const LONGEST_WATCH_MS = 15 * 60_000;
+
+interface SyncJob {
+  clusterId: string;
+}
+
+/**
+ * Each connection has its next sync waiting in pg-boss, for whichever process takes it first.
+ * Jobs are fetched here because pg-boss's own worker leaves a rejection unhandled when the database is away.
+ */
+@Injectable()
+export class SyncSchedule implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly logger = new Logger('Sync');
+  private readonly boss: PgBoss;
+  private readonly running = new Map<string, Promise<void>>();
+  private polling?: Promise<void>;
+
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly reader: LiveReader,
+    private readonly mirror: Mirror,
+    private readonly predictions: Predictions,
+  ) {
+    this.boss = createJobQueue(dataSource);
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    await this.boss.start();
+    await this.boss.createQueue(QUEUE, { name: QUEUE, policy: 'short', retryLimit: 0 });
+    this.polling = this.poll();
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    this.reader.stop();
+    await this.polling;
+    await Promise.all(this.running.values());
+    await this.boss.stop({ graceful: false });
+  }
+
+  /** Queues a connection's next sync, unless one with the same delay is waiting. */
+  async planNext(clusterId: string): Promise<void> {
+    const connection = await this.dataSource.manager.findOneBy(ConnectionEntity, { clusterId });
+    if (!connection) return;
+    const watchedSince = await this.predictions.openSince(clusterId);
+    const isWatching = watchedSince && Date.now() - watchedSince.getTime() < LONGEST_WATCH_MS;
+    const startAfter = isWatching ? WATCH_SECONDS : connection.intervalSeconds;
+    await this.boss.send(QUEUE, { clusterId }, { startAfter, singletonKey: `${clusterId} ${startAfter}` });
+  }
+
+  private async poll(): Promise<void> {
+    const { stopping: signal } = this.reader;
+    for (let polls = 0; !signal.aborted; polls++) {
+      await this.takeJobs(polls % POLLS_BETWEEN_ROLL_CALLS === 0).catch(this.log);
+      await sleep(POLL_MS, undefined, { signal }).catch(() => {});
+    }
+  }
+
+  /** A roll call finds the connections whose job was lost, as by a crash or a restore. */
+  private async takeJobs(rollCall: boolean): Promise<void> {
+    if (rollCall) {
+      const connections = await this.dataSource.manager.find(ConnectionEntity, {
+        select: { clusterId: true },
+      });
+      for (const { clusterId } of connections) await this.planNext(clusterId);
+    }
+    const jobs = await this.boss.fetch<SyncJob>(QUEUE, { batchSize: 20 });
+    if (jobs.length === 0) return;
+    await this.boss.deleteJob(
+      QUEUE,
+      jobs.map(({ id }) => id),
+    );
+    // Not awaited, so that a cluster which is slow to answer holds up no other.
+    for (const { clusterId } of jobs.map(({ data }) => data)) {
+      if (!this.running.has(clusterId)) this.running.set(clusterId, this.run(clusterId));
+    }
+  }
+
+  private async run(clusterId: string): Promise<void> {
+    await this.sync(clusterId).catch(this.log);
+    await this.planNext(clusterId).catch(this.log);
+    this.running.delete(clusterId);
+  }
+
+  private async sync(id: string): Promise<void> {
+    const cluster = await this.dataSource.manager.findOne(ClusterEntity, {
+      select: { id: true, name: true },
+      where: { id, connected: true },
+    });
+    if (cluster) await this.mirror.sync(cluster);
+  }
+
+  /** A failed read is on its connection already. */
+  private readonly log = (error: unknown): void => {
+    if (!(error instanceof Problem)) this.logger.warn(String(error));
+  };
+}
