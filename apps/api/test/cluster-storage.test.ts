@@ -1,0 +1,89 @@
+import { preview, simulate } from '@berth/engine';
+import { importFiles } from '@berth/formats';
+import { NOW, proxmoxCluster, proxmoxHistory, request, seeded } from '@berth/testing';
+import fc from 'fast-check';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { ClusterStore, ClusterWork, ClusterWrites } from '../src/clusters';
+import { exampleFiles, listExamples } from '../src/clusters/examples';
+import { ClusterRows } from '../src/clusters/storage/cluster-rows';
+import { DatabaseServer } from '../src/database/database-server';
+import { uniqueName } from './support';
+import { openInProcess } from './support/in-process';
+
+const actor = { name: 'admin', role: 'administrator' };
+let berth;
+beforeAll(async () => (berth = await openInProcess()));
+afterAll(() => berth.close());
+
+/** A store with nothing cached, as after a restart. */
+const freshStore = () =>
+  new ClusterStore(berth.dataSource, berth.app.get(DatabaseServer), berth.app.get(ClusterRows));
+const reload = async (name) => (await freshStore().read(name)).simulation.cluster;
+const write = (name, step) =>
+  new ClusterWrites(freshStore(), berth.app.get(ClusterWork)).apply(name, {
+    actor,
+    plan: () => ({ steps: [step] }),
+  });
+
+async function create(cluster) {
+  const name = uniqueName();
+  await freshStore().create(name, { actor, next: simulate(cluster, NOW) });
+  return name;
+}
+
+test('writes, with the cluster reloaded between them, end where the same steps previewed do', () =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.oneof(proxmoxHistory(), proxmoxHistory({ withGroups: true })),
+      async ({ cluster, steps }) => {
+        const name = await create(cluster);
+        const [accepted, results] = [[], []];
+        for (const step of steps) {
+          const written = await write(name, step).catch(
+            (error) => expect(error.name).toBe('Refusal') && undefined,
+          );
+          if (!written) continue;
+          accepted.push(step);
+          results.push(...written.steps);
+        }
+        const previewed = preview(simulate(cluster, NOW), { steps: accepted }, NOW);
+        expect(results).toEqual(previewed.steps);
+        expect(await reload(name)).toEqual(previewed.end.cluster);
+      },
+    ),
+    seeded(40),
+  ));
+
+test('every example is stored whole', async () => {
+  for (const { id } of await listExamples()) {
+    const { cluster } = importFiles(await exampleFiles(id));
+    expect(await reload(await create(cluster))).toEqual(cluster);
+  }
+});
+
+test('a write touches only the rows that it changes', async () => {
+  const name = await create(proxmoxCluster({ on: { pve1: ['vm:100', 'vm:101', 'vm:102'] } }));
+  const { id } = await freshStore().read(name);
+  const versions = () =>
+    berth.dataSource.query('SELECT id, xmin::text FROM resources WHERE cluster_id = $1 ORDER BY id', [id]);
+  const before = await versions();
+  await write(name, { changes: [request('vm:101', 'stopped')] });
+  expect((await versions()).filter(({ xmin }, i) => xmin !== before[i].xmin)).toMatchObject([
+    { id: 'vm:101' },
+  ]);
+});
+
+test('document order survives an item that is deleted and added again in one step', async () => {
+  const name = await create(proxmoxCluster({ on: { pve1: ['vm:100', 'vm:101'] } }));
+  const changes = [
+    { op: 'delete-resource', resource: 'vm:100' },
+    { op: 'add-resource', resource: { id: 'vm:100' } },
+  ];
+  await write(name, { changes });
+  expect((await reload(name)).resources.map(({ id }) => id)).toEqual(['vm:101', 'vm:100']);
+});
+
+test('the entities need no further migration', async () => {
+  const { upQueries } = await berth.dataSource.driver.createSchemaBuilder().log();
+  expect(upQueries.map(({ query }) => query)).toEqual([]);
+});
