@@ -1,0 +1,27 @@
+import { simulate } from '@berth/engine';
+import { exportFiles, importFiles } from '@berth/formats';
+import { measure, type Timings } from './measure';
+import type { Subject } from './subject';
+
+const now = new Date();
+
+export async function timeSteps(subject: Subject): Promise<Timings> {
+  const start = simulate(subject.cluster, now);
+  return {
+    'A node fails': await measure((run) => start.step([subject.failure(run)], { now })),
+    'A rule is added': await measure((run) => start.step([subject.newRule(run)], { now })),
+  };
+}
+
+export async function timeEngine(subject: Subject): Promise<Timings> {
+  const { files, cluster } = subject;
+  const start = simulate(cluster, now);
+  return {
+    ...(await timeSteps(subject)),
+    'Scores of a resource': await measure((run) => start.explain(subject.resource(run))),
+    'Motion check': await measure((run) => start.motion(subject.resource(run))),
+    Compile: await measure(() => simulate(cluster, now).standing()),
+    Import: await measure(() => importFiles(files)),
+    Export: await measure(() => exportFiles(cluster)),
+  };
+}

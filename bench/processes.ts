@@ -1,0 +1,33 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { measure } from './measure';
+import type { Subject } from './subject';
+import { withNodeOffline } from './workloads';
+
+function writeFiles(scratch: string, files: Record<string, string>): string {
+  const folder = mkdtempSync(join(scratch, 'files-'));
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  return folder;
+}
+
+/** The whole `berth preview` process. Exit code 1 is a finding about the cluster, and not a failure. */
+export function timeCommand(scratch: string, subject: Subject): Promise<number> {
+  const folder = writeFiles(scratch, subject.files);
+  return measure((run) => {
+    const args = ['dist/berth.js', 'preview', folder, '--fail', subject.node(run)];
+    const { status, stderr } = spawnSync(process.execPath, args, { stdio: ['ignore', 'ignore', 'pipe'] });
+    if (status !== 0 && status !== 1) throw new Error(`berth preview failed: ${stderr.toString()}`);
+  });
+}
+
+/** The whole `crm_simulate` process, with one node down. */
+export function timePeer(scratch: string, subject: Subject): Promise<number> {
+  const folder = writeFiles(scratch, {
+    'cib.xml': withNodeOffline(subject.files['cib.xml']!, subject.node(0)),
+  });
+  return measure(() => {
+    const { status } = spawnSync('crm_simulate', ['-R', '-x', join(folder, 'cib.xml')], { stdio: 'ignore' });
+    if (status !== 0) throw new Error("crm_simulate failed. It comes with Debian's pacemaker-cli-utils.");
+  });
+}
