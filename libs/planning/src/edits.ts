@@ -60,7 +60,9 @@ export function widen(cluster: Cluster, rule: LocationRule, nodes: readonly stri
   }
   const priority = Math.min(...Object.values(rule.nodes));
   const widened = { ...rule.nodes, ...Object.fromEntries(added.map((node) => [node, priority])) };
-  return editLocation(cluster, { ...rule, nodes: widened }, (name) => `Add ${listOf(added)} to ${name}.`);
+  // A strict rule often stands for storage or a device that Berth knows nothing of.
+  const proviso = rule.strict ? ', if its members can run there' : '';
+  return editLocation(cluster, { ...rule, nodes: widened }, (name) => `Add ${listOf(added)} to ${name}${proviso}.`);
 }
 
 /** Stores a location rule, through the legacy group that it stands for if there is one. */

@@ -25,7 +25,7 @@ export const adviceItemSchema = z
     resources: z.array(z.string()),
     fixes: z
       .array(planSchema)
-      .describe('Alternatives, the mildest first. Each has been tried on the engine.'),
+      .describe('Alternatives, the mildest first. Each has been simulated.'),
   })
   .meta({ id: 'AdviceItem' });
 export type AdviceItem = z.infer<typeof adviceItemSchema>;

@@ -1,19 +1,13 @@
-import type { ReactNode } from 'react';
+import { IconBulb, IconServer2, IconShieldCheck, IconTool } from '@tabler/icons-react';
 import type { Tab } from '../../cluster';
 
-export const PLANNING_TABS: Tab[] = [];
+export { RuleRecipes } from './recipes/rule-recipes';
+export { RescueButton } from './rescue';
+export { BoardVerdict, ListVerdict, ResilienceNotice } from './resilience/verdicts';
 
-/** Heads the board: does every resource survive any one failure? */
-export const BoardVerdict = (): ReactNode => null;
-
-/** The same in a few words, for a row of the cluster list. That row is outside `useCluster`. */
-export const ListVerdict = (_props: { name: string; revision: number }): ReactNode => null;
-
-/** In the tray: whether the edits that Apply would save make the cluster less resilient. */
-export const ResilienceNotice = (): ReactNode => null;
-
-/** Beside a list of resources in trouble, in the tray and on the board. */
-export const RescueButton = (): ReactNode => null;
-
-/** Beside "New rule". */
-export const RuleRecipes = (): ReactNode => null;
+export const PLANNING_TABS: Tab[] = [
+  { label: 'Resilience', path: 'resilience', icon: IconShieldCheck },
+  { label: 'Maintenance', path: 'maintenance', icon: IconTool },
+  { label: 'Advice', path: 'advice', icon: IconBulb },
+  { label: 'Standby', path: 'standby', icon: IconServer2 },
+];

@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs';
+import { exportFiles } from '@berth/formats';
+import { proxmoxCluster } from '@berth/testing';
+import { applyDraft, chip, expect, nodeAction, openPage, test, tray } from './fixtures';
+
+test('a red verdict turns green through a suggested fix', async ({
+  page,
+  openCluster,
+  checkAccessibility,
+}) => {
+  await openCluster();
+  await expect(
+    page.getByRole('alert').filter({ hasText: 'A failure of pve1 strands vm:110.' }),
+  ).toBeVisible();
+  await page.getByRole('link', { name: 'See why, and fix it' }).click();
+
+  const failure = page.getByRole('region', { name: 'If pve1 fails' });
+  await expect(failure.getByRole('list', { name: 'Resources in trouble' })).toContainText('vm:111');
+  await expect(failure.getByText('Then survives any one failure').first()).toBeVisible();
+  await checkAccessibility();
+  await failure.getByRole('button', { name: 'Add to draft' }).first().click();
+  await expect(tray(page)).toContainText('More resilient.');
+
+  await applyDraft(page);
+  await openPage(page, 'Board');
+  await expect(page.getByText('Every resource survives any one node failure')).toBeVisible();
+});
+
+test('one click rescues what a failure strands', async ({ page, openCluster }) => {
+  await openCluster();
+  await nodeAction(page, 'pve1', /fail/i);
+  await tray(page).getByRole('button', { name: 'Rescue' }).click();
+  await expect(chip(page, 'pve2', 'vm:110')).toBeVisible();
+  await expect(tray(page).getByRole('list', { name: 'Resources in trouble' })).toBeHidden();
+});
+
+test('maintenance says what stays, and gives a runbook', async ({
+  page,
+  openCluster,
+  checkAccessibility,
+}) => {
+  await openCluster(undefined, 'maintenance');
+  await expect(page.getByText('vm:110 will not leave without help.')).toBeVisible();
+  await checkAccessibility();
+
+  await page.getByText('Rolling update').click();
+  const download = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Download the runbook' }).click();
+  expect(readFileSync(await (await download).path(), 'utf8')).toContain('node-maintenance enable pve1');
+});
+
+test('a pool gives its standby, and a malformed quantity is named', async ({
+  page,
+  openCluster,
+  expectedStatuses,
+}) => {
+  expectedStatuses.push(422);
+  await openCluster(undefined, 'standby');
+  await page.getByRole('button', { name: 'New pool' }).click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Name').fill('workers');
+  await dialog.getByLabel('Standby').fill('30%');
+  await dialog.getByLabel('Memory that a holder leaves free').fill('2GB');
+  await dialog.getByRole('button', { name: 'Save' }).click();
+  await expect(dialog.getByRole('alert')).toContainText('Pool workers: "2GB" is not a memory quantity.');
+
+  await dialog.getByLabel('Memory that a holder leaves free').fill('2Gi');
+  await dialog.getByRole('button', { name: 'Save' }).click();
+  const pool = page.getByRole('region', { name: 'workers' });
+  await expect(pool).toContainText('30% of 10 is 3.');
+  await expect(pool).toContainText('Further nodes do not help with a failure of pve1.');
+});
+
+test('a recipe writes rules, and the draft says that they cost resilience', async ({ page, openCluster, checkAccessibility }) => {
+  const on = { pve1: ['vm:100'], pve2: ['vm:101'], pve3: ['vm:102'] };
+  const resources = Object.fromEntries(Object.values(on).map(([id]) => [id, { tags: ['web'] }]));
+  await openCluster({ files: exportFiles(proxmoxCluster({ on, resources })).files }, 'rules');
+  await page.getByRole('button', { name: 'Recipes' }).click();
+  await page.getByRole('menuitem', { name: 'Fill a rule from a tag or pool' }).click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Every resource with').click();
+  await page.getByRole('option', { name: 'tag:web' }).click();
+  await dialog.getByLabel('Name of the rule').fill('web-apart');
+  await expect(dialog).toContainText('Put vm:100, vm:101 and vm:102 in web-apart.');
+  await checkAccessibility();
+  await dialog.getByRole('button', { name: 'Add to draft' }).click();
+  await expect(tray(page)).toContainText('Less resilient');
+
+  await openPage(page, 'Advice');
+  await expect(page.getByRole('list', { name: 'Findings' })).toContainText('web-apart blocks all maintenance');
+});

@@ -1,0 +1,42 @@
+import { listOf } from '@berth/model';
+import { countOf, type Tone } from '../../../ui';
+import type { Schemas } from '../ask';
+import { describePeak, FIT_LOOKS } from '../looks';
+
+export type Visit = Schemas['MaintenanceVisit'];
+
+interface Concern {
+  tone: Tone;
+  label: string;
+  sentence: string;
+}
+
+/** What an administrator must know before a node's maintenance, the worst first. */
+export function concernsOf(visit: Visit): Concern[] {
+  const { node, quorateWhileDown, settles, left, staying, fit, peak, guests, notReturning } = visit;
+  const concern = (tone: Tone, label: string, sentence: string): Concern => ({ tone, label, sentence });
+  const isTooFull = fit === 'above-warning' || fit === 'does-not-fit';
+  const stuck = listOf(
+    staying.map(({ resource }) => resource),
+    3,
+  );
+  const concerns = [
+    !quorateWhileDown && concern('bad', 'Loses quorum', `Quorum is lost while ${node} reboots.`),
+    left.length > 0 &&
+      concern('bad', `${left.length} cannot leave`, `No other node takes ${listOf(left, 3)}.`),
+    !settles && concern('bad', 'Never settles', 'The manager would keep moving resources for ever.'),
+    isTooFull && peak && concern(FIT_LOOKS[fit].tone, describePeak(peak), `It puts ${describePeak(peak)}.`),
+    left.length === 0 &&
+      staying.length > 0 &&
+      concern('warn', 'Needs a rescue', `${stuck} will not leave without help.`),
+    guests.length > 0 &&
+      concern('warn', `${guests.length} outside HA`, `HA will not move ${countOf(guests.length, 'guest')}.`),
+    notReturning.length > 0 &&
+      concern(
+        'info',
+        `${notReturning.length} will not return`,
+        `${countOf(notReturning.length, 'resource')} will not return.`,
+      ),
+  ];
+  return concerns.filter((one) => typeof one === 'object' && one !== null);
+}

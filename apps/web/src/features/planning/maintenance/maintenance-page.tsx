@@ -1,0 +1,56 @@
+import { NativeSelect, SegmentedControl } from '@mantine/core';
+import { IconTool } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { useCluster } from '../../../cluster';
+import { compareNaturally, Empty, Page, useParam } from '../../../ui';
+import { Scope, WarningLevelInput } from '../parts';
+import { OneNode } from './one-node';
+import { RollingUpdate } from './rolling-update';
+
+export function MaintenancePage(): ReactNode {
+  const { nodes } = useCluster().after.cluster;
+  const [plan, setPlan] = useParam('plan');
+  const [wanted, setNode] = useParam('node');
+  const up = nodes.flatMap(({ name, state }) => (state === 'offline' ? [] : [name])).sort(compareNaturally);
+  const node =
+    up.find((name) => name === wanted) ?? nodes.find(({ state }) => state === 'maintenance')?.name ?? up[0];
+  const isRolling = plan === 'rolling';
+  const actions = node && (
+    <>
+      {!isRolling && (
+        <NativeSelect
+          aria-label="Node"
+          maw={220}
+          data={up}
+          value={node}
+          onChange={(event) => setNode(event.currentTarget.value)}
+        />
+      )}
+      <SegmentedControl
+        aria-label="What to plan"
+        data={[
+          { value: 'node', label: 'One node' },
+          { value: 'rolling', label: 'Rolling update' },
+        ]}
+        value={isRolling ? 'rolling' : 'node'}
+        onChange={(value) => setPlan(value === 'rolling' ? value : null)}
+      />
+      <WarningLevelInput />
+    </>
+  );
+  return (
+    <Page
+      title="Maintenance"
+      description={<Scope>What leaves a node, what stays, and what comes back.</Scope>}
+      actions={actions}
+    >
+      {!node ? (
+        <Empty icon={IconTool} title="No node is up" />
+      ) : isRolling ? (
+        <RollingUpdate />
+      ) : (
+        <OneNode node={node} />
+      )}
+    </Page>
+  );
+}

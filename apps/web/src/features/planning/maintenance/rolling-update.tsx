@@ -1,0 +1,120 @@
+import { listOf } from '@berth/model';
+import { Accordion, Button, Group, Stack } from '@mantine/core';
+import { IconDownload } from '@tabler/icons-react';
+import { sumBy } from 'es-toolkit';
+import { useState, type ReactNode } from 'react';
+import { UnsupportedNotices, useCluster } from '../../../cluster';
+import { CodeBlock, countOf, downloadText, Notice, Section, Soft, Tag, TONE_ICONS } from '../../../ui';
+import { Answered } from '../answered';
+import type { Schemas } from '../ask';
+import { LoadTable } from '../load-table';
+import { Columns, OpenOnBoard, Part, useWarningLevel } from '../parts';
+import classes from '../planning.module.css';
+import { useAnswer } from '../use-answer';
+import { concernsOf, type Visit } from './concerns';
+import { LeftBehind, Moves, NotReturning, Staying } from './visit-parts';
+
+export function RollingUpdate(): ReactNode {
+  const pending = useAnswer('rolling-update', { warningLevel: useWarningLevel() });
+  return (
+    <Answered pending={pending} label="Planning each node">
+      {(update) => <Order update={update} />}
+    </Answered>
+  );
+}
+
+const movesIn = ({ leaving, rescue, returning }: Visit): number =>
+  leaving.length + (rescue?.moves.length ?? 0) + returning.length;
+
+function Order({ update }: { update: Schemas['RollingUpdate'] }): ReactNode {
+  const { visits, offline, unplanned, runbook, steps } = update;
+  const { name } = useCluster();
+  const [open, setOpen] = useState<string | null>(null);
+  const actions = (
+    <>
+      <OpenOnBoard steps={steps} />
+      <Button
+        leftSection={<IconDownload size={15} aria-hidden />}
+        onClick={() => downloadText(`${name}-rolling-update.md`, runbook)}
+      >
+        Download the runbook
+      </Button>
+    </>
+  );
+  const totals = `${countOf(visits.length, 'node')} and ${countOf(sumBy(visits, movesIn), 'move')}.`;
+  return (
+    <>
+      {unplanned.length > 0 && (
+        <Notice tone="warn" title="Not complete">
+          The time limit left out {listOf(unplanned)}.
+        </Notice>
+      )}
+      {offline.length > 0 && <Notice tone="info">Left out because offline: {listOf(offline)}.</Notice>}
+      <UnsupportedNotices unsupported={visits[0]?.unsupported ?? []} />
+      <Section
+        title="One node at a time"
+        description={`${totals} Each node starts from where the one before ended.`}
+        actions={actions}
+      >
+        <Accordion value={open} onChange={setOpen} order={3} transitionDuration={0}>
+          {visits.map((visit, index) => (
+            <Accordion.Item key={visit.node} value={visit.node}>
+              <Accordion.Control>
+                <Headline visit={visit} number={index + 1} />
+              </Accordion.Control>
+              <Accordion.Panel>{open === visit.node && <Details visit={visit} />}</Accordion.Panel>
+            </Accordion.Item>
+          ))}
+        </Accordion>
+      </Section>
+    </>
+  );
+}
+
+function Headline({ visit, number }: { visit: Visit; number: number }): ReactNode {
+  const concerns = concernsOf(visit);
+  return (
+    <Group component="span" gap={6} fz="sm">
+      <span className={classes.turn}>
+        <Soft>{number}</Soft>
+        <strong>{visit.node}</strong>
+        <Soft>{countOf(movesIn(visit), 'move')}</Soft>
+      </span>
+      {concerns.map(({ tone, label }) => (
+        <Tag key={label} tone={tone} icon={TONE_ICONS[tone]} label={label} />
+      ))}
+      {concerns.length === 0 && <Tag tone="good" icon={TONE_ICONS.good} label="Drains by itself" quiet />}
+    </Group>
+  );
+}
+
+function Details({ visit }: { visit: Visit }): ReactNode {
+  const { commands, rescue } = visit;
+  const { instructions = [] } = rescue?.bestEffort ?? rescue ?? {};
+  return (
+    <Columns>
+      <Stack gap="md">
+        <CodeBlock code={commands.enter} label="the command that begins the maintenance" />
+        <Staying visit={visit} />
+        {rescue && (
+          <Part title="Rescue">
+            <Soft>{rescue.message}</Soft>
+            {instructions.map((text, index) => (
+              <p key={index}>{text}</p>
+            ))}
+          </Part>
+        )}
+        <LeftBehind visit={visit} />
+        <Moves title="Leaves" moves={visit.leaving} />
+      </Stack>
+      <Stack gap="md">
+        <CodeBlock code={commands.leave} label="the command that ends the maintenance" />
+        <Part title="Load while it is out">
+          <LoadTable loads={visit.loads} />
+        </Part>
+        <NotReturning visit={visit} />
+        <Moves title="Moves back" moves={visit.returning} />
+      </Stack>
+    </Columns>
+  );
+}

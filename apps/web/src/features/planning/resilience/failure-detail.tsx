@@ -1,0 +1,145 @@
+import { listOf, type Step } from '@berth/model';
+import { Stack } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { MoveList, TroubleList } from '../../../cluster';
+import { countOf, formatNumber, Notice, Section, Soft, Tag, TONE_ICONS } from '../../../ui';
+import { Answered } from '../answered';
+import type { Schemas } from '../ask';
+import { LoadTable } from '../load-table';
+import { toneOfVerdict } from '../looks';
+import { Columns, GuestList, Offer, OpenOnBoard, Part, useWarningLevel } from '../parts';
+import { RescueOutcome } from '../rescue';
+import { useAnswer } from '../use-answer';
+import { labelsOf, type Scenario } from './scenarios';
+
+const failureOf = (nodes: string[]): Step => ({
+  changes: nodes.map((node) => ({ op: 'set-node-state', node, state: 'offline' })),
+});
+
+export function FailureDetail({ scenario }: { scenario: Scenario }): ReactNode {
+  const { nodes, values } = scenario;
+  const pending = useAnswer('resilience/failure', { nodes, warningLevel: useWarningLevel() });
+  const labels = labelsOf(scenario);
+  return (
+    <Section
+      title={`If ${listOf(labels)} ${labels.length === 1 ? 'fails' : 'fail'}`}
+      description={values && `That takes ${listOf(nodes, 12)} down.`}
+      actions={<OpenOnBoard steps={[failureOf(nodes)]} />}
+    >
+      <Answered pending={pending} label="Trying the failure">
+        {(failure) => <Consequences failure={failure} />}
+      </Answered>
+    </Section>
+  );
+}
+
+function Consequences({ failure }: { failure: Schemas['Failure'] }): ReactNode {
+  const { scenario, troubles, moves, guestsDown, loads } = failure;
+  const { nodes, quorate, settles, stranded, restarts } = scenario;
+  if (!quorate) {
+    return (
+      <>
+        <Notice tone="bad" title="Quorum is lost">
+          Too few votes are left, so the manager recovers nothing. That strands{' '}
+          {countOf(stranded.length, 'resource')}.
+        </Notice>
+        <Safeguards nodes={nodes} otherwise="Only further nodes or votes keep quorum through this failure." />
+      </>
+    );
+  }
+  return (
+    <>
+      {!settles && (
+        <Notice tone="warn" title="Never settles">
+          The manager would keep moving resources for ever.
+        </Notice>
+      )}
+      <Columns>
+        <Stack gap="lg">
+          {troubles.length > 0 && (
+            <Part title={`${formatNumber(troubles.length)} in trouble`}>
+              <TroubleList troubles={troubles} />
+            </Part>
+          )}
+          {stranded.length > 0 && <Safeguards nodes={nodes} otherwise="Berth found no change that helps." />}
+          {stranded.length > 0 && <Afterwards nodes={nodes} />}
+          <Part
+            title={
+              moves.length > 0
+                ? `${countOf(moves.length, 'move')} · ${countOf(restarts, 'restart')}`
+                : 'Moves'
+            }
+          >
+            {moves.length > 0 ? <MoveList moves={moves} /> : <Soft>Nothing moves.</Soft>}
+          </Part>
+        </Stack>
+        <Stack gap="lg">
+          <Part title="Load afterwards">
+            <LoadTable loads={loads} />
+          </Part>
+          {guestsDown.length > 0 && (
+            <Part title={`${formatNumber(guestsDown.length)} outside HA, and so down`}>
+              <GuestList ids={guestsDown} />
+            </Part>
+          )}
+        </Stack>
+      </Columns>
+    </>
+  );
+}
+
+function Safeguards({ nodes, otherwise }: { nodes: string[]; otherwise: string }): ReactNode {
+  const pending = useAnswer('resilience/safeguards', { nodes, warningLevel: useWarningLevel() });
+  return (
+    <Part title="Prevent it now">
+      <Answered pending={pending} label="Looking for fixes">
+        {({ items, complete }) => (
+          <Stack gap={6}>
+            {items.map((safeguard, index) => (
+              <Offer key={index} plan={safeguard} isBest={index === 0}>
+                <Prospect safeguard={safeguard} />
+              </Offer>
+            ))}
+            {!complete ? (
+              <Soft>The time limit came first, so there may be other fixes.</Soft>
+            ) : (
+              items.length === 0 && <Soft>{otherwise}</Soft>
+            )}
+          </Stack>
+        )}
+      </Answered>
+    </Part>
+  );
+}
+
+function Prospect({
+  safeguard: { left, moves, after },
+}: {
+  safeguard: Schemas['Safeguards']['items'][number];
+}): ReactNode {
+  const tone = toneOfVerdict(after);
+  const isSafe = after.notSurvived === 0 && after.complete;
+  return (
+    <Soft>
+      {isSafe ? (
+        <Tag tone={tone} icon={TONE_ICONS[tone]} label="Then survives any one failure" />
+      ) : (
+        `Afterwards: ${after.message}`
+      )}{' '}
+      {left.length > 0 && `This failure still strands ${listOf(left, 3)}. `}
+      {moves > 0 ? `${countOf(moves, 'move')} now.` : 'Nothing moves now.'}
+    </Soft>
+  );
+}
+
+function Afterwards({ nodes }: { nodes: string[] }): ReactNode {
+  const failure = failureOf(nodes);
+  const pending = useAnswer('rescue', failure);
+  return (
+    <Part title="Or rescue it afterwards">
+      <Answered pending={pending} label="Searching for a rescue">
+        {(rescue) => <RescueOutcome rescue={rescue} event={[failure]} />}
+      </Answered>
+    </Part>
+  );
+}

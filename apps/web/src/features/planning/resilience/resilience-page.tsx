@@ -1,0 +1,104 @@
+import { listOf } from '@berth/model';
+import { NativeSelect, SegmentedControl } from '@mantine/core';
+import { maxBy, uniq } from 'es-toolkit';
+import type { ReactNode } from 'react';
+import { UnsupportedNotices, useCluster } from '../../../cluster';
+import { compareNaturally, Notice, Page, useParam, useSetParams } from '../../../ui';
+import { Answered } from '../answered';
+import type { Schemas } from '../ask';
+import { Scope, useWarningLevel, WarningLevelInput } from '../parts';
+import { useAnswer } from '../use-answer';
+import { FailureDetail } from './failure-detail';
+import { MOST_IN_MATRIX, PairMatrix } from './pair-matrix';
+import { keyOf, labelsOf, severityOf } from './scenarios';
+import { Strip } from './strip';
+import { VerdictNotice } from './verdicts';
+
+export function ResiliencePage(): ReactNode {
+  const { nodes } = useCluster().after.cluster;
+  const [by] = useParam('by');
+  const failures = useParam('failures')[0] === '2' ? 2 : 1;
+  const setParams = useSetParams();
+  const attributes = uniq(nodes.flatMap((node) => Object.keys(node.attributes))).sort(compareNaturally);
+  const actions = (
+    <>
+      <SegmentedControl
+        aria-label="How many fail"
+        data={[
+          { value: '1', label: 'One fails' },
+          { value: '2', label: 'Two fail' },
+        ]}
+        value={String(failures)}
+        onChange={(value) => setParams({ failures: value === '2' ? value : undefined, fail: undefined })}
+      />
+      {attributes.length > 0 && (
+        <NativeSelect
+          aria-label="What fails"
+          data={[
+            { value: '', label: 'By node' },
+            ...attributes.map((value) => ({ value, label: `By ${value}` })),
+          ]}
+          value={by ?? ''}
+          onChange={(event) => setParams({ by: event.currentTarget.value || undefined, fail: undefined })}
+        />
+      )}
+      <WarningLevelInput />
+    </>
+  );
+  const hint =
+    attributes.length > 0 ? '' : ' Give nodes an attribute such as rack or site to fail those too.';
+  return (
+    <Page
+      title="Resilience"
+      description={<Scope>What the manager does in every failure.{hint}</Scope>}
+      actions={actions}
+    >
+      <Sweep key={`${failures} ${by}`} failures={failures} by={by} />
+    </Page>
+  );
+}
+
+function Sweep({ failures, by }: { failures: number; by: string | undefined }): ReactNode {
+  const pending = useAnswer('resilience', { failures, by, warningLevel: useWarningLevel() });
+  return (
+    <Answered pending={pending} label="Trying failures">
+      {(resilience) => <Scenarios resilience={resilience} by={by} inPairs={failures === 2} />}
+    </Answered>
+  );
+}
+
+function Scenarios({
+  resilience,
+  by,
+  inPairs,
+}: {
+  resilience: Schemas['Resilience'];
+  by: string | undefined;
+  inPairs: boolean;
+}): ReactNode {
+  const { verdict, scenarios, unlabelled } = resilience;
+  const [key, setKey] = useParam('fail');
+  const selected = scenarios.find((scenario) => keyOf(scenario) === key) ?? maxBy(scenarios, severityOf);
+  const Picture = inPairs && uniq(scenarios.flatMap(labelsOf)).length <= MOST_IN_MATRIX ? PairMatrix : Strip;
+  return (
+    <>
+      <VerdictNotice verdict={verdict} />
+      <UnsupportedNotices unsupported={verdict.unsupported} />
+      {unlabelled.length > 0 && (
+        <Notice tone="info">
+          Not tried, for lack of the attribute {by}: {listOf(unlabelled)}.
+        </Notice>
+      )}
+      {selected && (
+        <>
+          <Picture
+            scenarios={scenarios}
+            selected={selected}
+            onSelect={(scenario) => setKey(keyOf(scenario))}
+          />
+          <FailureDetail scenario={selected} />
+        </>
+      )}
+    </>
+  );
+}
