@@ -8,7 +8,6 @@ import { ClusterProvider, clustersQuery, MANAGER_NAMES, stateQuery, useCluster }
 import { ConnectionBadge, ConnectionNotices } from '../features/connection/slots';
 import { MoveDialog } from '../features/explain/move-dialog';
 import { WhyDialog } from '../features/explain/why-dialog';
-
 import { Tray } from '../features/tray/tray';
 import { useSharedDraft } from '../features/tray/use-shared-draft';
 import { Failure, Loading, Tag, useParam, type Params } from '../ui';

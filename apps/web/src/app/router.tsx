@@ -1,7 +1,6 @@
 import { createRoute, createRouter } from '@tanstack/react-router';
 import { pickBy } from 'es-toolkit';
 import { BoardPage } from '../features/board/board-page';
-import { connectionRoutes } from '../features/connection/routes';
 import { GroupsPage } from '../features/groups/groups-page';
 import { planningRoutes } from '../features/planning/routes';
 import { ResourcesPage } from '../features/resources/resources-page';
@@ -33,7 +32,7 @@ const routeTree = rootRoute.addChildren([
   ...teamPublicRoutes,
   signedInRoute.addChildren([
     plainRoute.addChildren([startRoute, ...teamPlainRoutes]),
-    clusterRoute.addChildren([...clusterPages, ...planningRoutes, ...teamClusterRoutes, ...connectionRoutes]),
+    clusterRoute.addChildren([...clusterPages, ...planningRoutes, ...teamClusterRoutes]),
   ]),
 ]);
 

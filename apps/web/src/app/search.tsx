@@ -1,5 +1,5 @@
 import { ruleMembers } from '@berth/model';
-import { Button, Combobox, Group, Kbd, TextInput, useCombobox } from '@mantine/core';
+import { Button, Combobox, Group, Text, TextInput, useCombobox } from '@mantine/core';
 import { useDisclosure, useHotkeys } from '@mantine/hooks';
 import { IconRoute, IconSearch, IconServer, type Icon } from '@tabler/icons-react';
 import { useNavigate, type NavigateOptions } from '@tanstack/react-router';
@@ -82,9 +82,9 @@ export function Search(): ReactNode {
         fw={400}
         leftSection={<IconSearch size={14} />}
         rightSection={
-          <Kbd size="xs" ml="xl" aria-hidden>
+          <Text span ml="xl" ff="monospace" aria-hidden>
             /
-          </Kbd>
+          </Text>
         }
         onClick={open}
       >
@@ -103,10 +103,11 @@ function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { selectFirstOption } = combobox;
   const everything = useMemo(() => everythingIn(view), [view]);
   const matches = matcher(query);
-  const isExact = ({ title, note }: Hit): number => Number([title, note].includes(query.trim()));
+  const closeness = ({ title, note }: Hit): number =>
+    Number([title, note].includes(query.trim())) + Number(matches(title));
   const hits = everything
     .filter(({ keywords }) => matches(keywords))
-    .sort((a, b) => isExact(b) - isExact(a))
+    .sort((a, b) => closeness(b) - closeness(a))
     .slice(0, MOST_HITS);
   useEffect(() => void selectFirstOption(), [query, selectFirstOption]);
 

@@ -7,7 +7,6 @@ import {
   IconStack2,
 } from '@tabler/icons-react';
 import { usesGroups, type ClusterView, type Tab } from '../cluster';
-import { CONNECTION_TABS } from '../features/connection/slots';
 import { PLANNING_TABS } from '../features/planning/slots';
 import { TEAM_TABS } from '../features/team/slots';
 
@@ -23,7 +22,7 @@ const SECTIONS: Tab[][] = [
     { label: 'Scores', path: 'scores', icon: IconGridDots },
   ],
   PLANNING_TABS,
-  [...TEAM_TABS, ...CONNECTION_TABS, { label: 'Settings', path: 'settings', icon: IconSettings }],
+  [...TEAM_TABS, { label: 'Settings', path: 'settings', icon: IconSettings }],
 ];
 
 /** The tabs that suit a cluster, in their sections. */

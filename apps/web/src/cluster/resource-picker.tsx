@@ -54,8 +54,11 @@ export function ResourcePicker({ label, cluster, value, onChange, error }: Resou
   const [pills, more] = useShowMore(value, 24);
   const picked = new Set(value);
   const matches = matcher(query);
+  // What matches by its own name comes before what matches only by a tag, a pool or a comment.
+  const isNamed = ({ key, title }: Choice): number => Number(matches(`${key} ${title}`));
   const offered = choices
     .filter(({ ids, keywords }) => matches(keywords) && !ids.every((id) => picked.has(id)))
+    .sort((a, b) => isNamed(b) - isNamed(a))
     .slice(0, MOST_CHOICES);
 
   const pick = (choice: Choice | undefined): void => {
@@ -67,8 +70,7 @@ export function ResourcePicker({ label, cluster, value, onChange, error }: Resou
   return (
     <Combobox
       store={combobox}
-      withinPortal={false}
-      keepMounted={false}
+
       onOptionSubmit={(key) => pick(offered.find((one) => one.key === key))}
     >
       <Combobox.DropdownTarget>
@@ -78,7 +80,7 @@ export function ResourcePicker({ label, cluster, value, onChange, error }: Resou
               <Pill
                 key={id}
                 title={id}
-                radius="sm"
+
                 withRemoveButton
                 removeButtonProps={{ 'aria-label': `Remove ${id}`, 'aria-hidden': false, tabIndex: 0 }}
                 onRemove={() => onChange(value.filter((other) => other !== id))}

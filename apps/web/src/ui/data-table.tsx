@@ -37,7 +37,8 @@ interface DataTableProps<Row> {
   empty: ReactNode;
 }
 
-const FLEXIBLE_WIDTH = 140;
+const FLEXIBLE_WIDTH = 130;
+const CHECKBOX_WIDTH = 40;
 
 /** A table of any length, for a `fill` page. It draws only the rows in view, and sorts by the `sort` parameter. */
 export function DataTable<Row>(props: DataTableProps<Row>): ReactNode {
@@ -54,7 +55,10 @@ export function DataTable<Row>(props: DataTableProps<Row>): ReactNode {
     <div className={classes.frame} ref={scroller}>
       <table
         className={classes.table}
-        style={{ minWidth: sumBy(shown, (column) => column.width ?? FLEXIBLE_WIDTH) }}
+        style={{
+          minWidth:
+            sumBy(shown, (column) => column.width ?? FLEXIBLE_WIDTH) + (selection ? CHECKBOX_WIDTH : 0),
+        }}
         aria-label={label}
         aria-rowcount={rows.length + 1}
         hidden={rows.length === 0}
@@ -62,7 +66,7 @@ export function DataTable<Row>(props: DataTableProps<Row>): ReactNode {
         <thead>
           <tr aria-rowindex={1}>
             {selection && (
-              <th style={{ width: 40 }}>
+              <th style={{ width: CHECKBOX_WIDTH }}>
                 <VisuallyHidden>Selected</VisuallyHidden>
                 <Checkbox
                   aria-label="Select all"

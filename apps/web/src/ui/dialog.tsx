@@ -1,5 +1,6 @@
 import { Button, Group, Modal, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
+import classes from './dialog.module.css';
 import { Notice } from './notice';
 import { useReturnFocus } from './use-return-focus';
 
@@ -29,8 +30,7 @@ export function FormDialog(props: FormDialogProps): ReactNode {
       >
         <Stack gap="sm">
           {children}
-          {status?.error && <Notice tone="bad">{status.error.message}</Notice>}
-          <Group justify="end" gap="xs" mt="xs">
+          <DialogFooter notices={status?.error && <Notice tone="bad">{status.error.message}</Notice>}>
             <Button variant="default" onClick={onClose}>
               Cancel
             </Button>
@@ -42,10 +42,22 @@ export function FormDialog(props: FormDialogProps): ReactNode {
             >
               {submitLabel}
             </Button>
-          </Group>
+          </DialogFooter>
         </Stack>
       </form>
     </Dialog>
+  );
+}
+
+/** A dialog's buttons, and above them whatever stands in their way. */
+export function DialogFooter({ notices, children }: { notices?: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <div className={classes.footer}>
+      {notices}
+      <Group justify="end" gap="xs">
+        {children}
+      </Group>
+    </div>
   );
 }
 
@@ -67,7 +79,11 @@ export function Dialog({ title, onClose, size = 480, children }: DialogProps): R
           <Modal.Title>{title}</Modal.Title>
           <Modal.CloseButton aria-label="Close" />
         </Modal.Header>
-        <Modal.Body>{children}</Modal.Body>
+        <Modal.Body>
+          {children}
+          {/* Last, so that a field with data-autofocus comes first. Without one, the close button would get the focus. */}
+          <span data-autofocus tabIndex={-1} className={classes.focusRest} />
+        </Modal.Body>
       </Modal.Content>
     </Modal.Root>
   );

@@ -17,7 +17,12 @@ export function Notice({ tone, title, action, children }: NoticeProps): ReactNod
       <ToneIcon size={16} aria-hidden />
       <div className={classes.content}>
         <div className={classes.text}>
-          {title && <strong>{title} </strong>}
+          {title && (
+            <strong>
+              {title}
+              {children ? '. ' : ''}
+            </strong>
+          )}
           {children}
         </div>
         {action}

@@ -8,7 +8,8 @@ const COLORS: Record<string, MantineColorsTuple> = {
   dark: ['#e3eaed', '#c0ccd2', '#97a8b1', '#6c7e87', '#384850', '#243037', '#1c262b', '#131a1e', '#0f1518', '#0c1114'],
 };
 
-const field = { defaultProps: { size: 'sm' } };
+/** What floats stays in the landmark that it was opened from, and still escapes any scrolling box. */
+const inPlace = { withinPortal: false, floatingStrategy: 'fixed' };
 
 export const theme = createTheme({
   colors: COLORS,
@@ -36,9 +37,11 @@ export const theme = createTheme({
     },
     Checkbox: { defaultProps: { size: 'xs', radius: 'sm' } },
     CloseButton: { defaultProps: { 'aria-label': 'Close' } },
-    Combobox: { classNames: { dropdown: classes.floating, option: classes.option } },
+    Combobox: {
+      defaultProps: { ...inPlace, keepMounted: false },
+      classNames: { dropdown: classes.floating, option: classes.option },
+    },
     Input: {
-      ...field,
       classNames: { wrapper: classes.input },
       vars: () => ({ wrapper: { '--input-height-sm': '2rem' } }),
     },
@@ -47,25 +50,21 @@ export const theme = createTheme({
       classNames: { label: classes.label, description: classes.note, error: classes.note },
     },
     Menu: {
-      defaultProps: { position: 'bottom-end', withInitialFocusPlaceholder: false },
+      defaultProps: { ...inPlace, position: 'bottom-end', withInitialFocusPlaceholder: false },
       classNames: { dropdown: classes.floating },
     },
     Modal: {
-      defaultProps: {
-        radius: 'lg',
-        overlayProps: { backgroundOpacity: 0.4 },
-        transitionProps: { duration: 0 },
-      },
       classNames: { content: classes.dialog, header: classes.dialogHeader, title: classes.dialogTitle },
     },
     NumberInput: { defaultProps: { hideControls: true } },
+    Pill: { defaultProps: { radius: 'sm' }, classNames: { root: classes.pill } },
     SegmentedControl: {
       defaultProps: { withItemsBorders: false, transitionDuration: 0 },
-      classNames: { root: classes.segments, label: classes.segment },
+      classNames: { root: classes.segments, label: classes.segment, indicator: classes.segmentMark },
     },
     Switch: { defaultProps: { withThumbIndicator: false }, classNames: { description: classes.note } },
     Table: { classNames: { table: classes.table } },
-    Tooltip: { defaultProps: { openDelay: 300, fz: 'xs', events: { hover: true, focus: true } } },
+    Tooltip: { defaultProps: { ...inPlace, openDelay: 300, fz: 'xs', events: { hover: true, focus: true } } },
   },
 });
 

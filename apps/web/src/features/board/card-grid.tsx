@@ -30,7 +30,7 @@ export function CardGrid({ layout: { cards, unplaced } }: { layout: BoardLayout 
     ),
   );
   const rows = chunk(items, columns);
-  const room = cards.length > MANY_NODES ? 12 : 40;
+  const room = cards.length > MANY_NODES ? 6 : 20;
   // oxlint-disable-next-line react/incompatible-library -- it concerns React Compiler, which is not used
   const virtualizer = useVirtualizer({
     count: width > 0 ? rows.length : 0,
@@ -104,6 +104,7 @@ function Overview({ cards, onPick }: { cards: Card[]; onPick: (card: Card) => vo
   const busiest = Math.max(1, ...cards.map(({ load }) => load?.running ?? 0));
   return (
     <div className={classes.strip} aria-hidden>
+      <span className={classes.caption}>Load of each node</span>
       {cards.map((card) => {
         const { node, load, arriving, leaving } = card;
         const meter = load?.meters.at(-1);

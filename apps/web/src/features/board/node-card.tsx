@@ -12,8 +12,14 @@ import type { Drag } from './use-drag';
 
 interface CardProps {
   drag: Drag | undefined;
-  /** How many chips to show at first. */
+  /** How many rows of chips to show at first. */
   room: number;
+}
+
+/** A chip that changes takes a row, and the others half of one. */
+function fitting(chips: Chip[], rows: number): number {
+  const wide = Math.min(rows, chips.filter(({ change, trouble }) => change ?? trouble).length);
+  return wide + 2 * (rows - wide);
 }
 
 export function stateLook({ node }: Card, { manager, simulated }: ClusterView): Look {
@@ -28,7 +34,7 @@ export function stateLook({ node }: Card, { manager, simulated }: ClusterView): 
 export function NodeCard({ card, drag, room }: CardProps & { card: Card }): ReactNode {
   const { node, load, loadBefore, guests } = card;
   const look = stateLook(card, useCluster());
-  const [chips, more] = useShowMore(card.chips, room);
+  const [chips, more] = useShowMore(card.chips, fitting(card.chips, room));
   const titleId = useId();
   const option = drag?.options.get(node.name);
   const guestNames = guests.map(({ id, name }) => name ?? id);
@@ -40,7 +46,7 @@ export function NodeCard({ card, drag, room }: CardProps & { card: Card }): Reac
       data-node={node.name}
       data-state={node.state}
       data-tone={look.tone}
-      data-drop={option && (option.blockers.length > 0 ? 'blocked' : 'allowed')}
+      data-drop={dropOf(option)}
       data-over={drag?.over === node.name || undefined}
     >
       <div className={classes.header}>
@@ -67,7 +73,7 @@ export function NodeCard({ card, drag, room }: CardProps & { card: Card }): Reac
             before={loadBefore?.meters.find(({ name }) => name === meter.name)}
           />
         ))}
-        {option && <Blockers option={option} />}
+        {dropOf(option) === 'blocked' && <Blockers option={option!} />}
       </div>
       <Chips chips={chips} drag={drag} />
       {more}
@@ -80,8 +86,12 @@ export function NodeCard({ card, drag, room }: CardProps & { card: Card }): Reac
   );
 }
 
+function dropOf(option: MoveOption | undefined): 'allowed' | 'blocked' | undefined {
+  if (!option || option.blockers[0]?.code === 'already-there') return undefined;
+  return option.blockers.length > 0 ? 'blocked' : 'allowed';
+}
+
 function Blockers({ option: { blockers } }: { option: MoveOption }): ReactNode {
-  if (blockers.length === 0 || blockers[0]!.code === 'already-there') return null;
   return (
     <div className={classes.verdict} data-tone="bad">
       <IconBan size={14} aria-hidden />
@@ -91,7 +101,7 @@ function Blockers({ option: { blockers } }: { option: MoveOption }): ReactNode {
 }
 
 export function UnplacedCard({ chips: all, drag, room }: CardProps & { chips: Chip[] }): ReactNode {
-  const [chips, more] = useShowMore(all, room);
+  const [chips, more] = useShowMore(all, fitting(all, room));
   return (
     <section className={classes.card} aria-label="Not running">
       <div className={classes.header}>

@@ -8,17 +8,30 @@ import { useCanWrite } from '../../session';
 import { useSetParams } from '../../ui';
 
 export function NodeMenu({ node }: { node: ClusterNode }): ReactNode {
+  const { setNodeState } = useDraftActions();
   return (
-    <Menu>
-      <Menu.Target>
-        <ActionIcon aria-label={`Actions for ${node.name}`}>
-          <IconDots size={16} />
+    <>
+      {node.state === 'online' && (
+        <ActionIcon
+          mr={-6}
+          aria-label={`What if ${node.name} fails?`}
+          title={`What if ${node.name} fails?`}
+          onClick={() => setNodeState(node.name, 'offline')}
+        >
+          <IconBolt size={15} />
         </ActionIcon>
-      </Menu.Target>
-      <Menu.Dropdown>
-        <Items node={node} />
-      </Menu.Dropdown>
-    </Menu>
+      )}
+      <Menu>
+        <Menu.Target>
+          <ActionIcon aria-label={`Actions for ${node.name}`}>
+            <IconDots size={16} />
+          </ActionIcon>
+        </Menu.Target>
+        <Menu.Dropdown>
+          <Items node={node} />
+        </Menu.Dropdown>
+      </Menu>
+    </>
   );
 }
 

@@ -1,10 +1,9 @@
 import { formatScore, type Explanation, type Manager, type Verdict } from '@berth/model';
 
-const fraction = new Intl.NumberFormat('en', { maximumFractionDigits: 3, useGrouping: false });
-
 export function scoreText(score: number | null, manager: Manager): string {
   if (score === null) return '–';
-  return manager === 'pacemaker' ? formatScore(score) : fraction.format(score);
+  if (manager === 'pacemaker') return formatScore(score);
+  return Number.isInteger(score) ? String(score) : score.toFixed(3);
 }
 
 /** How good each candidate is among a resource's candidates, from 0 for the worst to 1 for the best. */

@@ -100,7 +100,7 @@ function Parts({ verdict: { parts } }: { verdict: Verdict }): ReactNode {
   const { manager } = useCluster();
   if (parts.length === 0) return null;
   return (
-    <dl className={classes.parts}>
+    <dl className={classes.parts} data-paired={manager === 'proxmox' || undefined}>
       {parts.map((part, index) => (
         <Fragment key={index}>
           <dt>{scoreText(part.value, manager)}</dt>

@@ -4,6 +4,7 @@ import { IconArrowsMove, IconFlask, IconPencil } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import {
   editParams,
+  findResource,
   labelOf,
   moveParams,
   PLACE_LOOKS,
@@ -14,7 +15,18 @@ import {
 } from '../../cluster';
 import { useDraft } from '../../draft';
 import { useCanWrite } from '../../session';
-import { Dialog, Id, Loaded, Notice, Soft, Tag, useParam, useSetParams, useShowMore } from '../../ui';
+import {
+  Dialog,
+  DialogFooter,
+  Id,
+  Loaded,
+  Notice,
+  Soft,
+  Tag,
+  useParam,
+  useSetParams,
+  useShowMore,
+} from '../../ui';
 import { useExplained } from './use-explained';
 import { VerdictTable } from './verdict-table';
 
@@ -57,7 +69,7 @@ export function WhyDialog({ id }: { id: string }): ReactNode {
             )
           }
         </Loaded>
-        <Actions id={id} onDone={close} />
+        {findResource(after.cluster, id) && <Actions id={id} onDone={close} />}
       </Stack>
     </Dialog>
   );
@@ -74,7 +86,7 @@ function Actions({ id, onDone }: { id: string; onDone: () => void }): ReactNode 
     onDone();
   };
   return (
-    <Group gap="xs" justify="end">
+    <DialogFooter>
       {node && (
         <Button variant="default" mr="auto" leftSection={<IconFlask size={14} />} onClick={() => fail(node)}>
           What if it cannot run on {node}?
@@ -96,6 +108,6 @@ function Actions({ id, onDone }: { id: string; onDone: () => void }): ReactNode 
       >
         Move…
       </Button>
-    </Group>
+    </DialogFooter>
   );
 }

@@ -1,11 +1,11 @@
 import type { Step } from '@berth/model';
-import { Button, Group, SegmentedControl, Stack } from '@mantine/core';
+import { Button, Group, List, SegmentedControl, Stack } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { api, inCluster, unwrap } from '../../api';
 import { derivedKey, useCluster, usesGroups } from '../../cluster';
-import { downloadText, Id, Loaded, Notice, useShowMore } from '../../ui';
+import { downloadText, Id, Loaded, useShowMore } from '../../ui';
 
 interface ExportFilesProps {
   /** Export the cluster as it would be after these. */
@@ -66,14 +66,14 @@ export function ExportFiles({ steps = [], release: fixed }: ExportFilesProps): R
 }
 
 function Notes({ notes }: { notes: string[] }): ReactNode {
-  const [shown, more] = useShowMore(notes, 4);
+  const [shown, more] = useShowMore(notes, 8);
   return (
     <>
-      {shown.map((note) => (
-        <Notice key={note} tone="neutral">
-          {note}
-        </Notice>
-      ))}
+      <List size="sm" c="dimmed" spacing={2}>
+        {shown.map((note) => (
+          <List.Item key={note}>{note}</List.Item>
+        ))}
+      </List>
       {more}
     </>
   );

@@ -111,7 +111,7 @@ export function FilesInput({
             {names.map((name) => (
               <Pill
                 key={name}
-                radius="sm"
+
                 withRemoveButton
                 removeButtonProps={{ 'aria-label': `Remove ${name}`, 'aria-hidden': false, tabIndex: 0 }}
                 onRemove={() => update((old) => omit(old, [name]))}

@@ -62,7 +62,7 @@ const name: ResourceColumn = {
 const id: ResourceColumn = {
   title: 'Id',
   width: 84,
-  needs: 560,
+  needs: 580,
   sortBy: ({ resource }) => Number(resource.id.slice(3)),
   cell: ({ resource }) => <Id>{resource.id}</Id>,
 };
@@ -70,6 +70,7 @@ const id: ResourceColumn = {
 const state: ResourceColumn = {
   title: 'State',
   width: 106,
+  needs: 490,
   sortBy: ({ place }) => place?.state ?? '',
   cell: ({ place, resource }) => {
     if (!place) return <Soft>{resource.kind}</Soft>;

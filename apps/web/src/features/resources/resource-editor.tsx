@@ -96,7 +96,7 @@ export function ResourceEditor({ cluster, resource }: EditorProps): ReactNode {
             label="Id"
             placeholder="vm:100"
             description={cluster.guests.length > 0 && 'A guest outside HA, or a new one.'}
-            comboboxProps={{ withinPortal: false, keepMounted: false }}
+
             limit={30}
             data={cluster.guests.map((one) => one.id)}
             renderOption={({ option }) => guestLabel(cluster.guests, option.value)}

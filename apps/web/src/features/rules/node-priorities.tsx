@@ -88,7 +88,7 @@ export function NodePriorities({
         aria-label="Add a node"
         placeholder="Add a node"
         leftSection={<IconPlus size={14} />}
-        comboboxProps={{ withinPortal: false, keepMounted: false }}
+
         searchable
         selectFirstOptionOnChange
         nothingFoundMessage="No other node"

@@ -48,7 +48,7 @@ const rowKey = ({ rule }: Row): string => rule.id;
 const COLUMNS: Column<Row>[] = [
   {
     title: 'Rule',
-    width: 200,
+    width: 210,
     sortBy: rowKey,
     cell: ({ rule, stored }) => (
       <>
@@ -71,6 +71,7 @@ const COLUMNS: Column<Row>[] = [
   },
   {
     title: 'What it says',
+    needs: 600,
     cell: ({ rule, message, sentence }) => <TwoLines note={message ?? rule.comment}>{sentence()}</TwoLines>,
   },
 ];

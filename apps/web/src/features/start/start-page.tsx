@@ -1,6 +1,6 @@
 import type { NewCluster } from '@berth/model';
 import { SimpleGrid, Title } from '@mantine/core';
-import { IconAnchor, IconFileImport, IconSparkles, IconSquarePlus } from '@tabler/icons-react';
+import { IconAnchor, IconFileImport, IconBook2, IconSquarePlus } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, unwrap } from '../../api';
@@ -53,7 +53,7 @@ function WaysIn({ titled }: { titled: boolean }): ReactNode {
           Add a cluster
         </Title>
       )}
-      <SimpleGrid minColWidth={260} spacing="sm">
+      <SimpleGrid minColWidth={230} autoFlow="auto-fit" spacing="sm">
         <WayIn
           icon={IconFileImport}
           title="Import files"
@@ -92,11 +92,11 @@ function Examples(): ReactNode {
   return (
     <Loaded query={examples}>
       {({ items }) => (
-        <SimpleGrid minColWidth={260} spacing="sm">
+        <SimpleGrid spacing="xs">
           {items.map(({ id, title, description }) => (
             <WayIn
               key={id}
-              icon={IconSparkles}
+              icon={IconBook2}
               title={title}
               description={description}
               loading={create.isPending && create.variables.example === id}

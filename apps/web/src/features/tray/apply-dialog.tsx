@@ -1,5 +1,5 @@
 import { diffClusters } from '@berth/model';
-import { Button, Divider, Group, Stack, Tabs, Text } from '@mantine/core';
+import { Button, Stack, Tabs, Text } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { api, ApiError, inCluster, unwrap } from '../../api';
@@ -14,7 +14,7 @@ import {
 } from '../../cluster';
 import { changesOf, useDraft } from '../../draft';
 import { useCanWrite } from '../../session';
-import { countOf, Dialog, Eyebrow, Loaded, Notice, notifyDone } from '../../ui';
+import { countOf, Dialog, DialogFooter, Eyebrow, Loaded, Notice, notifyDone } from '../../ui';
 import { ApplyFailureReport, ProxmoxCommands, useLiveObjection } from '../connection/slots';
 import { ExportFiles } from '../files/export-files';
 import { PacemakerCommands } from '../pacemaker/slots';
@@ -44,6 +44,8 @@ export function ApplyDialog({ onClose }: { onClose: () => void }): ReactNode {
     onError: () => refreshCluster(name),
   });
   const isOutdated = apply.error instanceof ApiError && apply.error.code === 'stale-revision';
+  const failure = isOutdated ? null : apply.error;
+  const obstacle = failure ?? objection;
 
   return (
     <Dialog title={`${canWrite ? 'Apply' : 'Review'} ${edits}`} size={640} onClose={onClose}>
@@ -81,19 +83,8 @@ export function ApplyDialog({ onClose }: { onClose: () => void }): ReactNode {
             <ExportFiles steps={steps} />
           </Tabs.Panel>
         </Tabs>
-        {objection && (
-          <Notice tone="bad" title="This cannot be applied">
-            {objection.message}
-          </Notice>
-        )}
-        {apply.error && !isOutdated && (
-          <>
-            <Notice tone="bad">{apply.error.message}</Notice>
-            <ApplyFailureReport error={apply.error} onClose={onClose} />
-          </>
-        )}
-        <Divider />
-        <Group gap="xs">
+        {failure && <ApplyFailureReport error={failure} onClose={onClose} />}
+        <DialogFooter notices={obstacle && <Notice tone="bad">{obstacle.message}</Notice>}>
           <Text c="dimmed" flex={1}>
             {!canWrite
               ? 'A viewer cannot apply a draft. Send its link to an operator.'
@@ -113,7 +104,7 @@ export function ApplyDialog({ onClose }: { onClose: () => void }): ReactNode {
               Apply
             </Button>
           )}
-        </Group>
+        </DialogFooter>
       </Stack>
     </Dialog>
   );

@@ -21,7 +21,7 @@ export function StepOutcome({ result, before, offersRescue }: StepOutcomeProps):
     <>
       <OutcomeNotices outcome={result} droppedBefore={before.droppedRules} />
       <UnsupportedNotices unsupported={result.unsupported} />
-      <LoadNotices result={result} before={before} />
+
       {troubles.length > 0 && (
         <Stack gap={2}>
           <Group justify="space-between">
@@ -31,10 +31,11 @@ export function StepOutcome({ result, before, offersRescue }: StepOutcomeProps):
           <TroubleList troubles={troubles} />
         </Stack>
       )}
+      <LoadNotices result={result} before={before} />
       {moves.length === 0 ? (
         <Text c="dimmed">Nothing moves.</Text>
       ) : (
-        <Stack gap={2}>
+        <Stack gap={2} mt={4}>
           <Eyebrow>
             {countOf(moves.length, 'move')}
             {restarts > 0 && ` · ${countOf(restarts, 'restart')}`}

@@ -1,0 +1,94 @@
+import { applyDraft, chip, expect, openPage, test, uniqueName } from './fixtures';
+
+const STATUS = `quorum OK
+lrm pve1 (active, Mon Jan  4 10:00:00 2027)
+lrm pve2 (active, Mon Jan  4 10:00:00 2027)
+lrm pve3 (idle, Mon Jan  4 10:00:00 2027)
+service vm:100 (pve1, started)
+service vm:101 (pve2, started)
+`;
+const RULES = 'node-affinity: home\n\tresources vm:100\n\tnodes pve1\n\tcolour blue\n';
+
+test('files are dropped and pasted, and importing again shows the difference first', async ({
+  page,
+  checkAccessibility,
+  expectedStatuses,
+}) => {
+  const name = uniqueName('imported');
+  const dialog = page.getByRole('dialog');
+  const drop = async (fileName, text) => {
+    const dataTransfer = await page.evaluateHandle(
+      ([fileName, text]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([text], fileName));
+        return transfer;
+      },
+      [fileName, text],
+    );
+    await page.getByTestId('drop-zone').dispatchEvent('drop', { dataTransfer });
+    await expect(dialog.getByRole('button', { name: `Remove ${fileName}` })).toBeVisible();
+  };
+
+  await page.goto('/');
+  await page.getByRole('button', { name: 'Import files' }).click();
+  await expect(dialog).toContainText('pvesh get /cluster/resources');
+  await dialog.getByLabel('Name').fill(name);
+  await dialog.getByLabel('Or paste').fill(STATUS);
+  await drop('notes.json', '[{"type": ');
+  expectedStatuses.push(422);
+  await dialog.getByRole('button', { name: 'Import', exact: true }).click();
+  await expect(dialog.getByRole('alert')).toContainText('notes.json');
+  await checkAccessibility();
+
+  await dialog.getByRole('button', { name: 'Remove notes.json' }).click();
+  await drop('rules.cfg', RULES);
+  await dialog.getByRole('button', { name: 'Import', exact: true }).click();
+  await expect(dialog).toContainText('rules.cfg, line 4');
+  await dialog.getByRole('button', { name: 'Open the board' }).click();
+  await expect(chip(page, 'pve2', 'vm:101')).toBeVisible();
+
+  await openPage(page, 'Settings');
+  await page.getByRole('button', { name: 'Import again' }).click();
+  await dialog.getByLabel('Or paste').fill(STATUS.replace('vm:101 (pve2', 'vm:101 (pve3'));
+  await dialog.getByRole('button', { name: 'Show the difference' }).click();
+  await expect(dialog).toContainText('Removed rule home');
+  await expect(dialog).toContainText('pve2 → pve3');
+  await checkAccessibility();
+  await dialog.getByRole('button', { name: 'Replace the cluster' }).click();
+  await openPage(page, 'Board');
+  await expect(chip(page, 'pve3', 'vm:101')).toBeVisible();
+});
+
+test('a cluster is built by hand from empty, and deleted', async ({ page, checkAccessibility }) => {
+  const name = uniqueName('planned');
+  const editor = page.getByRole('form');
+  await page.goto('/');
+  await page.getByRole('button', { name: 'Start empty' }).click();
+  await page.getByLabel('Name').fill(name);
+  await page.getByRole('button', { name: 'Create' }).click();
+
+  await page.getByRole('button', { name: 'Add a node' }).click();
+  await editor.getByLabel('Name').fill('alpha');
+  await editor.getByLabel('Memory in GiB').fill('64');
+  await editor.getByRole('button', { name: 'Add to draft' }).click();
+
+  await page.getByRole('button', { name: 'Add', exact: true }).click();
+  await page.getByRole('menuitem', { name: 'New resource' }).click();
+  await editor.getByRole('combobox', { name: 'Id' }).fill('vm:100');
+  await editor.getByLabel('Memory in GiB').fill('16');
+  await expect(page.getByRole('region', { name: 'alpha' })).toContainText('25%');
+  await checkAccessibility();
+  await editor.getByRole('button', { name: 'Add to draft' }).click();
+  await applyDraft(page);
+
+  await page.getByRole('link', { name: 'Berth' }).click();
+  await expect(page.getByRole('listitem').filter({ hasText: name })).toContainText('1 node · 1 resource');
+  await checkAccessibility();
+  await page.getByRole('link', { name }).click();
+  await openPage(page, 'Settings');
+  await page.getByRole('button', { name: 'Delete…' }).click();
+  await page.getByLabel(`Type ${name}`).fill(name);
+  await page.getByRole('button', { name: 'Delete', exact: true }).click();
+  await expect(page.getByText(`Deleted ${name}.`)).toBeVisible();
+  await expect(page.getByRole('link', { name })).toBeHidden();
+});
