@@ -73,6 +73,16 @@ export class Board {
     return all > 0 && service.vote === host ? all - 1 : all;
   }
 
+  /** The hosts that a service's bundle, itself included, votes for, in name order. */
+  votedHosts({ ties: { bundle } }: Service): Host[] {
+    const { hosts, votes } = this;
+    const voted: Host[] = [];
+    if (!bundle) return voted;
+    const row = bundle.index * hosts.length;
+    for (let i = 0; i < hosts.length; i++) if (votes[row + i]! > 0) voted.push(hosts[i]!);
+    return voted;
+  }
+
   /** The one way to change what a service occupies, so that the totals follow at once. */
   setPhase(service: Service, phase: Phase, host: Host, target: Host | null): void {
     this.scheduler.release(service);

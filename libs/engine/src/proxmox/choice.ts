@@ -62,7 +62,7 @@ function mayRemain(board: Board, service: Service): boolean {
 function mostVoted(board: Board, service: Service, mode: Mode): Host | null {
   let winner: Host | null = null;
   let most = 0;
-  for (const host of board.hosts) {
+  for (const host of board.votedHosts(service)) {
     const votes = board.votesFor(service, host);
     if (votes <= most || exclusion(board, service, host, mode)) continue;
     winner = host;

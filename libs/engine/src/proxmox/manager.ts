@@ -86,13 +86,19 @@ export class Manager {
   /** Whether there is work left for another round. */
   private round(): boolean {
     const { board, agenda, machine } = this;
+    const visited: Service[] = [];
     for (let before = -1; before !== machine.phaseChanges;) {
       before = machine.phaseChanges;
-      agenda.pass((service) => machine.visit(service));
+      agenda.pass((service) => {
+        machine.visit(service);
+        visited.push(service);
+      });
     }
 
     let outstanding = this.passingThrough.length > 0;
-    for (const service of board.services) {
+    // The nodes have nothing new to do for a service that the manager left alone.
+    for (const service of visited) {
+      if (service.result) continue;
       service.result = act(service, this.faults);
       if (!service.result) continue;
       service.touched = outstanding = true;

@@ -63,7 +63,7 @@ function movableBundles({ services, constraints }: Board): Service[][] {
 function optionsFor(services: Service[], board: Board, scheduler: SizedScheduler): Option[] {
   const first = services[0]!;
   const weighOn = (host: Host): Size => {
-    const sizes = services.map(({ resource }) => scheduler.weigh(resource, host));
+    const sizes = services.map(({ footprint }) => scheduler.weigh(footprint, host));
     return { cpus: sumBy(sizes, ({ cpus }) => cpus), memory: sumBy(sizes, ({ memory }) => memory) };
   };
   const leaving = weighOn(first.host);

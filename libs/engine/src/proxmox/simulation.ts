@@ -31,6 +31,7 @@ import { writeBack } from './write-back';
 /** A Proxmox cluster at one moment. Its board is only read; each step runs on a new one. */
 export class ProxmoxSimulation implements Simulation {
   private knownStanding: Standing | undefined;
+  private knownRequirements: Requirements | undefined;
   private knownPlacement: Placement | undefined;
 
   private constructor(
@@ -102,7 +103,7 @@ export class ProxmoxSimulation implements Simulation {
   }
 
   requirements(): Requirements {
-    return requirementsOf(this.board);
+    return (this.knownRequirements ??= requirementsOf(this.board));
   }
 
   explain(resource: string): Explanation {

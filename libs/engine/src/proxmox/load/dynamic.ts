@@ -1,6 +1,5 @@
-import type { Guest } from '@berth/model';
 import type { Host } from '../host';
-import type { Service } from '../service';
+import type { Footprint, Service } from '../service';
 import { SizedScheduler, type Size } from './sized';
 
 /** Loads a host with its reported use, plus the configured size of whatever is starting on it. */
@@ -19,7 +18,7 @@ export class DynamicScheduler extends SizedScheduler {
     }
     for (const guest of scene.cluster.guests) if (guest.running) this.addUsed(guest, scene.host(guest.node));
     for (const service of scene.services) {
-      if (service.upOn) this.addUsed(service.resource, service.upOn);
+      if (service.upOn) this.addUsed(service.footprint, service.upOn);
       this.charge(service);
     }
   }
@@ -29,7 +28,7 @@ export class DynamicScheduler extends SizedScheduler {
   }
 
   release(service: Service): void {
-    this.addConfigured(service.resource, this.reservations.get(service), -1);
+    this.addConfigured(service.footprint, this.reservations.get(service), -1);
     this.reservations.delete(service);
   }
 
@@ -37,14 +36,14 @@ export class DynamicScheduler extends SizedScheduler {
     const host = startingOn(service);
     if (!host) return;
     this.reservations.set(service, host);
-    this.addConfigured(service.resource, host, 1);
+    this.addConfigured(service.footprint, host, 1);
   }
 
-  weigh({ usedCpus, usedMemory }: Guest): Size {
+  weigh({ usedCpus, usedMemory }: Footprint): Size {
     return { cpus: usedCpus, memory: usedMemory };
   }
 
-  private addUsed(guest: Guest, host: Host): void {
+  private addUsed(guest: Footprint, host: Host): void {
     this.cpu.add(host, guest.usedCpus);
     this.memory.add(host, guest.usedMemory);
   }

@@ -1,6 +1,6 @@
-import type { Guest, ScorePart } from '@berth/model';
+import type { ScorePart } from '@berth/model';
 import type { Host } from '../host';
-import type { Service } from '../service';
+import type { Footprint, Service } from '../service';
 import { Gauge, Spread } from './gauge';
 import type { Scene, Scheduler } from './scheduler';
 import { COSTS, topsis } from './topsis';
@@ -31,7 +31,7 @@ export abstract class SizedScheduler implements Scheduler {
   abstract release(service: Service): void;
   abstract charge(service: Service): void;
   /** What a running guest weighs on a host, and so what moving it would shift. */
-  abstract weigh(guest: Guest, host: Host): Size;
+  abstract weigh(guest: Footprint, host: Host): Size;
 
   scores(service: Service): number[] {
     const ranks = topsis(this.costs(service));
@@ -49,19 +49,19 @@ export abstract class SizedScheduler implements Scheduler {
     );
   }
 
-  protected addConfigured(guest: Guest, host: Host | null | undefined, sign: number): void {
+  protected addConfigured(guest: Footprint, host: Host | null | undefined, sign: number): void {
     if (!host) return;
     this.cpu.add(host, sign * cpusOn(guest, host));
     this.memory.add(host, sign * (guest.memory ?? 0));
   }
 
-  private costs({ resource }: Service): number[] {
+  private costs({ footprint }: Service): number[] {
     const usable = this.scene.hosts.filter((host) => host.usable);
     const [cpu, memory] = [new Spread(this.cpu, usable), new Spread(this.memory, usable)];
     const matrix: number[] = [];
     for (const host of usable) {
-      cpu.pushCosts(matrix, host, resource.cpus ?? 0);
-      memory.pushCosts(matrix, host, resource.memory ?? 0);
+      cpu.pushCosts(matrix, host, footprint.cpus ?? 0);
+      memory.pushCosts(matrix, host, footprint.memory ?? 0);
     }
     return matrix;
   }

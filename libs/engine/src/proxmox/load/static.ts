@@ -1,6 +1,5 @@
-import type { Guest } from '@berth/model';
 import type { Host } from '../host';
-import type { Service } from '../service';
+import type { Footprint, Service } from '../service';
 import { cpusOn, SizedScheduler, type Size } from './sized';
 
 /** Loads a host with the configured size of whatever occupies it. */
@@ -12,7 +11,7 @@ export class StaticScheduler extends SizedScheduler {
     for (const guest of scene.cluster.guests)
       if (guest.running) this.addConfigured(guest, scene.host(guest.node), 1);
     for (const service of scene.services) {
-      if (service.phase === 'ignored') this.addConfigured(service.resource, service.upOn, 1);
+      if (service.phase === 'ignored') this.addConfigured(service.footprint, service.upOn, 1);
       else this.charge(service);
     }
   }
@@ -27,12 +26,12 @@ export class StaticScheduler extends SizedScheduler {
     this.addOccupied(service, 1);
   }
 
-  weigh(guest: Guest, host: Host): Size {
+  weigh(guest: Footprint, host: Host): Size {
     return { cpus: cpusOn(guest, host), memory: guest.memory ?? 0 };
   }
 
-  private addOccupied({ resource, occupiedHost, occupiedTarget }: Service, sign: number): void {
-    this.addConfigured(resource, occupiedHost, sign);
-    this.addConfigured(resource, occupiedTarget, sign);
+  private addOccupied({ footprint, occupiedHost, occupiedTarget }: Service, sign: number): void {
+    this.addConfigured(footprint, occupiedHost, sign);
+    this.addConfigured(footprint, occupiedTarget, sign);
   }
 }

@@ -21,9 +21,7 @@ function unknownSizes({ cluster, hosts, services }: Board): Unsupported[] {
     cpus === null || memory === null;
   const nodes = hosts.filter(({ usable, node }) => usable && isUnsized(node)).map(({ name }) => name);
   const resources = [
-    ...services.filter(
-      ({ resource }) => isUnsized(resource) && (resource.running || resource.state !== 'ignored'),
-    ),
+    ...services.filter(({ footprint, upOn, phase }) => isUnsized(footprint) && (upOn || phase !== 'ignored')),
     ...cluster.guests.filter((guest) => guest.running && isUnsized(guest)),
   ].map(({ id }) => id);
   if (nodes.length + resources.length === 0) return [];

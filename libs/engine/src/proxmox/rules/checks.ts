@@ -78,10 +78,12 @@ function moreMembersThanNodes({ id, resources }: ColocationRule, nodeCount: numb
 }
 
 function togetherAndSeparate(rule: ColocationRule, sets: TogetherSets): Conflict[] {
-  const touched = new Set(rule.resources.map((member) => sets.of.get(member)));
+  const bundled = rule.resources.filter((member) => sets.of.has(member));
+  if (bundled.length < 2) return [];
+  const touched = new Set(bundled.map((member) => sets.of.get(member)!));
   return [...touched].flatMap((set): Conflict[] => {
-    const resources = set ? rule.resources.filter((member) => sets.of.get(member) === set) : [];
-    if (!set || resources.length < 2) return [];
+    const resources = bundled.filter((member) => sets.of.get(member) === set);
+    if (resources.length < 2) return [];
     return [
       {
         code: 'together-and-separate',

@@ -77,7 +77,7 @@ export function compileRules(cluster: ProxmoxCluster, roster: Roster): Constrain
     surviving,
     conflicts,
     droppedRules: [...dropped].sort(compareText),
-    unsupported: bridgedSets(new Set([...checkedSets.all, ...sets.all])),
+    unsupported: bridgedSets(sets === checkedSets ? sets.all : [...checkedSets.all, ...sets.all]),
   };
 }
 
@@ -118,8 +118,8 @@ function tieApart({ id: rule, resources }: ColocationRule, roster: Roster, ties:
   }
 }
 
-function bridgedSets(sets: Set<TogetherSet>): Unsupported[] {
-  const bridged = [...sets].filter(isBridged).map(({ rules: [first, ...others], members }): Unsupported => {
+function bridgedSets(sets: TogetherSet[]): Unsupported[] {
+  const bridged = sets.filter(isBridged).map(({ rules: [first, ...others], members }): Unsupported => {
     const rules = [first!, ...others].map(({ id }) => id).sort(compareText);
     return {
       code: 'bridged-together-sets',
