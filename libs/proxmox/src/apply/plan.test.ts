@@ -16,7 +16,7 @@ import {
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { ApiError, AUDITOR, halfMigrated, proxmox8, proxmox9, StandIn } from '../../test/stand-in';
-import { NodeClient } from '../client/node-client';
+import { CLIENT_LIMITS, NodeClient } from '../client/node-client';
 import { survey } from '../read/survey';
 import { ruleParams } from '../wire/params';
 import { commandOf } from './commands';
@@ -237,6 +237,22 @@ describe('sending', () => {
     await expect(lost.send()).rejects.toMatchObject({ code: 'unreachable' });
     expect(lost.courier).toMatchObject({ applied: [], unanswered: { id: 'db-home' } });
     expect(node.writes).toHaveLength(2);
+  });
+
+  test('a write that times out may yet be applied', async () => {
+    const { cluster, configuration } = await survey(node.endpoint);
+    const limits = { ...CLIENT_LIMITS };
+    const impatient = new NodeClient(node.address, node.endpoint, limits);
+    const courier = new Courier(impatient, configuration);
+    node.intercept = ({ line }) => {
+      limits.timeoutMs = 100;
+      return line.startsWith('PUT');
+    };
+    await expect(courier.send(plan(cluster, [editHome]).calls[0]!)).rejects.toMatchObject({
+      code: 'timeout',
+    });
+    expect(courier.unanswered).toMatchObject({ id: 'db-home' });
+    await impatient.close();
   });
 
   test('a blocked move fails, though Proxmox answers 200', async () => {

@@ -24,6 +24,8 @@ import { obstaclesTo, type Obstacle } from './obstacles';
 import { diffProxmox } from './proxmox-diff';
 import { orderRuleEdits, type RuleCheck } from './rule-order';
 
+const LONGEST_VALUE_SHOWN = 60;
+
 /** One step of a draft, with the cluster before it and as it settles after it. */
 export interface PreviewedStep {
   before: ProxmoxCluster;
@@ -83,7 +85,9 @@ function heldStill(
 function optionCalls(before: ProxmoxOptions, after: ProxmoxOptions): Call[] {
   const params = changedParams(optionParams(before), optionParams(after));
   const undo: Change[] = [{ op: 'set-options', options: omit(before, ['unknownKeys']) }];
-  return isEmpty(params) ? [] : [{ on: 'options', verb: 'update', params, undo, summary: 'Set the options' }];
+  return isEmpty(params)
+    ? []
+    : [{ on: 'options', verb: 'update', params, undo, summary: `Change the options (${gistOf(params)})` }];
 }
 
 function groupCalls({ before, after }: Edit<Group>): Call[] {
@@ -137,7 +141,17 @@ function itemCalls<Item>(
   if (!after) return [{ ...target, verb: 'delete', params: {}, summary: `Delete ${name}` }];
   if (!before) return [{ ...target, verb: 'create', params: paramsOf(after), summary: `Create ${name}` }];
   const params = changedParams(paramsOf(before), paramsOf(after));
-  return isEmpty(params) ? [] : [{ ...target, verb: 'update', params, summary: `Change ${name}` }];
+  return isEmpty(params)
+    ? []
+    : [{ ...target, verb: 'update', params, summary: `Change ${name} (${gistOf(params)})` }];
+}
+
+function gistOf(params: Params): string {
+  return Object.entries(params)
+    .map(([key, value]) =>
+      key === 'comment' || value.length > LONGEST_VALUE_SHOWN ? key : `${key}=${value}`,
+    )
+    .join(', ');
 }
 
 function isEmpty(params: Params): boolean {

@@ -114,7 +114,7 @@ export class NodeClient {
       .replace(/[\s\p{Cc}\p{Cs}]+/gu, ' ')
       .trim()
       .slice(0, LONGEST_EXPLANATION);
-    const message = `${host} answered ${method} ${path} with ${status}: ${explanation}`;
+    const message = `${host} answered ${method} ${decodeURIComponent(path)} with ${status}: ${explanation}`;
     return new LiveFailure(status === 403 ? 'missing-privileges' : 'refused', message, status);
   }
 }
