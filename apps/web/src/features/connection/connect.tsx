@@ -1,0 +1,49 @@
+import { IconPlugConnected } from '@tabler/icons-react';
+import { useState, type ReactNode } from 'react';
+import { api, unwrap } from '../../api';
+import { useHasRole } from '../../session';
+import { TextField, useParam, WayIn } from '../../ui';
+import { nameProblem, startAfresh, useOpenCluster } from '../start/use-create-cluster';
+import { AccessDialog, type Access } from './access-dialog';
+
+/** A way in on the start page. */
+export function ConnectWayIn(): ReactNode {
+  const [adding, setAdding] = useParam('add');
+  if (!useHasRole('administrator')) return null;
+  return (
+    <>
+      <WayIn
+        icon={IconPlugConnected}
+        title="Connect to Proxmox VE"
+        description="Follow a live cluster through its API, read-only at first."
+        onClick={() => setAdding('connect')}
+      />
+      {adding === 'connect' && <ConnectDialog onClose={() => setAdding(undefined)} />}
+    </>
+  );
+}
+
+function ConnectDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const [name, setName] = useState('');
+  const openCluster = useOpenCluster();
+  const connect = async (access: Access): Promise<void> => {
+    await unwrap(
+      api.POST('/api/v1/connections', { body: { name, ...access, writable: false, intervalSeconds: 30 } }),
+    );
+    startAfresh(name);
+    openCluster({ name });
+  };
+  return (
+    <AccessDialog title="Connect to Proxmox VE" submitLabel="Connect" save={connect} onClose={onClose}>
+      <TextField
+        data-autofocus
+        label="Name"
+        required
+        withAsterisk={false}
+        value={name}
+        error={nameProblem(name)}
+        onChange={(typed) => setName(typed.trim())}
+      />
+    </AccessDialog>
+  );
+}

@@ -1,0 +1,54 @@
+import { Button } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { api, inCluster, unwrap } from '../../api';
+import { useCluster } from '../../cluster';
+import { FormDialog, Section, TextField } from '../../ui';
+import { nameProblem, startAfresh, useFreeName, useOpenCluster } from '../start/use-create-cluster';
+
+export function CopySection(): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const copy = (
+    <Button variant="default" onClick={() => setOpen(true)}>
+      Make a copy
+    </Button>
+  );
+  return (
+    <Section
+      title="Copy"
+      description="A standalone copy is safe to experiment on: nothing done to it reaches this cluster."
+      actions={copy}
+    >
+      {isOpen && <CopyDialog onClose={() => setOpen(false)} />}
+    </Section>
+  );
+}
+
+function CopyDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const { name: source } = useCluster();
+  const [name, setName] = useState(useFreeName()(`${source.slice(0, 56)}-copy`));
+  const openCluster = useOpenCluster();
+  const copy = useMutation({
+    mutationFn: () =>
+      unwrap(api.POST('/api/v1/clusters/{name}/copy', { ...inCluster(source), body: { name } })),
+    onSuccess: () => startAfresh(name),
+  });
+  return (
+    <FormDialog
+      title={`Copy ${source}`}
+      submitLabel="Copy"
+      status={copy}
+      disabled={name === '' || nameProblem(name) !== undefined}
+      onSubmit={() => copy.mutate(undefined, { onSuccess: openCluster })}
+      onClose={onClose}
+    >
+      <TextField
+        data-autofocus
+        label="Name of the copy"
+        value={name}
+        error={nameProblem(name)}
+        onChange={(typed) => setName(typed.trim())}
+      />
+    </FormDialog>
+  );
+}
