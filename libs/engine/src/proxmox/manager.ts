@@ -8,6 +8,7 @@ import { blockers, companions } from './manual-move';
 import { act, type Faults } from './node-actions';
 import { follows, MANUAL, rebalanced } from './reasons';
 import { findRebalancing } from './rebalance';
+import type { Service } from './service';
 import { StateMachine } from './state-machine';
 
 /** Runs the rounds of one step on a board. */

@@ -11,7 +11,7 @@ export interface Size {
 }
 
 /** The CPUs that a guest is configured with on a host. 0 stands for all of the host's. */
-export function cpusOn({ cpus }: Pick<Guest, 'cpus'>, host: Host): number {
+export function cpusOn({ cpus }: Footprint, host: Host): number {
   return cpus === 0 ? (host.node.cpus ?? 0) : (cpus ?? 0);
 }
 
