@@ -71,7 +71,11 @@ test('a pool gives its standby, and a malformed quantity is named', async ({
   await expect(pool).toContainText('Further nodes do not help with a failure of pve1.');
 });
 
-test('a recipe writes rules, and the draft says that they cost resilience', async ({ page, openCluster, checkAccessibility }) => {
+test('a recipe writes rules, and the draft says that they cost resilience', async ({
+  page,
+  openCluster,
+  checkAccessibility,
+}) => {
   const on = { pve1: ['vm:100'], pve2: ['vm:101'], pve3: ['vm:102'] };
   const resources = Object.fromEntries(Object.values(on).map(([id]) => [id, { tags: ['web'] }]));
   await openCluster({ files: exportFiles(proxmoxCluster({ on, resources })).files }, 'rules');
@@ -87,5 +91,7 @@ test('a recipe writes rules, and the draft says that they cost resilience', asyn
   await expect(tray(page)).toContainText('Less resilient');
 
   await openPage(page, 'Advice');
-  await expect(page.getByRole('list', { name: 'Findings' })).toContainText('web-apart blocks all maintenance');
+  await expect(page.getByRole('list', { name: 'Findings' })).toContainText(
+    'web-apart blocks all maintenance',
+  );
 });

@@ -62,7 +62,11 @@ export function widen(cluster: Cluster, rule: LocationRule, nodes: readonly stri
   const widened = { ...rule.nodes, ...Object.fromEntries(added.map((node) => [node, priority])) };
   // A strict rule often stands for storage or a device that Berth knows nothing of.
   const proviso = rule.strict ? ', if its members can run there' : '';
-  return editLocation(cluster, { ...rule, nodes: widened }, (name) => `Add ${listOf(added)} to ${name}${proviso}.`);
+  return editLocation(
+    cluster,
+    { ...rule, nodes: widened },
+    (name) => `Add ${listOf(added)} to ${name}${proviso}.`,
+  );
 }
 
 /** Stores a location rule, through the legacy group that it stands for if there is one. */

@@ -23,9 +23,7 @@ export const adviceItemSchema = z
     message: z.string(),
     rules: z.array(z.string()),
     resources: z.array(z.string()),
-    fixes: z
-      .array(planSchema)
-      .describe('Alternatives, the mildest first. Each has been simulated.'),
+    fixes: z.array(planSchema).describe('Alternatives, the mildest first. Each has been simulated.'),
   })
   .meta({ id: 'AdviceItem' });
 export type AdviceItem = z.infer<typeof adviceItemSchema>;

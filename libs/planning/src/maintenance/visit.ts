@@ -53,9 +53,7 @@ export function planVisit(
     ...judgeTogether(loads),
     quorateWhileDown: during.step(setStates([node], 'offline'), options).outcome.quorate,
     returning: ended.outcome.moves,
-    notReturning: absentees(start, ended.next, node).map((resource) =>
-      explainAbsence(ended.next, resource, node),
-    ),
+    notReturning: explainAbsences(ended.next, absentees(start, ended.next, node), node, context),
     settles: entered.outcome.settles && ended.outcome.settles,
     unsupported: entered.outcome.unsupported,
   };
@@ -84,8 +82,11 @@ export function afterRoundTrip(start: Simulation, node: string, { now }: Context
   return during.step(leaveMaintenance(node).changes, { now }).next;
 }
 
-function explainAbsence(after: Simulation, resource: string, home: string): Absentee {
-  const { summary, verdicts } = after.explain(resource);
-  const [refusal] = verdicts.find(({ node }) => node === home)?.refusals ?? [];
-  return { resource, node: after.placement()[resource]!.nodes[0]!, why: refusal?.message ?? summary };
+/** One step explains them all, where Pacemaker would need a run for each. */
+function explainAbsences(after: Simulation, resources: string[], home: string, { now }: Context): Absentee[] {
+  if (resources.length === 0) return [];
+  return after.step([], { now, explain: resources }).explanations.map(({ resource, summary, verdicts }) => {
+    const [refusal] = verdicts.find(({ node }) => node === home)?.refusals ?? [];
+    return { resource, node: after.placement()[resource]!.nodes[0]!, why: refusal?.message ?? summary };
+  });
 }

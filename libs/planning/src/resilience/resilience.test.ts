@@ -151,7 +151,13 @@ describe('safeguards', () => {
       on: { pve1: ['vm:100', 'vm:101'], pve2: [], pve3: [] },
       rules: [pin('vm:100'), pin('vm:101')],
     });
-    expect(best).toMatchObject({ instructions: ['Add pve2 to pin-100, if its members can run there.', 'Add pve2 to pin-101, if its members can run there.'], left: [] });
+    expect(best).toMatchObject({
+      instructions: [
+        'Add pve2 to pin-100, if its members can run there.',
+        'Add pve2 to pin-101, if its members can run there.',
+      ],
+      left: [],
+    });
   });
 
   it('include a quorum device for two nodes', () => {
