@@ -1,6 +1,6 @@
 import type { Simulation } from '@berth/engine';
 import type { LocationRule } from '@berth/model';
-import { uniq } from 'es-toolkit';
+import { partition, uniq, without } from 'es-toolkit';
 import { withShare, type SolverContext } from '../context';
 import { ruleNamed, turnFailbackOff, widen } from '../edits';
 import { nodesIn } from '../nodes';
@@ -8,6 +8,7 @@ import { replay, type Instruction } from '../plan';
 import { combinations } from '../sets';
 import { fewestMoves, type Found } from './moves';
 import type { Scope } from './scope';
+import { findTarget } from './target';
 
 /** One edit for each preference that is given up. */
 type Edits = Map<LocationRule, Instruction>;
@@ -38,10 +39,11 @@ export class Loosening {
     const rules = preferringRules(this.start, this.scope);
     const all = this.attempt(this.widened(rules));
     if (!all) return { plan: undefined, proven: this.proven };
-    for (let size = 1; size <= rules.length; size++) {
-      for (const some of combinations(rules, size)) {
+    const [needed, optional] = partition(rules, (rule) => this.isHopeless(without(rules, rule)));
+    for (let size = 0; size <= optional.length; size++) {
+      for (const some of combinations(optional, size)) {
         if (this.context.budget.isSpent) return { plan: all, proven: false };
-        const edits = this.widened(some);
+        const edits = this.widened([...needed, ...some]);
         const plan = this.attempt(edits);
         if (plan) return { proven: this.proven, plan: this.soften(edits, plan) };
       }
@@ -51,6 +53,15 @@ export class Loosening {
 
   private widened(rules: LocationRule[]): Edits {
     return new Map(rules.map((rule) => [rule, widenFully(this.start, rule)]));
+  }
+
+  /** Whether the solver proves that to widen just these rules cannot do. It spares most of the subsets. */
+  private isHopeless(rules: LocationRule[]): boolean {
+    if (this.context.budget.isSpent) return false;
+    const changes = rules.flatMap((rule) => widenFully(this.start, rule).changes);
+    const { next } = this.start.step(changes, { now: this.context.now });
+    const { closest, isBound } = findTarget(next, this.scope, this.context);
+    return isBound && closest === 'infeasible';
   }
 
   private attempt(edits: Edits): Instruction[] | undefined {

@@ -1,6 +1,6 @@
 import type { Simulation } from '@berth/engine';
 import type { Change, Trouble } from '@berth/model';
-import { partition, sortBy, uniq, uniqBy } from 'es-toolkit';
+import { partition, uniq, uniqBy } from 'es-toolkit';
 import { withShare, type SolverContext } from '../context';
 import { ruleNamed } from '../edits';
 import { concessions } from '../feasibility/concessions';
@@ -18,12 +18,14 @@ export interface Prevention {
   left: Trouble[];
 }
 
+const MOST_RULES_ALONE = 6;
+
 const ADD_QUORUM_DEVICE: Instruction = {
   text: 'Set up a quorum device with one vote.',
   changes: [{ op: 'set-options', options: { 'quorum-device-votes': 1 } }],
 };
 
-/** Ways to keep an event from causing trouble, the most thorough first. Each is tried on the engine. */
+/** The most thorough ways to keep an event from causing trouble, the mildest first. Each is tried on the engine. */
 export function preventions(
   settled: Simulation,
   event: readonly Change[],
@@ -61,7 +63,7 @@ export function preventions(
     return undefined;
   };
 
-  const alone = rules.flatMap((id) => giveWay(id, [], troubles.length) ?? []);
+  const alone = rules.slice(0, MOST_RULES_ALONE).flatMap((id) => giveWay(id, [], troubles.length) ?? []);
   // Unrelated troubles each need a concession of their own.
   let combined: Prevention | undefined;
   for (const id of rules) {
@@ -71,8 +73,7 @@ export function preventions(
   const found = [attempt(bestPlanOf(rescued)), combined, ...alone]
     .filter((one) => one !== undefined)
     .filter(({ left }) => left.length < troubles.length);
-  return sortBy(
-    uniqBy(found, ({ plan }) => plan.map(({ text }) => text).join()),
-    [({ left }) => left.length],
-  );
+  const least = Math.min(...found.map(({ left }) => left.length));
+  const best = found.filter(({ left }) => left.length === least);
+  return uniqBy(best, ({ plan }) => plan.map(({ text }) => text).join());
 }

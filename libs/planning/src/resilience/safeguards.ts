@@ -24,10 +24,6 @@ export function safeguards(
     left: left.map(({ resource }) => resource),
     after: sweep(end, { warningLevel }, context).verdict,
   }));
-  const items = sortBy(judged, [
-    ({ left }) => left.length,
-    ({ after }) => !after.complete,
-    ({ after }) => after.notSurvived,
-  ]);
+  const items = sortBy(judged, [({ after }) => !after.complete, ({ after }) => after.notSurvived]);
   return { items, complete: triedAll && !context.budget.isSpent };
 }

@@ -107,7 +107,7 @@ const safeguardSchema = planSchema
 
 export const safeguardsSchema = z
   .object({
-    items: z.array(safeguardSchema).describe('Alternatives, the most thorough first.'),
+    items: z.array(safeguardSchema).describe('Alternatives, the best for the whole cluster first.'),
     complete: z.boolean().describe('False if the time limit came first, so that there may be better ones.'),
   })
   .meta({ id: 'Safeguards' });

@@ -52,6 +52,7 @@ describe('a NodeGroup manifest', () => {
   it.each([
     ['with a byte order mark and Windows line ends', `\uFEFF${WORKERS.replaceAll('\n', '\r\n')}`],
     ['between empty documents', `---\n# pools\n---\n${WORKERS}---\n`],
+    ['with its numbers quoted', WORKERS.replace('maxPerZone: 5', 'maxPerZone: "5"')],
     ['as JSON', JSON.stringify(parse(WORKERS))],
     ['in a list', stringify({ kind: 'List', items: [parse(WORKERS)] })],
   ])('reads the same %s', (_, manifest) => {
@@ -61,7 +62,13 @@ describe('a NodeGroup manifest', () => {
   it('can hold several, of which only CloudEphemeral is elastic, among other objects', () => {
     const { pools, notes } = read([WORKERS, MASTERS, 'kind: Secret\n'].join('---\n'));
     expect(pools.map(({ elastic }) => elastic)).toEqual([true, false]);
-    expect(notes).toEqual(['A Secret was skipped.']);
+    expect(notes).toEqual(['An object of kind "Secret" was skipped.']);
+  });
+
+  it('says so where its type cancels its standby', () => {
+    expect(read(WORKERS.replace('CloudEphemeral', 'Cloud')).notes).toEqual([
+      expect.stringContaining('nodeType is "Cloud"'),
+    ]);
   });
 
   it.each([

@@ -9,6 +9,10 @@ import { nodePoolSchema, type NodeGroups, type NodePool } from './schema';
 export const GROUP_LABEL = 'node.deckhouse.io/group';
 
 const numberOrText = z.union([z.number(), z.string()]);
+/** Templates often quote their numbers. */
+const count = numberOrText
+  .transform((value) => (/^\d+$/.test(String(value)) ? Number(value) : value))
+  .nullish();
 const quantity = numberOrText.transform(String).nullish();
 
 const nodeGroupSchema = z.object({
@@ -17,10 +21,10 @@ const nodeGroupSchema = z.object({
     nodeType: z.string(),
     cloudInstances: z
       .object({
-        minPerZone: z.number().nullish(),
-        maxPerZone: z.number().nullish(),
+        minPerZone: count,
+        maxPerZone: count,
         zones: z.array(numberOrText.transform(String)).nullish(),
-        standby: numberOrText.nullish(),
+        standby: count,
         standbyHolder: z
           .object({
             notHeldResources: z.object({ cpu: quantity, memory: quantity }).nullish(),
@@ -50,10 +54,11 @@ export function readNodeGroups(manifest: string, cluster: Cluster): NodeGroups {
     .flatMap(unpack)
     .flatMap((item) => {
       if (item.kind === 'NodeGroup') return [toPool(item, cluster, notes)];
-      notes.push(`A ${item.kind} was skipped.`);
+      notes.push(`An object of kind "${item.kind}" was skipped.`);
       return [];
     });
-  if (pools.length === 0) throw unreadable('The manifest holds no NodeGroup.');
+  if (pools.length === 0)
+    throw unreadable(['The manifest holds no NodeGroup.', ...notes.slice(0, 3)].join(' '));
   const twice = pools.find(({ name }, index) => pools.findIndex((other) => other.name === name) < index);
   if (twice) throw unreadable(`The manifest holds the NodeGroup ${twice.name} twice.`);
   return { pools, notes };
@@ -87,15 +92,18 @@ function toPool(item: unknown, cluster: Cluster, notes: string[]): NodePool {
   if (overprovisioningRate !== undefined) {
     notes.push(`Pool ${name}: overprovisioningRate is not used. Set what a holder leaves free instead.`);
   }
-  const standby = cloud?.standby;
+  const elastic = nodeType === 'CloudEphemeral';
+  if (cloud?.standby && !elastic) {
+    notes.push(`Pool ${name} has no standby, since its nodeType is "${nodeType}" and not CloudEphemeral.`);
+  }
   const fields = {
     name,
     nodes: nodesOf(cluster).flatMap((node) => (node.attributes[GROUP_LABEL] === name ? [node.name] : [])),
-    elastic: nodeType === 'CloudEphemeral',
+    elastic,
     minPerZone: cloud?.minPerZone ?? 0,
     maxPerZone: cloud?.maxPerZone ?? 0,
     zones: cloud?.zones ?? [],
-    standby: typeof standby === 'string' && /^\d+$/.test(standby) ? Number(standby) : standby,
+    standby: cloud?.standby,
     leftFree: { cpu: leftFree?.cpu ?? '0', memory: leftFree?.memory ?? '0' },
     taints: (nodeTemplate?.taints ?? []).map(({ value, ...taint }) => (value ? { ...taint, value } : taint)),
   };
