@@ -31,7 +31,7 @@
           <nvpair id="nodes-3-site" name="site" value="west"/>
         </instance_attributes>
         <utilization id="nodes-3-utilization">
-          <nvpair id="nodes-3-utilization-cpu" name="cpu" value="8"/>
+          <nvpair id="nodes-3-utilization-cpu" name="cpu" value="12"/>
           <nvpair id="nodes-3-utilization-memory" name="memory" value="32"/>
         </utilization>
       </node>

@@ -8,6 +8,7 @@ import { FilesController } from './routes/files.controller';
 import { GroupsController } from './routes/groups.controller';
 import { NodesController } from './routes/nodes.controller';
 import { OptionsController } from './routes/options.controller';
+import { PcsController } from './routes/pcs.controller';
 import { PlacementController } from './routes/placement.controller';
 import { ResourcesController } from './routes/resources.controller';
 import { RulesController } from './routes/rules.controller';
@@ -31,6 +32,7 @@ const SERVICES = [ClusterStore, ClusterWrites, ClusterWork, ClusterDesk];
     GroupsController,
     OptionsController,
     FilesController,
+    PcsController,
   ],
   providers: [ClusterRows, ...SERVICES],
   exports: SERVICES,

@@ -48,10 +48,7 @@ export class PacemakerSimulation implements Simulation {
     return (this.knownRun ??= new Run(this.cluster, this.config, this.now));
   }
 
-  step(
-    changes: readonly Change[],
-    { now, explain: explained = [] }: StepOptions,
-  ): Transition & { scores(): Scores } {
+  step(changes: readonly Change[], { now, explain: explained = [] }: StepOptions): Transition {
     const runOn = (cluster: PacemakerCluster): Run =>
       new Run(cluster, Config.of(cluster, now, this.config), now, { explained });
     const draft = applyChanges(this.cluster, changes, now);

@@ -4,6 +4,7 @@ export * from './condition';
 export * from './history';
 export * from './known-settings';
 export * from './node';
+export * from './pcs';
 export * from './reason-codes';
 export * from './resource';
 export * from './rule';

@@ -8,18 +8,13 @@ import {
   type PacemakerOptions,
   type PacemakerResource,
   type PacemakerRule,
+  type PcsScript,
   type Values,
 } from '@berth/model';
 import { isEqual, omit, omitBy } from 'es-toolkit';
 import { changeParent, createPrimitive, deleteResource, updateResource } from './resources';
 import { createRule } from './rules';
 import { changedPairs, shellLine, withWords, type Command } from './shell';
-
-export interface PcsScript {
-  commands: string[];
-  /** What the commands leave out. */
-  notes: string[];
-}
 
 /**
  * The pcs commands that take a cluster from `before` to `after`, by these changes. The configuration is

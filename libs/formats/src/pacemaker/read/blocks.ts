@@ -71,7 +71,7 @@ function readBlock(reader: Reader, source: Element, field: BlockField): Block {
 /** Plain pairs, as in the status section. */
 export function readPairs(reader: Reader, blocks: Element[]): Values {
   const pairs = blocks
-    .flatMap((block) => childrenNamed(block, 'nvpair').toReversed())
+    .flatMap((block) => childrenNamed(block, 'nvpair'))
     .filter(({ attributes }) => attributes.value !== undefined)
     .map((pair) => [reader.required(pair, 'name'), pair.attributes.value!] as const);
   return Object.fromEntries(pairs);

@@ -1,0 +1,114 @@
+import {
+  cibIdSchema,
+  isManualMove,
+  pacemakerRuleSchema,
+  type PacemakerCluster,
+  type PacemakerRule,
+} from '@berth/model';
+import { useState, type ReactNode } from 'react';
+import { EditorPanel, useDraftActions } from '../../cluster';
+import { freeName, Notice, problemWith, Segments, SwitchField, TextField, useParam } from '../../ui';
+import { LocationFields } from './location-fields';
+import { ColocationFields, OrderFields, TicketFields } from './rule-fields';
+import { blankRule, namingOf, reshape, usualId, type Naming } from './rule-form';
+import { pacemakerRuleSentence } from './sentence';
+import { SetsField } from './sets-field';
+
+const TYPES: { value: PacemakerRule['type']; label: string }[] = [
+  { value: 'scored-location', label: 'Location' },
+  { value: 'scored-colocation', label: 'Colocation' },
+  { value: 'order', label: 'Order' },
+  { value: 'ticket', label: 'Ticket' },
+];
+
+const NAMINGS: { value: Naming; label: string }[] = [
+  { value: 'plain', label: 'By name' },
+  { value: 'sets', label: 'Sets' },
+  { value: 'pattern', label: 'By pattern' },
+];
+
+/** Without `rule`, for a new one. */
+export function PacemakerRuleEditor({
+  cluster,
+  rule,
+}: {
+  cluster: PacemakerCluster;
+  rule?: PacemakerRule;
+}): ReactNode {
+  const { deleteRules } = useDraftActions();
+  const [members] = useParam('members');
+  const [typed, setTyped] = useState(() => rule ?? blankRule(cluster, members?.split(' ') ?? []));
+  const set = (patch: object): void => setTyped((old) => ({ ...old, ...patch }));
+
+  const taken = [...cluster.rules, ...cluster.resources].map(({ id }) => id);
+  const id = typed.id || freeName(usualId(typed), taken);
+  const idProblem = rule
+    ? undefined
+    : taken.includes(id)
+      ? 'This name is in use.'
+      : problemWith(cibIdSchema, id);
+  const { data: edited, error } = pacemakerRuleSchema.safeParse({ ...typed, id });
+  // An empty pattern matches everything, which nobody means by leaving it blank.
+  const isComplete = edited && !idProblem && !(edited.type === 'scored-location' && edited.pattern === '');
+  const isChanged = JSON.stringify(edited) !== JSON.stringify(pacemakerRuleSchema.safeParse(rule).data);
+  const naming = namingOf(typed);
+  const fields = { cluster, set };
+
+  return (
+    <EditorPanel
+      title={rule ? `Rule ${rule.id}` : 'New rule'}
+      changes={isComplete && isChanged ? [{ op: 'put-rule', rule: edited }] : []}
+      sentence={isComplete ? pacemakerRuleSentence(edited) : whatIsMissing(error?.issues[0]?.path)}
+      removal={rule && { label: 'Delete', run: () => deleteRules([rule.id]) }}
+    >
+      {rule && isManualMove(rule) && (
+        <Notice tone="warn">A manual move or ban made this rule. It applies until it is deleted.</Notice>
+      )}
+      <Segments
+        label="Kind"
+        value={typed.type}
+        options={TYPES}
+        onChange={(type) => setTyped(reshape(typed, type, naming === 'sets' ? naming : 'plain', cluster))}
+      />
+      <Segments
+        label="Resources"
+        value={naming}
+        options={NAMINGS.filter(({ value }) => value !== 'pattern' || typed.type === 'scored-location')}
+        onChange={(chosen) => setTyped(reshape(typed, typed.type, chosen, cluster))}
+      />
+      {typed.sets && (
+        <SetsField
+          cluster={cluster}
+          type={typed.type}
+          value={typed.sets}
+          onChange={(sets) => set({ sets })}
+        />
+      )}
+      {typed.type === 'scored-location' && <LocationFields rule={typed} {...fields} />}
+      {typed.type === 'scored-colocation' && <ColocationFields rule={typed} {...fields} />}
+      {typed.type === 'order' && <OrderFields rule={typed} {...fields} />}
+      {typed.type === 'ticket' && <TicketFields rule={typed} {...fields} />}
+      {!rule && (
+        <TextField
+          label="Name"
+          placeholder={id}
+          value={typed.id}
+          error={idProblem}
+          onChange={(text) => set({ id: text.trim() })}
+        />
+      )}
+      <TextField
+        label="Comment"
+        value={typed.comment ?? ''}
+        onChange={(comment) => set({ comment: comment || undefined })}
+      />
+      <SwitchField label="Enabled" value={typed.enabled} onChange={(enabled) => set({ enabled })} />
+    </EditorPanel>
+  );
+}
+
+function whatIsMissing([field]: PropertyKey[] = []): string {
+  if (field === 'clauses')
+    return 'Complete each test: an attribute needs a name, a date must be a date, and a range reads like 9-16.';
+  return field === 'ticket' ? 'Name the ticket.' : 'Pick what this rule applies to.';
+}
