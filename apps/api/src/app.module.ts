@@ -8,6 +8,7 @@ import { ConnectionsModule } from './connections/connections.module';
 import type { DatabaseServer } from './database/database-server';
 import { DatabaseModule } from './database/database.module';
 import { EventsModule } from './events/events.module';
+import { HistoryModule } from './history/history.module';
 import { OperationsModule } from './operations/operations.module';
 import { PlanningModule } from './planning/planning.module';
 import { ProxmoxApiModule } from './proxmox-api/proxmox-api.module';
@@ -16,6 +17,7 @@ import { WorkersModule } from './workers/workers.module';
 
 const FEATURES = [
   ClustersModule,
+  HistoryModule,
   PlanningModule,
   ConnectionsModule,
   ProxmoxApiModule,

@@ -3,11 +3,21 @@ import {
   COLLECTIONS,
   diffSchema,
   moveSchema,
+  nameSchema,
   objectionSchema,
   stepResultSchema,
   stepSchema,
 } from '@berth/model';
 import { z } from 'zod';
+
+export const revisionSchema = z.coerce.number().pipe(z.int32().positive());
+
+export const historyQuerySchema = z.object({
+  limit: z.coerce.number().int().min(1).max(1000).default(100),
+  before: revisionSchema.optional().describe('Only entries older than this revision.'),
+  actor: nameSchema.optional(),
+});
+export type HistoryQuery = z.infer<typeof historyQuerySchema>;
 
 export const historySummarySchema = z
   .object({
@@ -15,11 +25,19 @@ export const historySummarySchema = z
     at: z.iso.datetime(),
     actor: z.string().describe("A user's name, or `token:` and a token's."),
     kind: z.enum(['create', 'import', 'changes', 'sync']),
-    firstChanges: z.array(changeSchema).describe('Up to three.'),
+    summary: z.string().optional().describe('What happened, where the changes do not say it.'),
+    firstChange: changeSchema.optional(),
     counts: z.object({ changes: z.int(), moves: z.int(), edits: z.int() }),
   })
   .meta({ id: 'HistorySummary' });
 export type HistorySummary = z.infer<typeof historySummarySchema>;
+
+const membershipSchema = z.object({
+  parent: z.string(),
+  before: z.array(z.string()),
+  after: z.array(z.string()),
+});
+export type Membership = z.infer<typeof membershipSchema>;
 
 export const historyEntrySchema = historySummarySchema
   .extend({
@@ -28,6 +46,9 @@ export const historyEntrySchema = historySummarySchema
     diff: diffSchema.describe(
       'Without the items of which only usage or status changed. Empty for a creation.',
     ),
+    memberships: z
+      .array(membershipSchema)
+      .describe('The Pacemaker groups and clones whose members, or their order, changed.'),
   })
   .meta({ id: 'HistoryEntry' });
 export type HistoryEntry = z.infer<typeof historyEntrySchema>;
@@ -41,6 +62,7 @@ export const clashSchema = z
   })
   .meta({ id: 'UndoConflict' });
 export type Clash = z.infer<typeof clashSchema>;
+export type Subject = Pick<Clash, 'collection' | 'key'>;
 
 export const undoSchema = z
   .object({

@@ -1,8 +1,15 @@
 import { Global, Module } from '@nestjs/common';
+import { ClustersModule } from '../clusters';
+import { ClusterGauges } from './cluster-gauges';
 import { Metrics } from './metrics';
 import { OperationsController } from './operations.controller';
 import { RequestLog } from './request-log';
 
 @Global()
-@Module({ controllers: [OperationsController], providers: [Metrics, RequestLog], exports: [Metrics] })
+@Module({
+  imports: [ClustersModule],
+  controllers: [OperationsController],
+  providers: [Metrics, ClusterGauges, RequestLog],
+  exports: [Metrics],
+})
 export class OperationsModule {}

@@ -14,7 +14,8 @@ export function orderAroundFlag(
 ): Change[] {
   const setOptions = (options: object): Change[] =>
     isEmptyObject(options) ? [] : [{ op: 'set-options', options }];
-  if (cluster.manager !== 'proxmox') return [...edits, ...setOptions(options)];
+  // Pacemaker's options hold its tags, which a rule can name.
+  if (cluster.manager !== 'proxmox') return [...setOptions(options), ...edits];
 
   const flag = cluster.options[FLAG];
   const locationRules = new Set(cluster.rules.filter(({ type }) => type === 'location').map(({ id }) => id));

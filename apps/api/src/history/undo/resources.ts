@@ -9,12 +9,14 @@ import {
   type Resource,
 } from '@berth/model';
 import { isEmptyObject, omit, pick } from 'es-toolkit';
+import type { Membership } from '../history.schemas';
+import { Members } from './members';
 import type { UndoContext, Versions } from './undo-context';
 
 const SETTINGS = {
   proxmox: Object.keys(proxmoxResourceSettingsSchema.shape),
-  // History holds no agent parameters, only their masks.
-  pacemaker: Object.keys(omit(pacemakerResourceSettingsSchema.shape, ['parameters'])),
+  // History holds no agent parameters, only their masks. The state follows from `meta`.
+  pacemaker: Object.keys(omit(pacemakerResourceSettingsSchema.shape, ['parameters', 'state'])),
 };
 
 export interface ResourceUndo {
@@ -23,7 +25,7 @@ export interface ResourceUndo {
   removals: Change[];
 }
 
-export function undoResources(undo: UndoContext): ResourceUndo {
+export function undoResources(undo: UndoContext, memberships: Membership[]): ResourceUndo {
   const fields = SETTINGS[undo.cluster.manager];
   const guests = new Set(itemsOf(undo.cluster, 'guests').map(({ id }) => id));
   const result: ResourceUndo = { additions: [], edits: [], removals: [] };
@@ -44,9 +46,14 @@ export function undoResources(undo: UndoContext): ResourceUndo {
     }
   }
   warnOfLaterRules(undo, removed);
-  // Members go before the group or clone that holds them.
-  const deletions = removed.toReversed().map(({ key }): Change => ({ op: 'delete-resource', resource: key }));
-  result.removals = [...deletions, ...undoGuests(undo, removed)];
+  const members = new Members(undo);
+  members.follow([...result.additions, ...result.edits]);
+  result.removals = [
+    // A template comes before its users, and can go only after them.
+    ...members.deleting(removed.map(({ key }) => key).toReversed()),
+    ...memberships.flatMap((membership) => members.reordering(membership)),
+    ...undoGuests(undo, removed),
+  ];
   return result;
 }
 
@@ -66,6 +73,8 @@ function restore(undo: UndoContext, resource: Resource, hasGuest: boolean, resul
     const lost = Object.keys(resource.parameters);
     if (lost.length > 0)
       undo.notes.push(`History keeps no agent parameters. Set ${listOf(lost)} of ${id} again.`);
+    if (resource.blocks?.some(({ values }) => values) || resource.kept)
+      undo.notes.push(`${id} comes back without its further XML, which only an import can restore.`);
   }
 }
 

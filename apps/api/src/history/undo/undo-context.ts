@@ -9,10 +9,8 @@ import {
   type ItemOf,
 } from '@berth/model';
 import { isEqual, pick } from 'es-toolkit';
-import type { Clash } from '../history.schemas';
+import type { Clash, Subject } from '../history.schemas';
 import { revert } from './revert';
-
-export type Subject = Pick<Clash, 'collection' | 'key'>;
 
 /** One item that an entry edited: as it was, as the entry left it, and as it is. */
 export interface Versions<Item> extends Edit<Item>, Subject {

@@ -1,9 +1,7 @@
-import { preview, previewWrite, simulate } from '@berth/engine';
-import { COLLECTIONS, itemsOf, keyOf, Refusal } from '@berth/model';
+import { COLLECTIONS, itemsOf, keyOf } from '@berth/model';
 import {
   location,
   move,
-  NOW,
   proxmoxChange,
   proxmoxCluster,
   putRule,
@@ -14,21 +12,8 @@ import {
 import { omit } from 'es-toolkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { entryDiff } from '../entry-diff';
+import { undo, write, writeIfAllowed } from '../../../test/support/undo';
 import { invert } from './undo';
-
-function write(cluster, ...changes) {
-  const steps = [{ changes }];
-  const result = previewWrite(simulate(cluster), { steps }, NOW);
-  const after = result.end.cluster;
-  return { after, entry: { steps, moves: result.steps[0].moves, diff: entryDiff(cluster, after) } };
-}
-
-function undo(entry, cluster) {
-  const inverse = invert(entry, cluster);
-  const { end, steps } = preview(simulate(cluster), inverse, NOW);
-  return { ...inverse, cluster: end.cluster, refusedEdits: steps.flatMap((step) => step.refusedEdits) };
-}
 
 /** All that an administrator sets, whatever its order, without where things run. */
 function settingsOf(cluster) {
@@ -75,13 +60,7 @@ test('undoing the last write restores every setting, unless a note says what it 
     );
   fc.assert(
     fc.property(writes, ([start, changes]) => {
-      let written;
-      try {
-        written = write(start, ...changes);
-      } catch (error) {
-        fc.pre(!(error instanceof Refusal));
-        throw error;
-      }
+      const written = writeIfAllowed(start, changes);
       const undone = undo(written.entry, written.after);
       expect(undone.clashes).toEqual([]);
       expect(undone.refusedEdits).toEqual([]);

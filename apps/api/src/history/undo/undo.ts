@@ -22,7 +22,7 @@ const OPTIONS = {
   pacemaker: Object.keys(pacemakerOptionSettingsSchema.shape),
 };
 
-type Entry = Pick<HistoryEntry, 'steps' | 'moves' | 'diff'>;
+type Entry = Pick<HistoryEntry, 'steps' | 'moves' | 'diff' | 'memberships'>;
 
 export interface Inverse extends Pick<UndoContext, 'clashes' | 'notes'> {
   steps: Step[];
@@ -39,7 +39,7 @@ const ofOp = <Op extends Change['op']>(changes: Change[], op: Op): ChangeOf<Op>[
  */
 export function invert(entry: Entry, cluster: Cluster): Inverse {
   const undo = new UndoContext(cluster, entry.diff);
-  const changes = settingsBack(undo);
+  const changes = settingsBack(undo, entry);
   noteParameters(undo, entry);
   // A resource moves only once its node and its rules are back.
   const steps = [changes, movesBack(undo, entry)]
@@ -48,10 +48,10 @@ export function invert(entry: Entry, cluster: Cluster): Inverse {
   return { steps, clashes: undo.clashes, notes: undo.notes };
 }
 
-function settingsBack(undo: UndoContext): Change[] {
+function settingsBack(undo: UndoContext, { memberships }: Entry): Change[] {
   const { cluster } = undo;
   const nodes = undoNodes(undo);
-  const resources = undoResources(undo);
+  const resources = undoResources(undo, memberships);
   const known = {
     nodes: new Set([
       ...cluster.nodes.map(keyOf),

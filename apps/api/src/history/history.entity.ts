@@ -1,0 +1,50 @@
+import type { Change, Diff, Move, Step } from '@berth/model';
+import { Column, Entity, ForeignKey, PrimaryColumn } from 'typeorm';
+import { ClusterEntity } from '../clusters/storage/cluster.entity';
+import type { HistoryEntry } from './history.schemas';
+
+@Entity('history')
+export class HistoryEntity {
+  @PrimaryColumn('uuid', { name: 'cluster_id', primaryKeyConstraintName: 'history_pkey' })
+  @ForeignKey(() => ClusterEntity, { name: 'history_cluster_id_fkey', onDelete: 'CASCADE' })
+  clusterId!: string;
+
+  @PrimaryColumn('integer', { primaryKeyConstraintName: 'history_pkey' })
+  revision!: number;
+
+  @Column('timestamptz')
+  at!: Date;
+
+  /** A name and no reference, since an entry outlives its user. */
+  @Column('text')
+  actor!: string;
+
+  @Column('text')
+  kind!: HistoryEntry['kind'];
+
+  @Column('text', { nullable: true })
+  summary!: string | null;
+
+  // The next three repeat a little of those that follow, which can be large, so that lists stay quick.
+  @Column('json', { name: 'first_change', nullable: true })
+  firstChange!: Change | null;
+
+  @Column('json')
+  counts!: HistoryEntry['counts'];
+
+  /** The items in the diff, each as `<collection>/<key>`. */
+  @Column('text', { array: true })
+  touched!: string[];
+
+  @Column('json')
+  steps!: Step[];
+
+  @Column('json')
+  moves!: Move[];
+
+  @Column('json')
+  diff!: Diff;
+
+  @Column('json')
+  memberships!: HistoryEntry['memberships'];
+}

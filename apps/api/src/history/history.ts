@@ -1,0 +1,83 @@
+import { Refusal } from '@berth/model';
+import { Injectable } from '@nestjs/common';
+import { InjectRepository } from '@nestjs/typeorm';
+import { LessThan, Repository } from 'typeorm';
+import type { StoredCluster } from '../clusters';
+import { pathOf } from './entry-diff';
+import { HistoryEntity } from './history.entity';
+import type { Clash, HistoryEntry, HistoryQuery, HistorySummary } from './history.schemas';
+
+const SUMMARY_COLUMNS = {
+  revision: true,
+  at: true,
+  actor: true,
+  kind: true,
+  summary: true,
+  firstChange: true,
+  counts: true,
+} as const;
+
+const REVISIONS_PER_CLASH = 3;
+
+@Injectable()
+export class History {
+  constructor(@InjectRepository(HistoryEntity) private readonly rows: Repository<HistoryEntity>) {}
+
+  async list({ id }: StoredCluster, { limit, before, actor }: HistoryQuery): Promise<HistorySummary[]> {
+    const rows = await this.rows.find({
+      select: SUMMARY_COLUMNS,
+      where: { clusterId: id, ...(before && { revision: LessThan(before) }), ...(actor && { actor }) },
+      order: { revision: 'DESC' },
+      take: limit,
+    });
+    return rows.map(summaryOf);
+  }
+
+  async entry({ id }: StoredCluster, revision: number): Promise<HistoryEntry> {
+    const row = await this.rows.findOne({
+      select: { ...SUMMARY_COLUMNS, steps: true, moves: true, diff: true, memberships: true },
+      where: { clusterId: id, revision },
+    });
+    if (!row) throw new Refusal('unknown-revision', `History has no revision ${revision}.`, {}, 'missing');
+    const { steps, moves, diff, memberships } = row;
+    return { ...summaryOf(row), steps, moves, diff, memberships };
+  }
+
+  /** Gives each clash the latest entries after `revision` that touch its item. */
+  async trace(
+    cluster: StoredCluster,
+    revision: number,
+    clashes: Omit<Clash, 'revisions'>[],
+  ): Promise<Clash[]> {
+    if (clashes.length === 0) return [];
+    const rows = await this.rows.query<{ path: string; revisions: number[] }[]>(
+      `SELECT path, (array_agg(revision ORDER BY revision DESC))[:${REVISIONS_PER_CLASH}] AS revisions
+       FROM history, unnest(touched) AS path
+       WHERE cluster_id = $1 AND revision > $2 AND path = ANY ($3)
+       GROUP BY path`,
+      [cluster.id, revision, clashes.map(pathOf)],
+    );
+    const byPath = new Map(rows.map(({ path, revisions }) => [path, revisions]));
+    return clashes.map((clash) => ({ ...clash, revisions: byPath.get(pathOf(clash)) ?? [] }));
+  }
+}
+
+function summaryOf({
+  revision,
+  at,
+  actor,
+  kind,
+  summary,
+  firstChange,
+  counts,
+}: HistoryEntity): HistorySummary {
+  return {
+    revision,
+    at: at.toISOString(),
+    actor,
+    kind,
+    summary: summary ?? undefined,
+    firstChange: firstChange ?? undefined,
+    counts,
+  };
+}

@@ -1,0 +1,45 @@
+import { Refusal, type ClusterSummary } from '@berth/model';
+import { Injectable } from '@nestjs/common';
+import { ClusterStore, summaryOf } from '../clusters';
+import { Metrics } from './metrics';
+
+const GAUGES: [name: string, help: string, valueOf: (summary: ClusterSummary) => number][] = [
+  ['berth_dropped_rules', 'Rules that the manager ignores.', ({ counts }) => counts.droppedRules],
+  [
+    'berth_troubled_resources',
+    'Resources that are not where they should be.',
+    ({ counts }) => counts.troubles,
+  ],
+  ['berth_quorate', '1 if the cluster has quorum, else 0.', ({ quorate }) => Number(quorate)],
+];
+
+@Injectable()
+export class ClusterGauges {
+  /** The gauges of one scrape share one reading. */
+  private reading: Promise<ClusterSummary[]> | undefined;
+
+  constructor(
+    metrics: Metrics,
+    private readonly store: ClusterStore,
+  ) {
+    for (const [name, help, valueOf] of GAUGES) {
+      metrics.clusterGauge(name, help, async () => {
+        this.reading ??= this.read().finally(() => (this.reading = undefined));
+        return (await this.reading).map((summary) => ({ cluster: summary.name, value: valueOf(summary) }));
+      });
+    }
+  }
+
+  private async read(): Promise<ClusterSummary[]> {
+    const summaries: ClusterSummary[] = [];
+    for (const name of await this.store.names()) {
+      try {
+        summaries.push(summaryOf(await this.store.read(name, { evenLocked: true })));
+      } catch (error) {
+        const isDeleted = error instanceof Refusal && error.kind === 'missing';
+        if (!isDeleted) throw error;
+      }
+    }
+    return summaries;
+  }
+}

@@ -1,0 +1,32 @@
+import { preview, previewWrite, simulate } from '@berth/engine';
+import { diffClusters, Refusal } from '@berth/model';
+import { NOW } from '@berth/testing';
+import fc from 'fast-check';
+import { entryDiff } from '../../src/history/entry-diff';
+import { changedMemberships } from '../../src/history/memberships';
+import { invert } from '../../src/history/undo/undo';
+
+/** The cluster after a write, and the write's history entry. */
+export function write(cluster, ...changes) {
+  const steps = [{ changes }];
+  const result = previewWrite(simulate(cluster, NOW), { steps }, NOW);
+  const after = result.end.cluster;
+  const [diff, memberships] = [entryDiff(diffClusters(cluster, after)), changedMemberships(cluster, after)];
+  return { after, entry: { steps, moves: result.steps[0].moves, diff, memberships } };
+}
+
+/** Within a property, skips the run if the write is refused. */
+export function writeIfAllowed(cluster, changes) {
+  try {
+    return write(cluster, ...changes);
+  } catch (error) {
+    fc.pre(!(error instanceof Refusal));
+    throw error;
+  }
+}
+
+export function undo(entry, cluster) {
+  const inverse = invert(entry, cluster);
+  const { end, steps } = preview(simulate(cluster, NOW), inverse, NOW);
+  return { ...inverse, cluster: end.cluster, refusedEdits: steps.flatMap((step) => step.refusedEdits) };
+}
