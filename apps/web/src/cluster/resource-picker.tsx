@@ -50,7 +50,8 @@ function choicesOf(cluster: Cluster): Choice[] {
 export function ResourcePicker({ label, cluster, value, onChange, error }: ResourcePickerProps): ReactNode {
   const [query, setQuery] = useState('');
   const combobox = useCombobox({ onDropdownClose: () => combobox.resetSelectedOption() });
-  const choices = useMemo(() => choicesOf(cluster), [cluster]);
+  const isOpen = combobox.dropdownOpened;
+  const choices = useMemo(() => (isOpen ? choicesOf(cluster) : []), [cluster, isOpen]);
   const [pills, more] = useShowMore(value, 24);
   const picked = new Set(value);
   const matches = matcher(query);

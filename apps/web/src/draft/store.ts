@@ -1,4 +1,4 @@
-import { draftSchema, type Change, type Step } from '@berth/model';
+import { draftSchema, type Change, type NodeState, type Step } from '@berth/model';
 import { mergeChanges } from './changes';
 
 export interface Draft {
@@ -62,6 +62,19 @@ export class DraftStore {
       steps: steps.toSpliced(start, isBlank ? 1 : 0, ...added),
       active: start + added.length - 1,
     });
+  }
+
+  /** A node has one state in a step, so a second event on it comes in a step after the first. */
+  setNodeState(node: string, state: NodeState): void {
+    const changes: Change[] = [{ op: 'set-node-state', node, state }];
+    const earlier = this.inActiveStep((change) => change.op === 'set-node-state' && change.node === node);
+    if (earlier.length > 0) this.addSteps([{ changes }]);
+    else this.add(changes);
+  }
+
+  inActiveStep(test: (change: Change) => boolean): Change[] {
+    const { steps, active } = this.draft;
+    return steps[active]!.changes.filter(test);
   }
 
   /** Starts again from these steps. `undo` brings the old ones back. */

@@ -15,7 +15,8 @@ const MANY_NODES = 9;
 
 /** The cards, in as many columns as fit. Only the rows in view are drawn. */
 export function CardGrid({ layout: { cards, unplaced } }: { layout: BoardLayout }): ReactNode {
-  const { cluster } = useCluster().after;
+  const view = useCluster();
+  const { cluster } = view.after;
   const setParams = useSetParams();
   const scroller = useRef<HTMLDivElement>(null);
   const width = useWidth(scroller);
@@ -72,7 +73,13 @@ export function CardGrid({ layout: { cards, unplaced } }: { layout: BoardLayout 
                 Array.isArray(item) ? (
                   <UnplacedCard key="" chips={item} drag={drag} room={room} />
                 ) : (
-                  <NodeCard key={item.node.name} card={item} drag={drag} room={room} />
+                  <NodeCard
+                    key={item.node.name}
+                    card={item}
+                    {...stateLook(item, view)}
+                    drag={drag}
+                    room={room}
+                  />
                 ),
               )}
             </div>

@@ -7,11 +7,11 @@ import {
   IconUserDown,
 } from '@tabler/icons-react';
 import { Fragment, memo, type ReactNode } from 'react';
-import { KIND_ICONS, MOVE_LOOKS, nameOf, PLACE_LOOKS, TROUBLE_LOOKS, useCluster } from '../../cluster';
+import { KIND_ICONS, MOVE_LOOKS, nameOf, PLACE_LOOKS, TROUBLE_LOOKS } from '../../cluster';
 import type { Look } from '../../ui';
 import classes from './chip.module.css';
 import type { Drag } from './use-drag';
-import { familyOf, type Chip } from './layout';
+import type { Chip } from './layout';
 
 const VERBS = { migrate: 'live', relocate: 'restarts', recover: 'recovered', offline: 'stopped' } as const;
 
@@ -39,16 +39,14 @@ function noteOf({ change, trouble }: Chip): Look | undefined {
 
 /** The chips of a card. The board listens for their clicks and drags, by `data-resource`. */
 export function Chips({ chips, drag }: { chips: readonly Chip[]; drag: Drag | undefined }): ReactNode {
-  const { after } = useCluster();
-  const families = chips.map(({ resource }) => familyOf(after, resource));
   return (
     <div className={classes.chips}>
       {chips.map((chip, index) => {
         const { id } = chip.resource;
-        const family = families[index];
+        const { family } = chip;
         return (
           <Fragment key={id}>
-            {family !== families[index - 1] && <Family family={family} />}
+            {family !== chips[index - 1]?.family && <Family family={family} />}
             <ChipButton
               chip={chip}
               dragged={drag?.resource === id ? 'held' : drag?.along.has(id) ? 'along' : undefined}

@@ -1,11 +1,14 @@
 import type { ClusterNode, Guest, Move, NodeLoad, Place, Resource, StepResult, Trouble } from '@berth/model';
+import { difference } from 'es-toolkit';
 import { asProxmox, findResource, placeOf, type Snapshot } from '../../cluster';
 
 /** A resource on one node. A Pacemaker clone has one on each of its nodes. */
 export interface Chip {
   resource: Resource;
   state: Place['state'];
-  promoted: boolean;
+  /** The group or clone that a Pacemaker resource is in. */
+  family: Resource | undefined;
+  promoted?: boolean;
   /** What the shown step does to it on this node. */
   change?: {
     kind: 'arriving' | 'leaving' | 'returning' | 'starting' | 'stopping' | 'promoted' | 'demoted';
@@ -44,24 +47,28 @@ export function layOut(before: Snapshot, after: Snapshot, result: StepResult | u
   for (const resource of after.cluster.resources) {
     const place = placeOf(after, resource.id);
     if (!place) continue;
+    const { state, nodes, promoted } = place;
+    const family =
+      'parent' in resource && resource.parent ? findResource(after.cluster, resource.parent) : undefined;
     const was = placeOf(before, resource.id);
-    const own = moves.get(resource.id) ?? [];
+    const own = moves.get(resource.id);
     const trouble = troubles.get(resource.id);
-    const chipOn = (node: string, change: Chip['change']): Chip => ({
-      resource,
-      state: place.state,
-      promoted: place.promoted?.includes(node) ?? false,
-      change,
-      trouble: trouble && (place.nodes.length < 2 || trouble.node === node) ? trouble.kind : undefined,
-    });
+    const isUntouched = was === place && !own;
 
-    for (const node of place.nodes)
-      cards.get(node)?.chips.push(chipOn(node, changeOn(node, was, place, own)));
-    for (const node of was?.nodes ?? []) {
-      if (!place.nodes.includes(node))
-        cards.get(node)?.chips.push({ ...chipOn(node, departure(node, place, own)), trouble: undefined });
+    for (const node of nodes) {
+      cards.get(node)?.chips.push({
+        resource,
+        family,
+        state,
+        promoted: promoted?.includes(node),
+        change: isUntouched ? undefined : changeOn(node, was, place, own ?? []),
+        trouble: nodes.length === 1 || trouble?.node === node ? trouble?.kind : undefined,
+      });
     }
-    if (place.nodes.length === 0) unplaced.push(chipOn('', undefined));
+    if (nodes.length === 0) unplaced.push({ resource, family, state, trouble: trouble?.kind });
+    if (isUntouched) continue;
+    for (const node of difference(was?.nodes ?? [], nodes))
+      cards.get(node)?.chips.push({ resource, family, state, change: departure(node, place, own ?? []) });
   }
 
   for (const guest of asProxmox(after.cluster)?.guests ?? []) cards.get(guest.node)?.guests.push(guest);
@@ -79,7 +86,6 @@ function blankCard(node: ClusterNode, before: Snapshot, after: Snapshot): Card {
 }
 
 function changeOn(node: string, was: Place | undefined, place: Place, moves: Move[]): Chip['change'] {
-  if (was === place && moves.length === 0) return undefined;
   const arrival = moves.findLast(({ to }) => to === node);
   const wasHere = was?.nodes.includes(node) ?? false;
   if (arrival) {
@@ -108,9 +114,4 @@ function harshest(arrival: Move, moves: Move[], { nodes }: Place): Move['action'
 
 function urgency({ trouble, change }: Chip): number {
   return trouble ? 3 : !change ? 0 : change.kind === 'leaving' ? 1 : 2;
-}
-
-/** The group or clone that a Pacemaker resource is in. */
-export function familyOf({ cluster }: Snapshot, resource: Resource): Resource | undefined {
-  return 'parent' in resource && resource.parent ? findResource(cluster, resource.parent) : undefined;
 }

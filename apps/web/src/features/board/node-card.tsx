@@ -1,8 +1,8 @@
 import { listOf, type MoveOption } from '@berth/model';
 import { Title } from '@mantine/core';
 import { IconBan, IconFlask, IconServer, IconZzz } from '@tabler/icons-react';
-import { useId, type ReactNode } from 'react';
-import { nodeLook, useCluster, type ClusterView } from '../../cluster';
+import { memo, useId, type ReactNode } from 'react';
+import { nodeLook, type ClusterView } from '../../cluster';
 import { formatNumber, MeterBar, Tag, useShowMore, type Look } from '../../ui';
 import { Chips } from './chip';
 import type { Card, Chip } from './layout';
@@ -31,9 +31,10 @@ export function stateLook({ node }: Card, { manager, simulated }: ClusterView): 
     : nodeLook(node.state, manager);
 }
 
-export function NodeCard({ card, drag, room }: CardProps & { card: Card }): ReactNode {
+export const NodeCard = memo(function NodeCard(props: CardProps & Look & { card: Card }): ReactNode {
+  const { card, drag, room, ...look } = props;
   const { node, load, loadBefore, guests } = card;
-  const look = stateLook(card, useCluster());
+
   const [chips, more] = useShowMore(card.chips, fitting(card.chips, room));
   const titleId = useId();
   const option = drag?.options.get(node.name);
@@ -84,7 +85,7 @@ export function NodeCard({ card, drag, room }: CardProps & { card: Card }): Reac
       )}
     </section>
   );
-}
+});
 
 function dropOf(option: MoveOption | undefined): 'allowed' | 'blocked' | undefined {
   if (!option || option.blockers[0]?.code === 'already-there') return undefined;

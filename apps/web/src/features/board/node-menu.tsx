@@ -1,14 +1,14 @@
 import type { ClusterNode } from '@berth/model';
 import { ActionIcon, Menu } from '@mantine/core';
 import { IconBolt, IconDots, IconPencil, IconPlayerPlay, IconTool } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
-import { editParams, useCluster, useDraftActions } from '../../cluster';
-import { maintenanceWord } from '../../draft';
+import { memo, type ReactNode } from 'react';
+import { editParams, useCluster } from '../../cluster';
+import { maintenanceWord, useDraft } from '../../draft';
 import { useCanWrite } from '../../session';
 import { useSetParams } from '../../ui';
 
-export function NodeMenu({ node }: { node: ClusterNode }): ReactNode {
-  const { setNodeState } = useDraftActions();
+export const NodeMenu = memo(function NodeMenu({ node }: { node: ClusterNode }): ReactNode {
+  const draft = useDraft();
   return (
     <>
       {node.state === 'online' && (
@@ -16,7 +16,7 @@ export function NodeMenu({ node }: { node: ClusterNode }): ReactNode {
           mr={-6}
           aria-label={`What if ${node.name} fails?`}
           title={`What if ${node.name} fails?`}
-          onClick={() => setNodeState(node.name, 'offline')}
+          onClick={() => draft.setNodeState(node.name, 'offline')}
         >
           <IconBolt size={15} />
         </ActionIcon>
@@ -33,26 +33,32 @@ export function NodeMenu({ node }: { node: ClusterNode }): ReactNode {
       </Menu>
     </>
   );
-}
+});
 
 function Items({ node: { name, state } }: { node: ClusterNode }): ReactNode {
-  const { setNodeState } = useDraftActions();
+  const draft = useDraft();
   const maintenance = maintenanceWord(useCluster().manager);
   const setParams = useSetParams();
   return (
     <>
       {state !== 'online' && (
-        <Menu.Item leftSection={<IconPlayerPlay size={15} />} onClick={() => setNodeState(name, 'online')}>
+        <Menu.Item
+          leftSection={<IconPlayerPlay size={15} />}
+          onClick={() => draft.setNodeState(name, 'online')}
+        >
           {state === 'offline' ? 'Bring it back' : `End ${maintenance}`}
         </Menu.Item>
       )}
       {state !== 'offline' && (
-        <Menu.Item leftSection={<IconBolt size={15} />} onClick={() => setNodeState(name, 'offline')}>
+        <Menu.Item leftSection={<IconBolt size={15} />} onClick={() => draft.setNodeState(name, 'offline')}>
           Simulate a failure
         </Menu.Item>
       )}
       {state === 'online' && (
-        <Menu.Item leftSection={<IconTool size={15} />} onClick={() => setNodeState(name, 'maintenance')}>
+        <Menu.Item
+          leftSection={<IconTool size={15} />}
+          onClick={() => draft.setNodeState(name, 'maintenance')}
+        >
           Start {maintenance}
         </Menu.Item>
       )}

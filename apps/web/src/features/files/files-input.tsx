@@ -14,9 +14,10 @@ const SOURCES: Record<Manager, { where: string; commands: string }> = {
     where: 'Run this as root on any node, and bring the files in ~/berth. A cluster need not have them all.',
     commands: [
       'mkdir -p ~/berth && cd ~/berth',
-      'cp /etc/pve/ha/*.cfg /etc/pve/ha/manager_status /etc/pve/corosync.conf .',
+      'cp /etc/pve/ha/*.cfg /etc/pve/corosync.conf .',
       "grep -E '^(crs|ha):' /etc/pve/datacenter.cfg > datacenter.cfg",
       'pvesh get /cluster/resources --output-format json > cluster-resources.json',
+      'pvesh get /cluster/ha/status/manager_status --output-format json > manager-status.json',
     ].join('\n'),
   },
   pacemaker: { where: 'Run this as root on any node.', commands: 'cibadmin --query > cib.xml' },
