@@ -106,13 +106,14 @@ function tieToNodes(rule: LocationRule, index: number, roster: Roster, ties: Tie
 
 /** A member's whole together set keeps away from each other member, but not from that one's set. */
 function tieApart({ id: rule, resources }: ColocationRule, roster: Roster, ties: Ties[]): void {
-  const members = roster.indexesOf(resources);
-  for (const member of members) {
-    for (const other of members) {
-      if (other === member) continue;
-      for (const partner of ties[member]!.bundle?.members ?? [member]) {
-        ties[partner]!.separations.push({ partner: other, rule });
-        if (partner !== member) ties[other]!.separations.push({ partner, rule });
+  const members = roster.indexesOf(resources).map((partner): Separation => ({ partner, rule }));
+  for (const { partner: member } of members) {
+    for (const partner of ties[member]!.bundle?.members ?? [member]) {
+      const inherited = partner === member ? null : { partner, rule };
+      for (const other of members) {
+        if (other.partner === member) continue;
+        ties[partner]!.separations.push(other);
+        if (inherited) ties[other.partner]!.separations.push(inherited);
       }
     }
   }
