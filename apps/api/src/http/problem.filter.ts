@@ -35,6 +35,10 @@ export function toProblem(error: unknown): Problem {
   if (isDatabaseOutage(error)) {
     return new Problem(503, 'database-unavailable', 'The database is not answering.', { retryAfter: 1 });
   }
+  // The client left while a stream or file was being sent.
+  if ((error as NodeJS.ErrnoException | undefined)?.code === 'ERR_STREAM_PREMATURE_CLOSE') {
+    return new Problem(499, 'cancelled', 'The request was cancelled.');
+  }
   logger.error(error);
   return new Problem(500, 'internal-error', 'Berth failed on this request. Its log has the cause.');
 }
