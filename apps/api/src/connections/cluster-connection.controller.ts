@@ -26,7 +26,9 @@ import {
   type PredictionQuery,
 } from './predictions/prediction.schemas';
 import { Predictions } from './predictions/predictions.service';
-import { commandsOf, planDraft, proxmoxOf } from './writes/draft-plan';
+import { proxmoxOf } from './states';
+import { commandsOf } from './writes/draft-plan';
+import { DraftPlanner } from './writes/draft-planner';
 
 @ClusterController('', 'Connections')
 export class ClusterConnectionController {
@@ -35,6 +37,7 @@ export class ClusterConnectionController {
     private readonly connections: Connections,
     private readonly mirror: Mirror,
     private readonly predictions: Predictions,
+    private readonly planner: DraftPlanner,
   ) {}
 
   @Get('connection')
@@ -95,7 +98,11 @@ export class ClusterConnectionController {
   ): Promise<Commands> {
     const stored = await this.store.read(name);
     const connection = stored.connected ? await this.mirror.connectionOf(stored) : null;
-    return commandsOf(planDraft(stored.simulation, steps), connection, proxmoxOf(stored.simulation));
+    return commandsOf(
+      await this.planner.plan(stored.simulation, steps),
+      connection,
+      proxmoxOf(stored.simulation),
+    );
   }
 
   @Post('copy')

@@ -10,11 +10,13 @@ import { Mirror } from './mirror';
 import { PredictionEntity } from './predictions/prediction.entity';
 import { Predictions } from './predictions/predictions.service';
 import { SyncSchedule } from './sync-schedule';
+import { DraftPlanner } from './writes/draft-planner';
 import { LiveWrites } from './writes/live-writes';
+import { WriteLog } from './writes/write-log';
 
 @Module({
   imports: [ClustersModule, TypeOrmModule.forFeature([ConnectionEntity, PredictionEntity])],
   controllers: [ConnectionsController, ClusterConnectionController],
-  providers: [Connections, LiveReader, Mirror, SyncSchedule, LiveWrites, Predictions],
+  providers: [Connections, LiveReader, Mirror, SyncSchedule, Predictions, DraftPlanner, LiveWrites, WriteLog],
 })
 export class ConnectionsModule {}

@@ -11,8 +11,9 @@ import { SecretBox } from '../secrets/secret-box';
 import { ConnectionEntity } from './connection.entity';
 import type { Connection, ConnectionSettings, Inspection, NewConnection } from './connection.schemas';
 import { LiveReader, readingOf } from './live-reader';
-import { Mirror, simulateNow } from './mirror';
+import { Mirror } from './mirror';
 import { Predictions } from './predictions/predictions.service';
+import { simulateNow } from './states';
 import { SyncSchedule } from './sync-schedule';
 
 const STALE_AFTER_INTERVALS = 3;

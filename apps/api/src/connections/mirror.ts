@@ -1,6 +1,6 @@
-import { simulate, type Simulation } from '@berth/engine';
+import type { Simulation } from '@berth/engine';
 import { Refusal, type ProxmoxCluster } from '@berth/model';
-import { isUseWorthStoring, withLastKnown, withUseOf, type Survey } from '@berth/proxmox';
+import { isUseWorthStoring, withUseOf, type Survey } from '@berth/proxmox';
 import { Injectable } from '@nestjs/common';
 import { isEqual } from 'es-toolkit';
 import { DataSource, LessThanOrEqual, type EntityManager, type FindOptionsWhere } from 'typeorm';
@@ -8,7 +8,7 @@ import { ClusterStore, type StoredCluster } from '../clusters';
 import { ConnectionEntity } from './connection.entity';
 import { LiveReader, readingOf } from './live-reader';
 import { Predictions } from './predictions/predictions.service';
-import { proxmoxOf } from './writes/draft-plan';
+import { completed, proxmoxOf, simulateNow } from './states';
 import { isBeingWritten, notBeingWritten } from './writes/write-lease';
 
 const SYNC = { kind: 'sync', actor: { name: 'Proxmox VE' } } as const;
@@ -17,13 +17,6 @@ type Named = Pick<StoredCluster, 'id' | 'name'>;
 
 /** Rolls back a read that a later one, a write or a disconnection has overtaken. */
 class Superseded extends Error {}
-
-export const simulateNow = (cluster: ProxmoxCluster): Simulation => simulate(cluster, new Date());
-
-/** A read as it is stored: with what only earlier reads could tell. */
-export function completed({ cluster }: Survey, known: Simulation): ProxmoxCluster {
-  return withLastKnown(cluster, proxmoxOf(known));
-}
 
 /** Keeps a stored cluster in step with the live one. */
 @Injectable()

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Simulation } from '@berth/engine';
+import { Refusal } from '@berth/model';
 import { LiveFailure, type Courier } from '@berth/proxmox';
 import { Problem } from '../../http';
-import { forecastOf, judge } from '../predictions/judge';
-import type { PlannedStep } from './draft-plan';
+import { forecastOf, judge, type Forecast } from '../predictions/judge';
+import type { Job } from './job';
 
 const POLL_MS = 1000;
 /** Clients give up on a request after five minutes. */
@@ -15,35 +16,39 @@ export interface Stop {
 }
 
 /**
- * Sends a plan step by step. Each step was previewed from the state that the one before settles in,
+ * Sends a job step by step. Each step was previewed from the state that the one before settles in,
  * so it waits until the cluster reports that state. Gives the reason if it stops short.
  */
 export async function deliver(
-  plan: readonly PlannedStep[],
+  { start, steps, plans }: Job,
   courier: Courier,
   look: () => Promise<Simulation>,
 ): Promise<Stop | undefined> {
   const deadline = Date.now() + LONGEST_WAIT_MS;
-  const last = plan.findLastIndex(({ calls }) => calls.length > 0);
+  const last = plans.findLastIndex(({ calls }) => calls.length > 0);
+  let before = start;
   try {
-    for (const [index, step] of plan.slice(0, last + 1).entries()) {
-      for (const call of step.calls) await courier.send(call);
-      const cause = index < last && (await unsettled(step, look, deadline));
+    for (const [index, { calls }] of plans.entries()) {
+      for (const call of calls) await courier.send(call);
+      if (index === last) break;
+      const after = before.step(steps[index]!.changes, { now: new Date() }).next;
+      const cause = await unsettled(forecastOf(before, after), look, deadline);
       if (cause) return { code: 'unsettled', message: `After step ${index + 1}, ${cause}.` };
+      before = after;
     }
     return undefined;
   } catch (error) {
-    if (error instanceof LiveFailure || error instanceof Problem) return error;
+    if (error instanceof LiveFailure || error instanceof Problem || error instanceof Refusal) return error;
     throw error;
   }
 }
 
 async function unsettled(
-  { before, after }: PlannedStep,
+  forecast: Forecast,
   look: () => Promise<Simulation>,
   deadline: number,
 ): Promise<string | undefined> {
-  const [forecast, sentAt] = [forecastOf(before, after), Date.now()];
+  const sentAt = Date.now();
   for (;;) {
     const { verdict } = judge(forecast, await look(), Date.now() - sentAt);
     if (verdict === 'held') return undefined;

@@ -2,7 +2,7 @@ import type { Simulation } from '@berth/engine';
 import { diffClusters, keyOf, listOf, Refusal, type StepResult } from '@berth/model';
 import { withUseOf } from '@berth/proxmox';
 import { isEqual } from 'es-toolkit';
-import { proxmoxOf } from './draft-plan';
+import { proxmoxOf } from '../states';
 
 /** Throws if anything that HA manages differs from what was previewed. */
 export function refuseDrift(previewed: Simulation, live: Simulation): void {
