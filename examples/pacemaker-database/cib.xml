@@ -1,4 +1,4 @@
-<cib validate-with="pacemaker-3.9" admin_epoch="0" epoch="42" num_updates="0" have-quorum="1" dc-uuid="1">
+<cib crm_feature_set="3.16.1" validate-with="pacemaker-3.9" admin_epoch="0" epoch="42" num_updates="0" have-quorum="1" dc-uuid="1">
   <configuration>
     <crm_config>
       <cluster_property_set id="cib-bootstrap-options">

@@ -72,8 +72,13 @@ export const cannotStop = say(
   'It cannot be stopped where it is active, so it starts nowhere else.',
 );
 
-export function location(rule: ScoredLocation, target: string, { name }: Host): Reason {
-  const how = rule.clauses ? `holds on ${name} for ${target}` : `scores ${name} for ${target}`;
+export function location(rule: ScoredLocation, target: string, score: number, { name }: Host): Reason {
+  const how =
+    score === -INFINITY
+      ? `bans ${target} from ${name}`
+      : score < 0
+        ? `steers ${target} away from ${name}`
+        : `draws ${target} to ${name}`;
   const origin = isManualMove(rule)
     ? ' A manual move or ban made it, and it applies until it is deleted.'
     : '';

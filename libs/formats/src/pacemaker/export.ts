@@ -7,6 +7,8 @@ import { writeStatus } from './write/status';
 import { Writer } from './write/writer';
 import { element, writeXml, type Element } from './xml';
 
+/** That of Pacemaker 2.1.5, for a cluster that was not imported. pcs cannot edit a CIB that names none. */
+const FEATURE_SET = { crm_feature_set: '3.16.1' };
 const HEADER = { 'validate-with': 'pacemaker-3.9', admin_epoch: 0, epoch: 1, num_updates: 0 };
 
 /** A whole CIB. Its status section is made anew from the state that the cluster is in. */
@@ -15,7 +17,7 @@ export function exportPacemaker(
   { withSecrets = false }: ExportOptions,
 ): ExportResult {
   const { options, kept } = cluster;
-  const header = { ...HEADER, ...kept.cib?.attributes };
+  const header = { ...HEADER, ...(kept.cib?.attributes ?? FEATURE_SET) };
   const notes: string[] = [];
   const rules = cluster.rules.filter(({ enabled }) => enabled);
   const needed = rules.reduce((most, rule) => Math.max(most, schemaNeeded(rule)), 0);

@@ -128,11 +128,11 @@ function AttributeRow({
             bare
             label="Compare as"
             options={{
-              usual: 'as it looks',
-              string: 'as text',
-              integer: 'as integers',
-              number: 'as decimals',
-              version: 'as versions',
+              usual: 'type: automatic',
+              string: 'type: text',
+              integer: 'type: integer',
+              number: 'type: decimal',
+              version: 'type: version',
             }}
             value={test.compareAs ?? 'usual'}
             onChange={(type) => set({ compareAs: type === 'usual' ? undefined : type })}
@@ -141,7 +141,7 @@ function AttributeRow({
             bare
             label="The value is"
             options={{
-              literal: 'this very value',
+              literal: 'a plain value',
               param: 'a parameter’s name',
               meta: 'a meta attribute’s name',
             }}

@@ -61,13 +61,12 @@ export class LocationScorer {
     const unit = scene.unit(target);
     const discovery = rule.discovery === 'exclusive' ? this.discoveryOf(unit) : undefined;
     discovery?.rules.add(rule.id);
-    const why: Why = (host) => because.location(rule, target.name, host);
     forEachScore(scene, location, (host, score, role) => {
       if (role === 'Promoted' ? target.kind === 'clone' : target.kind === 'group') {
         addToEntry((unit.located ??= new Int32Array(scene.hosts.length)), host.index, score);
       }
       if (role === 'Promoted' || role === 'Stopped') return;
-      spread(unit, host, score, why);
+      spread(unit, host, score, () => because.location(rule, target.name, score, host));
       discovery?.hosts.add(host);
     });
   }

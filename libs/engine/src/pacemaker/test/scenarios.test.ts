@@ -27,9 +27,9 @@ const partsOn = (explanation, name) =>
 test.each(RECORDED)('decides $name as Pacemaker did', ({ files, now, steps }) => {
   let simulation = imported(files['cib.xml'], new Date(now));
   for (const { changes, expect: recorded } of steps) {
-    const { next, scores } = simulation.step(changes, { now: new Date(now) });
-    expect({ placement: next.placement(), scores: scores() }).toMatchObject(recorded);
-    simulation = next;
+    const transition = simulation.step(changes, { now: new Date(now) });
+    expect({ placement: transition.next.placement(), scores: transition.scores() }).toMatchObject(recorded);
+    simulation = transition.next;
   }
 });
 

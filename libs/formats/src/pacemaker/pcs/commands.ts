@@ -12,7 +12,13 @@ import {
   type Values,
 } from '@berth/model';
 import { isEqual, omit, omitBy } from 'es-toolkit';
-import { changeParent, createPrimitive, deleteResource, updateResource } from './resources';
+import {
+  changeParent,
+  createPrimitive,
+  deleteResource,
+  NO_DEFAULT_OPERATIONS,
+  updateResource,
+} from './resources';
 import { createRule } from './rules';
 import { changedPairs, shellLine, withWords, type Command } from './shell';
 
@@ -54,7 +60,7 @@ export function pcsCommands(
   const batch: Command[] = [
     ['pcs', 'cluster', 'cib', 'before.xml'],
     ['cp', 'before.xml', 'draft.xml'],
-    ...edits.map((edit) => ['pcs', '-f', 'draft.xml', ...edit]),
+    ...edits.map((edit) => ['pcs', '-f', 'draft.xml', edit.some(looksLikeOption) && '--', ...edit]),
     ['pcs', 'cluster', 'cib-push', 'draft.xml', 'diff-against=before.xml'],
   ];
   const commands = [
@@ -64,6 +70,11 @@ export function pcsCommands(
     ...nodes.flatMap(takeDown),
   ];
   return { commands: commands.map(shellLine), notes };
+}
+
+/** Without "--" before it, pcs would take a negative score for an option. */
+function looksLikeOption(word: Command[number]): boolean {
+  return typeof word === 'string' && word.startsWith('-') && word !== NO_DEFAULT_OPERATIONS;
 }
 
 function inForce(rule: PacemakerRule | undefined): object | undefined {

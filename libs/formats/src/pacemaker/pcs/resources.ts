@@ -2,7 +2,9 @@ import { formatAgent, type Edit, type Operation, type PacemakerResource, type Va
 import { differenceWith, isEqual } from 'es-toolkit';
 import { changedPairs, pairs, withWords, type Command } from './shell';
 
-const BLANK = { meta: {}, parameters: {}, utilization: {}, operations: [] };
+export const NO_DEFAULT_OPERATIONS = '--no-default-ops';
+
+const BLANK = { meta: {}, parameters: {}, utilization: {} };
 
 const noun = ({ agent }: PacemakerResource): string => (agent?.class === 'stonith' ? 'stonith' : 'resource');
 
@@ -16,7 +18,15 @@ export function createPrimitive(resource: PacemakerResource, parameters: Values)
   const { id, agent } = resource;
   const isFenceDevice = noun(resource) === 'stonith';
   const type = isFenceDevice ? agent!.type : formatAgent(agent!);
-  return [noun(resource), 'create', id, type, ...pairs(parameters), !isFenceDevice && '--no-default-ops'];
+  return [
+    noun(resource),
+    'create',
+    id,
+    type,
+    ...pairs(parameters),
+    ...resource.operations.flatMap((op) => ['op', ...operationWords(op)]),
+    !isFenceDevice && NO_DEFAULT_OPERATIONS,
+  ];
 }
 
 export function changeParent(
@@ -41,7 +51,8 @@ export function changeParent(
 export function updateResource({ before, after }: Edit<PacemakerResource>, parameters: Values): Command[] {
   if (!after) return [];
   const { id } = after;
-  const old = before ?? BLANK;
+  // A new resource got its operations as it was created.
+  const old = before ?? { ...BLANK, operations: after.operations };
   const removed = Object.keys(old.parameters).filter((name) => !Object.hasOwn(after.parameters, name));
   const parameterWords = before ? [...removed.map((name) => `${name}=`), ...pairs(parameters)] : [];
   const only = (these: Operation[], those: Operation[]): Operation[] => differenceWith(these, those, isEqual);

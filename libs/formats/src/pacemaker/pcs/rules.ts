@@ -52,9 +52,8 @@ function createLocation(rule: ScoredLocation): Command[] | undefined {
   if (rule.sets || (role && !clauses) || (clauses && clauses.length > 1)) return undefined;
   const subject = rule.resource ?? `regexp%${rule.pattern}`;
   const discovery = pairs({ 'resource-discovery': rule.discovery });
-  // Without "--", pcs would take a negative score for an option.
   if (!clauses)
-    return [['--', 'constraint', 'location', 'add', id, subject, node, formatScore(score), ...discovery]];
+    return [['constraint', 'location', 'add', id, subject, node, formatScore(score), ...discovery]];
   const words = clauseWords(clauses[0]!);
   return (
     words && [['constraint', 'location', subject, 'rule', `constraint-id=${id}`, ...discovery, ...words]]
@@ -96,5 +95,6 @@ function testWords(test: Test): (string | undefined)[] {
   const { operation, start, end, duration, calendar = {} } = test;
   if (operation === 'date_spec') return ['date-spec', ...pairs(calendar)];
   if (operation === 'gt' || operation === 'lt') return ['date', operation, operation === 'gt' ? start : end];
+  if (duration?.days || duration?.minutes || duration?.seconds) return [undefined];
   return ['date', 'in_range', start, 'to', ...(duration && !end ? ['duration', ...pairs(duration)] : [end])];
 }
