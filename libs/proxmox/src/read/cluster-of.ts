@@ -9,8 +9,17 @@ import {
   type ProxmoxCluster,
 } from '@berth/model';
 import { isPlainObject, omit, sortBy } from 'es-toolkit';
+import { z } from 'zod';
 import { LiveFailure } from '../client/failure';
 import type { Entry, Membership, Replies } from './replies';
+
+/** Another node takes over from a dead manager after two minutes. */
+const SILENT_SECONDS = 180;
+
+const heartbeatsSchema = z.object({
+  manager_status: z.object({ timestamp: z.number() }),
+  lrm_status: z.record(z.string(), z.object({ timestamp: z.number().optional() })),
+});
 
 interface Reading {
   cluster: ProxmoxCluster;
@@ -35,7 +44,7 @@ export function clusterOf(membership: Membership, replies: Replies): Reading {
       groups: byKey(groups),
       guests: byKey(guests),
     },
-    findings: [...findings, ...device.findings],
+    findings: [...findings, ...device.findings, ...managerSilence(replies)],
   };
 }
 
@@ -76,6 +85,17 @@ function quorumDevice({ State, Algorithm }: Entry, nodes: number): { votes: numb
   if (State === 'Connected') return { votes: Algorithm === 'LMS' ? nodes - 1 : 1, findings: [] };
   const message = 'The quorum device is not connected, so Berth counts no vote for it.';
   return { votes: 0, findings: [{ severity: 'warning', code: 'quorum-device-down', message }] };
+}
+
+/** The manager's age is taken against the nodes' reports, since Berth's clock may differ from the cluster's. */
+function managerSilence({ managerStatus, resources }: Replies): Finding[] {
+  const { data } = heartbeatsSchema.safeParse(managerStatus);
+  if (!data || resources.every(({ state }) => state === 'ignored')) return [];
+  const latest = Math.max(...Object.values(data.lrm_status).map(({ timestamp }) => timestamp ?? 0));
+  if (latest - data.manager_status.timestamp <= SILENT_SECONDS) return [];
+  const message =
+    'The HA manager has stopped reporting. Its status may be out of date, and nothing is recovered until it is back.';
+  return [{ severity: 'warning', code: 'manager-silent', message }];
 }
 
 function byKey<Item extends ItemOf<Collection>>(items: Item[]): Item[] {

@@ -109,6 +109,11 @@ describe('state', () => {
     expect(findings.map(({ code }) => code)).toEqual(codes);
   });
 
+  test('a manager that has stopped reporting is pointed out', async () => {
+    const { findings } = await read(Object.assign(proxmox9(), { managerSilentSeconds: 600 }));
+    expect(findings).toMatchObject([{ code: 'manager-silent' }]);
+  });
+
   test('of the options, only crs and ha are kept', async () => {
     const state = proxmox9();
     state.options.crs = { ha: 'static', 'ha-rebalance-on-start': '1' };

@@ -50,6 +50,7 @@ export class ClusterState {
   permissions: Record<string, Record<string, number>> = { '/': HA_ADMINISTRATOR };
   /** Whether a requested move completes at once, or stays in flight until `finishMoves`. */
   movesAtOnce = true;
+  managerSilentSeconds = 0;
 
   constructor(public version: string) {}
 

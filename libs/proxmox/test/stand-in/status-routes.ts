@@ -115,7 +115,7 @@ function managerStatus(state: ClusterState, localNode: string) {
     quorum,
     manager_status: {
       master_node: localNode,
-      timestamp: now(),
+      timestamp: now() - state.managerSilentSeconds,
       node_status: byNode(({ online, maintenance }) =>
         !online ? 'unknown' : maintenance ? 'maintenance' : 'online',
       ),

@@ -83,8 +83,9 @@ export class LiveWrites implements OnModuleInit {
 
   /** Waiting between steps can take minutes, in which an administrator may turn writing off. */
   private async look({ stored, start }: Job): Promise<Simulation> {
-    const connection = await this.mirror.connectionOf(stored);
-    if (!connection.writable) throw new Refusal('read-only', 'Writing was turned off.');
-    return simulateNow(completed(await this.reader.read(connection), start));
+    const read = await this.reader.read(await this.mirror.connectionOf(stored));
+    const { writable } = await this.mirror.connectionOf(stored);
+    if (!writable) throw new Refusal('read-only', 'Writing was turned off.');
+    return simulateNow(completed(read, start));
   }
 }

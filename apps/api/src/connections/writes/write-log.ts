@@ -1,5 +1,5 @@
 import type { Simulation } from '@berth/engine';
-import { listOf, type Results } from '@berth/model';
+import type { Results } from '@berth/model';
 import { wayBack, withOwnSettings, withUseOf, type Call, type Courier, type Survey } from '@berth/proxmox';
 import { Injectable } from '@nestjs/common';
 import { difference, isEqual } from 'es-toolkit';
@@ -52,7 +52,7 @@ export class WriteLog {
     const applied = summariesOf(callsOf(plans));
     const expected = {
       cause: 'write',
-      summary: listOf(applied, 2),
+      summary: headlineOf(applied),
       forecast: forecastOf(start, end),
     } as const;
     let prediction: Prediction | undefined;
@@ -109,6 +109,10 @@ export class WriteLog {
       return { ...entry, next, within };
     });
   }
+}
+
+function headlineOf([first = '', ...rest]: string[]): string {
+  return rest.length === 0 ? first : `${first}, and ${rest.length} more`;
 }
 
 function entryOf({ write: { actor, summary }, steps, results }: Job): Entry {

@@ -10,6 +10,8 @@ import { describeVerdict, OutcomeTable, VERDICT_LOOKS } from './predictions';
 import { predictionsQuery, useConnection, type Connection, type Interruption } from './queries';
 
 const NEWS_MS = 3_600_000;
+/** Findings under which no preview of a failure would come true. */
+const NO_RECOVERY = ['disarmed', 'manager-silent'];
 
 /** Above every page of a connected cluster: whatever an administrator must know before trusting it. */
 export function ConnectionNotices(): ReactNode {
@@ -19,7 +21,7 @@ export function ConnectionNotices(): ReactNode {
     <>
       {connection.stale && <StaleNotice connection={connection} />}
       {connection.findings
-        .filter(({ code }) => code === 'disarmed')
+        .filter(({ code }) => NO_RECOVERY.includes(code))
         .map(({ code, message }) => (
           <Notice key={code} tone="warn">
             {message}
