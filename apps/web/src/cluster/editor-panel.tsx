@@ -1,4 +1,4 @@
-import type { Change } from '@berth/model';
+import { changeSchema, type Change } from '@berth/model';
 import { Button, CloseButton, Title } from '@mantine/core';
 import { useEffect, useId, useRef, type ReactNode } from 'react';
 import { useDraft, useTentative } from '../draft';
@@ -17,6 +17,9 @@ interface EditorPanelProps {
   children: ReactNode;
 }
 
+const FIRST_FIELD =
+  'input:enabled:not([type=hidden], [type=radio]), input[type=radio]:checked, select:enabled';
+
 export function useCloseEditor(): () => void {
   const setParams = useSetParams();
   return () => setParams({ edit: undefined, members: undefined });
@@ -31,8 +34,10 @@ export function EditorPanel({ title, changes, sentence, removal, children }: Edi
   const body = useRef<HTMLDivElement>(null);
   useTentative(changes);
   useReturnFocus();
-  useEffect(() => body.current?.querySelector<HTMLElement>('input:enabled, button:enabled')?.focus(), []);
+  useEffect(() => body.current?.querySelector<HTMLElement>(FIRST_FIELD)?.focus(), []);
 
+  const isWellFormed =
+    changes.length > 0 && changes.every((change) => changeSchema.safeParse(change).success);
   const finish = (action: () => void): void => {
     action();
     draft.setTentative([]);
@@ -68,7 +73,7 @@ export function EditorPanel({ title, changes, sentence, removal, children }: Edi
         <Button variant="default" ml="auto" onClick={close}>
           Cancel
         </Button>
-        <Button type="submit" disabled={changes.length === 0}>
+        <Button type="submit" disabled={!isWellFormed}>
           Add to draft
         </Button>
       </div>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Id, ParamLink, Soft, type Params } from '../ui';
 import { findResource, nameOf } from './catalog';
+import classes from './links.module.css';
 import { useCluster } from './view';
 
 export type Editable = 'rule' | 'resource' | 'group' | 'node';
@@ -32,11 +33,19 @@ export function ResourceLink({ id }: { id: string }): ReactNode {
   );
 }
 
-/** A sentence from the server, with each rule that it names as a link. */
+/** A sentence from the server, with each rule that it names as a link, and each guest's name beside its id. */
 export function ReasonText({ reason }: { reason: { message: string; rules?: string[] } }): ReactNode {
+  const { cluster } = useCluster().after;
   const rules = new Set(reason.rules);
-  if (rules.size === 0) return reason.message;
-  return reason.message
-    .split(/([\w-]+(?:[.:][\w-]+)*)/)
-    .map((word, index) => (rules.has(word) ? <RuleLink key={index} id={word} /> : word));
+  return reason.message.split(/([\w-]+(?:[.:][\w-]+)*)/).map((word, index) => {
+    if (rules.has(word)) return <RuleLink key={index} id={word} />;
+    const name = nameOf(findResource(cluster, word));
+    return name ? (
+      <span key={index} className={classes.named} data-name={name}>
+        {word}
+      </span>
+    ) : (
+      word
+    );
+  });
 }

@@ -64,7 +64,7 @@ function Family({ family }: { family: Chip['resource'] | undefined }): ReactNode
   return (
     <span className={classes.family}>
       <FamilyIcon size={13} aria-hidden />
-      {family.kind} {family.id}
+      {family.id} ({family.kind})
     </span>
   );
 }

@@ -2,7 +2,7 @@ import { listOf, type MoveOption } from '@berth/model';
 import { Title } from '@mantine/core';
 import { IconBan, IconFlask, IconServer, IconZzz } from '@tabler/icons-react';
 import { memo, useId, type ReactNode } from 'react';
-import { nodeLook, type ClusterView } from '../../cluster';
+import { nodeLook, ReasonText, type ClusterView } from '../../cluster';
 import { formatNumber, MeterBar, Tag, useShowMore, type Look } from '../../ui';
 import { Chips } from './chip';
 import type { Card, Chip } from './layout';
@@ -96,7 +96,9 @@ function Blockers({ option: { blockers } }: { option: MoveOption }): ReactNode {
   return (
     <div className={classes.verdict} data-tone="bad">
       <IconBan size={14} aria-hidden />
-      {blockers.map(({ message }) => message).join(' ')}
+      <span>
+        <ReasonText reason={{ message: blockers.map(({ message }) => message).join(' ') }} />
+      </span>
     </div>
   );
 }

@@ -14,6 +14,7 @@ import {
 } from '../../cluster';
 import { useCanWrite } from '../../session';
 import { countOf, Dialog, FormDialog, Notice } from '../../ui';
+import { PacemakerActions } from '../pacemaker/slots';
 import { RescueButton } from '../planning/slots';
 
 /** What is wrong with the cluster as stored. The tray says the same of a draft. */
@@ -61,7 +62,7 @@ function PendingMoves(): ReactNode {
   const { name, revision, connected, stored } = useCluster();
   const [isOpen, setOpen] = useState(false);
   const canCarryOut = useCanWrite() && !connected;
-  const moves = useQuery(previewQuery(stored, [{ changes: [] }])).data?.results[0]?.moves ?? [];
+  const result = useQuery(previewQuery(stored, [{ changes: [] }])).data?.results[0];
   const close = (): void => setOpen(false);
   const carryOut = useMutation({
     mutationFn: () =>
@@ -71,9 +72,12 @@ function PendingMoves(): ReactNode {
     onSuccess: close,
     onSettled: () => refreshCluster(name),
   });
-  if (moves.length === 0) return null;
+  // Pacemaker may also have something to stop, start or promote where it is.
+  const pending = result?.actions ?? result?.moves ?? [];
+  if (!result || pending.length === 0) return null;
 
-  const title = countOf(moves.length, 'pending move');
+  const title = countOf(pending.length, result.actions ? 'pending action' : 'pending move');
+  const list = result.actions ? <PacemakerActions result={result} /> : <MoveList moves={result.moves} />;
   const show = (
     <Button variant="default" size="compact-xs" onClick={() => setOpen(true)}>
       Show
@@ -82,7 +86,7 @@ function PendingMoves(): ReactNode {
   return (
     <>
       <Notice tone="info" title={title} action={show}>
-        The manager would make them with no change at all, so every preview includes them.
+        The manager would do this with no change at all, so every preview includes it.
       </Notice>
       {isOpen &&
         (canCarryOut ? (
@@ -93,11 +97,11 @@ function PendingMoves(): ReactNode {
             onSubmit={carryOut.mutate}
             onClose={close}
           >
-            <MoveList moves={moves} />
+            {list}
           </FormDialog>
         ) : (
           <Dialog title={title} onClose={close}>
-            <MoveList moves={moves} />
+            {list}
           </Dialog>
         ))}
     </>

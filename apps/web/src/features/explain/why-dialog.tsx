@@ -9,6 +9,7 @@ import {
   moveParams,
   PLACE_LOOKS,
   placeOf,
+  ReasonText,
   RuleLink,
   rulesOf,
   useCluster,
@@ -52,8 +53,11 @@ export function WhyDialog({ id }: { id: string }): ReactNode {
           {place && <Tag {...PLACE_LOOKS[place.state]} />}
           {shownSteps.length > 0 && <Tag tone="info" icon={IconPencil} label="With the draft" />}
           <Soft>{rules.length > 0 ? 'Rules:' : 'In no rule'}</Soft>
-          {rules.map((rule) => (
-            <RuleLink key={rule.id} id={rule.id} />
+          {rules.map((rule, index) => (
+            <span key={rule.id}>
+              <RuleLink id={rule.id} />
+              {index < rules.length - 1 && ','}
+            </span>
           ))}
           {moreRules}
         </Group>
@@ -61,7 +65,9 @@ export function WhyDialog({ id }: { id: string }): ReactNode {
           {({ explanations: { [id]: explanation } }) =>
             explanation ? (
               <>
-                <Notice tone="neutral">{explanation.summary}</Notice>
+                <Notice tone="neutral">
+                  <ReasonText reason={{ message: explanation.summary }} />
+                </Notice>
                 <VerdictTable explanation={explanation} marked={marked} />
               </>
             ) : (

@@ -2,7 +2,7 @@ import type { Change, Conflict } from '@berth/model';
 import { Anchor } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { allRules, editParams, useCluster } from '../../cluster';
+import { allRules, editParams, ReasonText, useCluster } from '../../cluster';
 import { useDraft } from '../../draft';
 import { Notice } from '../../ui';
 import { ruleSentence } from './sentence';
@@ -22,7 +22,7 @@ export function ConflictNotices({ id, conflicts, pending }: ConflictNoticesProps
   const draft = useDraft();
   return conflicts.slice(0, MOST_SHOWN).map(({ message, fix, rules }, index) => (
     <Notice key={index} tone="bad" title="The manager would drop it">
-      {message} {fix}
+      <ReasonText reason={{ message }} /> {fix}
       {allRules(cluster)
         .filter((other) => other.id !== id && rules.includes(other.id))
         .slice(0, MOST_SHOWN)

@@ -2,7 +2,7 @@ import type { Change } from '@berth/model';
 import { CloseButton } from '@mantine/core';
 import { IconFlask, IconPencil } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { useCluster } from '../../cluster';
+import { ReasonText, useCluster } from '../../cluster';
 import { describeChanges, useDraftState } from '../../draft';
 import { useShowMore } from '../../ui';
 import classes from './change-list.module.css';
@@ -32,7 +32,9 @@ export function ChangeList({ changes, onRemove }: ChangeListProps): ReactNode {
               data-tentative={isTentative || undefined}
             >
               <KindIcon size={14} aria-hidden />
-              <span className={classes.text}>{text} </span>
+              <span className={classes.text}>
+                <ReasonText reason={{ message: text }} />{' '}
+              </span>
               {note && <span className={classes.note}>{note}</span>}
               {onRemove && !isTentative && (
                 <CloseButton
