@@ -1,10 +1,11 @@
 import type { Simulation } from '@berth/engine';
-import { Refusal, type ProxmoxCluster } from '@berth/model';
+import { diffClusters, Refusal } from '@berth/model';
 import { isUseWorthStoring, withUseOf, type Survey } from '@berth/proxmox';
 import { Injectable } from '@nestjs/common';
 import { isEqual } from 'es-toolkit';
 import { DataSource, LessThanOrEqual, type EntityManager, type FindOptionsWhere } from 'typeorm';
 import { ClusterStore, type StoredCluster } from '../clusters';
+import { entryDiff, pathsIn } from '../history/entry-diff';
 import { ConnectionEntity } from './connection.entity';
 import { LiveReader, readingOf } from './live-reader';
 import { Predictions } from './predictions/predictions.service';
@@ -45,38 +46,29 @@ export class Mirror {
     return this.takeIn(stored, read, { syncedAt: LessThanOrEqual(read.startedAt), ...notBeingWritten() });
   }
 
-  /** Stores what has changed, and then the CPU and memory use apart, since that is no event for the history. */
+  /** A read that finds nothing new makes no revision, and one with nothing for the history no entry. */
   async takeIn(
     { id, name }: Named,
     read: Survey,
     onlyIf: FindOptionsWhere<ConnectionEntity> = {},
   ): Promise<void> {
     const where = { ...onlyIf, clusterId: id };
-    let isRecorded = false;
-    const storeIfChanged = (
-      quiet: boolean,
-      pick: (live: ProxmoxCluster, known: ProxmoxCluster) => ProxmoxCluster,
-    ) =>
-      this.store.update(name, ({ id: currentId, simulation: known }) => {
-        if (currentId !== id) throw new Superseded();
-        const cluster = pick(completed(read, known), proxmoxOf(known));
-        if (isEqual(cluster, known.cluster)) return undefined;
-        const next = simulateNow(cluster);
-        const within = async (manager: EntityManager): Promise<void> => {
-          await this.record(manager, where, read, known, next);
-          isRecorded = true;
-        };
-        return { ...SYNC, next, quiet, within };
-      });
+    let isNew = false;
     try {
-      await storeIfChanged(false, withUseOf);
-      const { simulation } = await storeIfChanged(true, (live, known) =>
-        isUseWorthStoring(live, known) ? live : known,
+      const { simulation } = await this.store.update(name, ({ id: currentId, simulation: known }) => {
+        if (currentId !== id) throw new Superseded();
+        const [before, live] = [proxmoxOf(known), completed(read, known)];
+        const after = isUseWorthStoring(live, before) ? live : withUseOf(live, before);
+        isNew = !isEqual(after, before);
+        if (!isNew) return undefined;
+        const next = simulateNow(after);
+        const quiet = pathsIn(entryDiff(diffClusters(before, after))).length === 0;
+        return { ...SYNC, next, quiet, within: (manager) => this.record(manager, where, read, known, next) };
+      });
+      if (isNew) return;
+      await this.dataSource.transaction((manager) =>
+        this.record(manager, where, read, simulation, simulation),
       );
-      if (!isRecorded)
-        await this.dataSource.transaction((manager) =>
-          this.record(manager, where, read, simulation, simulation),
-        );
     } catch (error) {
       if (!(error instanceof Superseded)) throw error;
     }

@@ -3,8 +3,8 @@ import type { Complain, Properties, Section } from '@berth/formats';
 import type { Change, Conflict, ProxmoxCluster } from '@berth/model';
 import { isEqual, mapValues, omit, pickBy } from 'es-toolkit';
 import { ID_KEY, type HaList, type Params } from '../wire/params';
-import { allowOnly, mergedParams, required, strictly } from './parameters';
 import { failed, STALE_DIGEST } from '../wire/wire-error';
+import { allowOnly, mergedParams, required, strictly } from './parameters';
 
 /**
  * Proxmox answers with what it was given, a default that was spelled out included, and Terraform
