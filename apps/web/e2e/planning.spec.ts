@@ -32,6 +32,10 @@ test('one click rescues what a failure strands', async ({ page, openCluster }) =
   await tray(page).getByRole('button', { name: 'Rescue' }).click();
   await expect(chip(page, 'pve2', 'vm:110')).toBeVisible();
   await expect(tray(page).getByRole('list', { name: 'Resources in trouble' })).toBeHidden();
+
+  await openPage(page, 'Resilience');
+  await page.getByRole('button', { name: 'Take it out of the draft' }).click();
+  await expect(page.getByRole('list', { name: 'Failures' })).toContainText('pve1');
 });
 
 test('maintenance says what stays, and gives a runbook', async ({

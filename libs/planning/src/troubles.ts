@@ -14,3 +14,8 @@ export function strandedOf(simulation: Simulation): string[] {
 export function rulesBehind(troubles: readonly Trouble[]): string[] {
   return uniq(troubles.flatMap(({ reasons }) => reasons.flatMap(({ rules = [] }) => rules)));
 }
+
+/** Lost quorum need not be the cause of trouble: Pacemaker can be told to ignore it. */
+export function lacksQuorum(troubles: readonly Trouble[]): boolean {
+  return troubles.some(({ reasons }) => reasons.some(({ code }) => code === 'no-quorum'));
+}

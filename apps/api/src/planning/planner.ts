@@ -52,5 +52,6 @@ function isLight(cluster: Cluster, question: SweepQuestion): boolean {
     return false;
   const changes = sumBy(steps, (step) => step.changes.length + 1);
   const items = cluster.resources.length + cluster.guests.length + 10 * cluster.nodes.length;
-  return (scenarios + changes) * items <= LIGHT_WORK;
+  const effort = cluster.options.scheduler === 'basic' ? 1 : 1.5;
+  return (scenarios + changes) * items * effort <= LIGHT_WORK;
 }

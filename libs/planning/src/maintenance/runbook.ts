@@ -63,10 +63,12 @@ function tasks(cluster: Cluster, visit: Visit): Task[] {
     return [plain(text), ...(command ? shell(command) : [])];
   });
   const away = notReturning.map(({ resource, node, why }) => `${resource} stays on ${node}. ${why}`);
+  const roles = visit.roleChanges.map(({ resource, action, node }) => `${resource} is ${action}d on ${node}`);
   const all: (Task | false)[] = [
     guests.length > 0 && [`Move or shut down what HA does not manage: ${every(guests)}.`],
     [`Put ${node} into maintenance.`, ...shell(commands.enter)],
     leaving.length > 0 && ['Wait for these moves.', ...bullets(leaving.map(describeMove))],
+    roles.length > 0 && ['Wait for these changes of role.', ...bullets(roles)],
     ...rescueTasks,
     [`Update ${node}, and reboot it if needed.`],
     ['End the maintenance.', ...shell(commands.leave)],

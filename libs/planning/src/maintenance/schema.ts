@@ -1,4 +1,4 @@
-import { moveSchema, troubleSchema, unsupportedSchema } from '@berth/model';
+import { actionSchema, moveSchema, troubleSchema, unsupportedSchema } from '@berth/model';
 import { z } from 'zod';
 import { fitSchema, judgedLoadSchema, peakSchema } from '../fit';
 import { planSchema } from '../plan';
@@ -15,6 +15,9 @@ export const visitSchema = z
     node: z.string(),
     commands: z.object({ enter: z.string(), leave: z.string() }),
     leaving: z.array(moveSchema).describe('What the manager moves by itself.'),
+    roleChanges: z
+      .array(actionSchema)
+      .describe('On Pacemaker: the promotions and demotions that go with that.'),
     staying: z.array(troubleSchema).describe('What it leaves on the node or strands, and why.'),
     rescue: rescueSchema.optional().describe('If anything stays. All that follows counts on its steps.'),
     left: z.array(z.string()).describe('What is still in trouble after the rescue.'),

@@ -4,7 +4,7 @@ import { judgeTogether } from '../fit';
 import { setStates, unmanagedByNode } from '../nodes';
 import { replay, type Instruction } from '../plan';
 import { bestPlanOf, rescueAfter } from '../rescue/rescue';
-import { loadsOfLiveNodes } from '../resilience/scenario';
+import { loadsOfLiveNodes, roleChangesIn } from '../resilience/scenario';
 import { troublesOf } from '../troubles';
 import { maintenanceCommands } from './commands';
 import type { Absentee, Visit } from './schema';
@@ -45,6 +45,7 @@ export function planVisit(
     node,
     commands: maintenanceCommands(start.cluster, node),
     leaving: entered.outcome.moves,
+    roleChanges: roleChangesIn(entered.outcome),
     staying,
     ...(rescue && { rescue }),
     left: troublesOf(during).map(({ resource }) => resource),

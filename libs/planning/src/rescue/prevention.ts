@@ -6,7 +6,7 @@ import { ruleNamed } from '../edits';
 import { concessions } from '../feasibility/concessions';
 import { nodesIn } from '../nodes';
 import { replay, type Instruction } from '../plan';
-import { rulesBehind, troublesOf } from '../troubles';
+import { lacksQuorum, rulesBehind, troublesOf } from '../troubles';
 import { bestPlanOf, rescueAfter } from './rescue';
 
 /** Steps to take now, so that an event leaves less in trouble. */
@@ -36,12 +36,10 @@ export function preventions(
   const attempt = (plan: Instruction[]): Prevention | undefined => {
     const done = context.budget.isSpent ? undefined : replay(settled, plan, context);
     if (!done?.settles) return undefined;
-    const { next, outcome } = done.end.step(event, { now: context.now });
-    return outcome.quorate
-      ? { plan, end: done.end, moves: done.moves.length, left: troublesOf(next) }
-      : undefined;
+    const left = troublesOf(done.end.step(event, { now: context.now }).next);
+    return lacksQuorum(left) ? undefined : { plan, end: done.end, moves: done.moves.length, left };
   };
-  if (!struck.outcome.quorate) {
+  if (lacksQuorum(troubles)) {
     const { cluster } = settled;
     const lacksDevice = cluster.manager === 'proxmox' && cluster.options['quorum-device-votes'] === 0;
     const withDevice = lacksDevice ? attempt([ADD_QUORUM_DEVICE]) : undefined;

@@ -5,7 +5,7 @@ import { assign } from '../feasibility/assignment';
 import { findContradiction, type Contradiction } from '../feasibility/contradiction';
 import { breaches } from '../feasibility/problem';
 import { instructionsOf, replay, toPlan, type Instruction } from '../plan';
-import { troublesOf } from '../troubles';
+import { lacksQuorum, troublesOf } from '../troubles';
 import { countOf } from '../words';
 import { breakDeadlock } from './deadlock';
 import { Loosening } from './loosen';
@@ -36,7 +36,7 @@ export function rescueAfter(
     unsupported: outcome.unsupported,
   };
   if (troubles.length === 0) return { ...blank, outcome: 'not-needed', message: 'Nothing is in trouble.' };
-  if (!outcome.quorate) {
+  if (lacksQuorum(troubles)) {
     const message = 'The cluster has lost quorum, so the manager does nothing until nodes return.';
     return { ...blank, outcome: 'impossible', message };
   }

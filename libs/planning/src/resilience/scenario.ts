@@ -1,14 +1,15 @@
 import type { Simulation } from '@berth/engine';
-import type { Move } from '@berth/model';
+import type { Action, Move, Outcome, Trouble } from '@berth/model';
 import { settle, type Context } from '../context';
 import { DEFAULT_WARNING_LEVEL, isTooFull, judgeLoad, judgeTogether, type JudgedLoad } from '../fit';
 import { nodesIn, setStates, unmanagedByNode } from '../nodes';
-import { strandedOf } from '../troubles';
+import { lacksQuorum, strandedOf } from '../troubles';
 import type { Failure, Grade, Scenario } from './schema';
 
 /** Tries failures on one settled cluster. */
 export class FailureTrial {
   private readonly unmanaged: Map<string, string[]>;
+  private readonly errorsBefore: number;
 
   constructor(
     private readonly settled: Simulation,
@@ -16,6 +17,7 @@ export class FailureTrial {
     private readonly warningLevel = DEFAULT_WARNING_LEVEL,
   ) {
     this.unmanaged = unmanagedByNode(settled);
+    this.errorsBefore = countErrors(settled.standing().troubles);
   }
 
   of(nodes: string[]): Failure {
@@ -35,9 +37,10 @@ export class FailureTrial {
       ...judgeTogether(loads),
     };
     return {
-      scenario: { nodes, grade: gradeOf(facts), ...facts },
+      scenario: { nodes, grade: gradeOf(facts, troubles, this.errorsBefore), ...facts },
       troubles,
       moves,
+      roleChanges: roleChangesIn(outcome),
       guestsDown,
       loads,
       unsupported,
@@ -61,6 +64,11 @@ export function loadsOfLiveNodes(simulation: Simulation, warningLevel = DEFAULT_
     .flatMap((load) => (offline.includes(load.node) ? [] : [judgeLoad(load, warningLevel)]));
 }
 
+/** On Pacemaker a database can fail over without any move. */
+export function roleChangesIn({ actions = [] }: Outcome): Action[] {
+  return actions.filter(({ action }) => action === 'promote' || action === 'demote');
+}
+
 export function isRestart({ action }: Move): boolean {
   return action === 'relocate' || action === 'recover';
 }
@@ -69,8 +77,14 @@ export function isSurvived({ grade }: Pick<Scenario, 'grade'>): boolean {
   return grade === 'survives' || grade === 'tight';
 }
 
-function gradeOf({ quorate, settles, stranded, fit }: Omit<Scenario, 'nodes' | 'grade'>): Grade {
-  if (!quorate) return 'loses-quorum';
-  if (stranded.length > 0) return 'strands';
-  return isTooFull(fit) || !settles ? 'tight' : 'survives';
+function gradeOf(facts: Omit<Scenario, 'nodes' | 'grade'>, troubles: Trouble[], errorsBefore: number): Grade {
+  const { quorate, settles, stranded, fit } = facts;
+  if (stranded.length > 0) return lacksQuorum(troubles) ? 'loses-quorum' : 'strands';
+  return isTooFull(fit) || !settles || !quorate || countErrors(troubles) > errorsBefore
+    ? 'tight'
+    : 'survives';
+}
+
+function countErrors(troubles: Trouble[]): number {
+  return troubles.filter(({ kind }) => kind === 'error').length;
 }

@@ -1,4 +1,4 @@
-import { moveSchema, nameSchema, troubleSchema, unsupportedSchema } from '@berth/model';
+import { actionSchema, moveSchema, nameSchema, troubleSchema, unsupportedSchema } from '@berth/model';
 import { z } from 'zod';
 import { fitSchema, judgedLoadSchema, peakSchema, warningLevelSchema } from '../fit';
 import { planSchema } from '../plan';
@@ -19,7 +19,7 @@ export const sweepOptionsSchema = z.object({
 });
 export type SweepOptions = z.infer<typeof sweepOptionsSchema>;
 
-/** From best to worst. `tight`: everything runs, but a node is too full or the cluster does not settle. */
+/** From best to worst. `tight`: nothing is stranded, but a node is too full or something else is amiss. */
 export const gradeSchema = z.enum(['survives', 'tight', 'strands', 'loses-quorum']).meta({ id: 'Grade' });
 export type Grade = z.infer<typeof gradeSchema>;
 
@@ -44,7 +44,7 @@ export const resilienceVerdictSchema = z
   .object({
     grade: gradeSchema.describe('The worst among the scenarios tried.'),
     total: z.int(),
-    notSurvived: z.int().describe('Scenarios that strand a resource or lose quorum.'),
+    notSurvived: z.int().describe('Scenarios that strand a resource, for lack of a node or of quorum.'),
     tight: z.int(),
     complete: z.boolean().describe('False if the time limit came before every scenario was tried.'),
     message: z.string(),
@@ -69,6 +69,7 @@ export const failureSchema = z
     scenario: scenarioSchema,
     troubles: z.array(troubleSchema),
     moves: z.array(moveSchema),
+    roleChanges: z.array(actionSchema).describe('On Pacemaker: promotions and demotions.'),
     guestsDown: z.array(z.string()),
     loads: z.array(judgedLoadSchema).describe('The nodes that are left.'),
     unsupported: z.array(unsupportedSchema),

@@ -100,12 +100,12 @@ function describeSurvival({ total, tight }: { total: number; tight: number }, op
 function describeLosses(failed: Scenario[], total: number): string {
   const [only, ...others] = failed;
   if (only && others.length === 0) {
-    const loss = only.quorate ? `strands ${listOf(only.stranded, 3)}` : 'loses quorum';
+    const loss = only.grade === 'strands' ? `strands ${listOf(only.stranded, 3)}` : 'loses quorum';
     return `A failure of ${listOf(only.values ?? only.nodes)} ${loss}.`;
   }
   const losses = [
-    ...(failed.some(({ quorate }) => quorate) ? ['strand resources'] : []),
-    ...(failed.some(({ quorate }) => !quorate) ? ['lose quorum'] : []),
+    ...(failed.some(({ grade }) => grade === 'strands') ? ['strand resources'] : []),
+    ...(failed.some(({ grade }) => grade === 'loses-quorum') ? ['lose quorum'] : []),
   ];
   return `${failed.length} of ${total} failures ${losses.join(' or ')}.`;
 }

@@ -6,7 +6,7 @@ import type { Growth } from './schema';
 
 /** A new node that the manager leaves empty after a failure. Then one more would change nothing. */
 export function idleNode({ scenario, loads }: Failure, added: readonly string[]): string | undefined {
-  return scenario.quorate
+  return scenario.grade !== 'loses-quorum'
     ? loads.find(({ node, running }) => running === 0 && added.includes(node))?.node
     : undefined;
 }

@@ -23,11 +23,11 @@ const apart = (id, one, other) =>
   `<rsc_colocation id="${id}" rsc="${one}" with-rsc="${other}" score="-INFINITY"/>`;
 
 /** Three nodes of 4 CPUs, with sticky resources of the given sizes, once those have started. */
-function pacemaker(sizes, constraints = [], strategy = 'default') {
+function pacemaker(sizes, constraints = [], strategy = 'default', options = {}) {
   const nodes = ['alpha', 'beta', 'gamma'];
   const cib = `<cib validate-with="pacemaker-3.9" admin_epoch="0" epoch="1" num_updates="0" have-quorum="1">
     <configuration>
-      <crm_config>${block('cluster_property_set', 'options', { 'stonith-enabled': false, 'placement-strategy': strategy })}</crm_config>
+      <crm_config>${block('cluster_property_set', 'options', { 'stonith-enabled': false, 'placement-strategy': strategy, ...options })}</crm_config>
       <nodes>${nodes.map((name, i) => `<node id="${i + 1}" uname="${name}">${block('utilization', `${name}-size`, { cpu: 4, memory: 8192 })}</node>`).join('')}</nodes>
       <resources>${Object.entries(sizes)
         .map(
@@ -72,6 +72,13 @@ describe('planning on Pacemaker', () => {
       rules: ['ab', 'ac', 'bc'],
     });
     expect(safeguards(trio(), { nodes: ['alpha'] }, context()).items[0].left).toEqual([]);
+  });
+
+  it('counts lost quorum as fatal only where the cluster heeds it', () => {
+    const grades = (policy) =>
+      sweep(pacemaker({ web: 1 }, [], 'default', { 'no-quorum-policy': policy }), { failures: 2 }, context())
+        .verdict.grade;
+    expect([grades('stop'), grades('ignore')]).toEqual(['loses-quorum', 'tight']);
   });
 
   it('finds the ban and the preference that manual moves left behind', () => {

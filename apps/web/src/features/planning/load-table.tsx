@@ -5,7 +5,7 @@ import { formatBytes, formatNumber, Soft, Tag, useShowMore, type Tone } from '..
 import type { Schemas } from './ask';
 import classes from './load-table.module.css';
 import { FIT_LOOKS, meterName } from './looks';
-import { useWarningLevel } from './parts';
+import { useWarningLevel } from './warning-level';
 
 const BASES = [
   ['configured', 'Configured'],

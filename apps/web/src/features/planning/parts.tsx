@@ -1,15 +1,13 @@
-import type { Step } from '@berth/model';
-import { Button, NumberInput } from '@mantine/core';
+import type { Action, Step } from '@berth/model';
+import { Button } from '@mantine/core';
 import { IconLayoutBoard } from '@tabler/icons-react';
 import { useNavigate } from '@tanstack/react-router';
 import { useId, type ReactNode } from 'react';
 import { ResourceLink, useCluster } from '../../cluster';
 import { useDraft } from '../../draft';
-import { Eyebrow, Id, Soft, Tag, useParam, useShowMore } from '../../ui';
+import { Eyebrow, Id, Soft, useShowMore } from '../../ui';
 import type { Schemas } from './ask';
 import classes from './planning.module.css';
-
-const DEFAULT_WARNING_LEVEL = 90;
 
 export function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
@@ -75,13 +73,18 @@ export function OpenOnBoard({ steps }: { steps: Step[] }): ReactNode {
   );
 }
 
-/** A page's description, which also says when its answers count the draft in. */
-export function Scope({ children }: { children: ReactNode }): ReactNode {
-  const hasDraft = useCluster().shownSteps.length > 0;
+export function RoleChanges({ actions }: { actions: readonly Action[] }): ReactNode {
+  if (actions.length === 0) return null;
   return (
-    <>
-      {children} {hasDraft && <Tag tone="simulated" label="With the draft" />}
-    </>
+    <Part title="Changes of role">
+      <ul className={classes.list}>
+        {actions.map(({ resource, action, node }, index) => (
+          <li key={index}>
+            <ResourceLink id={resource} /> is {action}d on {node}.
+          </li>
+        ))}
+      </ul>
+    </Part>
   );
 }
 
@@ -113,30 +116,5 @@ export function GuestList({ ids }: { ids: readonly string[] }): ReactNode {
       </ul>
       {more}
     </>
-  );
-}
-
-export function useWarningLevel(): number {
-  const level = Number(useParam('warn')[0]);
-  return level >= 1 && level <= 100 ? level : DEFAULT_WARNING_LEVEL;
-}
-
-export function WarningLevelInput(): ReactNode {
-  const [, setLevel] = useParam('warn');
-  return (
-    <NumberInput
-      aria-label="Warning level, in percent"
-      leftSection="Warn at"
-      leftSectionWidth={62}
-      leftSectionProps={{ style: { fontSize: 'var(--mantine-font-size-sm)' } }}
-      w={112}
-      suffix="%"
-      min={1}
-      max={100}
-      step={5}
-      allowDecimal={false}
-      defaultValue={useWarningLevel()}
-      onChange={(level) => setLevel(level === DEFAULT_WARNING_LEVEL ? null : String(level))}
-    />
   );
 }

@@ -3,10 +3,11 @@ import { IconAlertOctagon, IconAlertTriangle, IconBulb, IconCircleCheck } from '
 import { countBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { ReasonText } from '../../../cluster';
-import { countOf, Empty, Notice, Page, Soft, Tag, useShowMore, type Look } from '../../../ui';
+import { countOf, Empty, Notice, Soft, Tag, useShowMore, type Look } from '../../../ui';
 import { Answered } from '../answered';
 import type { Schemas } from '../ask';
-import { Offer, Scope } from '../parts';
+import { Offer } from '../parts';
+import { PlanningPage } from '../planning-page';
 import { useAnswer } from '../use-answer';
 import classes from './advice.module.css';
 
@@ -30,15 +31,15 @@ export function AdvicePage(): ReactNode {
     </Group>
   );
   return (
-    <Page
+    <PlanningPage
       title="Advice"
-      description={<Scope>What is wrong or could be simpler. Every fix has been simulated.</Scope>}
+      description="What is wrong or could be simpler. Every fix has been simulated."
       actions={tally}
     >
       <Answered pending={pending} label="Checking the rules">
         {(advice) => <Findings advice={advice} />}
       </Answered>
-    </Page>
+    </PlanningPage>
   );
 }
 

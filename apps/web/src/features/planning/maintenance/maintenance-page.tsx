@@ -2,8 +2,9 @@ import { NativeSelect, SegmentedControl } from '@mantine/core';
 import { IconTool } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useCluster } from '../../../cluster';
-import { compareNaturally, Empty, Page, useParam } from '../../../ui';
-import { Scope, WarningLevelInput } from '../parts';
+import { compareNaturally, Empty, useParam } from '../../../ui';
+import { PlanningPage } from '../planning-page';
+import { WarningLevelInput } from '../warning-level';
 import { OneNode } from './one-node';
 import { RollingUpdate } from './rolling-update';
 
@@ -39,9 +40,9 @@ export function MaintenancePage(): ReactNode {
     </>
   );
   return (
-    <Page
+    <PlanningPage
       title="Maintenance"
-      description={<Scope>What leaves a node, what stays, and what comes back.</Scope>}
+      description="What leaves a node, what stays, and what comes back."
       actions={actions}
     >
       {!node ? (
@@ -51,6 +52,6 @@ export function MaintenancePage(): ReactNode {
       ) : (
         <OneNode node={node} />
       )}
-    </Page>
+    </PlanningPage>
   );
 }

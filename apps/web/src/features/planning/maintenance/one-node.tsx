@@ -5,7 +5,8 @@ import { CodeBlock, Notice, Section, Soft } from '../../../ui';
 import { Answered } from '../answered';
 import type { Schemas } from '../ask';
 import { LoadTable } from '../load-table';
-import { Columns, Offer, OpenOnBoard, Part, useWarningLevel } from '../parts';
+import { Columns, Offer, OpenOnBoard, Part, RoleChanges } from '../parts';
+import { useWarningLevel } from '../warning-level';
 import { RescueOutcome } from '../rescue';
 import { useAnswer } from '../use-answer';
 import { concernsOf } from './concerns';
@@ -70,6 +71,7 @@ function GoingIn({ plan }: PlanProps): ReactNode {
         </Part>
       )}
       <LeftBehind visit={plan} />
+      <RoleChanges actions={plan.roleChanges} />
       <Moves title="Leaves" moves={plan.leaving} />
     </Section>
   );

@@ -8,7 +8,8 @@ import { CodeBlock, countOf, downloadText, Notice, Section, Soft, Tag, TONE_ICON
 import { Answered } from '../answered';
 import type { Schemas } from '../ask';
 import { LoadTable } from '../load-table';
-import { Columns, OpenOnBoard, Part, useWarningLevel } from '../parts';
+import { Columns, OpenOnBoard, Part, RoleChanges } from '../parts';
+import { useWarningLevel } from '../warning-level';
 import classes from '../planning.module.css';
 import { useAnswer } from '../use-answer';
 import { concernsOf, type Visit } from './concerns';
@@ -105,6 +106,7 @@ function Details({ visit }: { visit: Visit }): ReactNode {
           </Part>
         )}
         <LeftBehind visit={visit} />
+        <RoleChanges actions={visit.roleChanges} />
         <Moves title="Leaves" moves={visit.leaving} />
       </Stack>
       <Stack gap="md">

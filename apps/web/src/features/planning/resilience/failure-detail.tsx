@@ -7,7 +7,8 @@ import { Answered } from '../answered';
 import type { Schemas } from '../ask';
 import { LoadTable } from '../load-table';
 import { toneOfVerdict } from '../looks';
-import { Columns, GuestList, Offer, OpenOnBoard, Part, useWarningLevel } from '../parts';
+import { Columns, GuestList, Offer, OpenOnBoard, Part, RoleChanges } from '../parts';
+import { useWarningLevel } from '../warning-level';
 import { RescueOutcome } from '../rescue';
 import { useAnswer } from '../use-answer';
 import { labelsOf, type Scenario } from './scenarios';
@@ -36,7 +37,7 @@ export function FailureDetail({ scenario }: { scenario: Scenario }): ReactNode {
 function Consequences({ failure }: { failure: Schemas['Failure'] }): ReactNode {
   const { scenario, troubles, moves, guestsDown, loads } = failure;
   const { nodes, quorate, settles, stranded, restarts } = scenario;
-  if (!quorate) {
+  if (scenario.grade === 'loses-quorum') {
     return (
       <>
         <Notice tone="bad" title="Quorum is lost">
@@ -49,6 +50,7 @@ function Consequences({ failure }: { failure: Schemas['Failure'] }): ReactNode {
   }
   return (
     <>
+      {!quorate && <Notice tone="warn">Quorum is lost, though no resource waits for it.</Notice>}
       {!settles && (
         <Notice tone="warn" title="Never settles">
           The manager would keep moving resources for ever.
@@ -63,6 +65,7 @@ function Consequences({ failure }: { failure: Schemas['Failure'] }): ReactNode {
           )}
           {stranded.length > 0 && <Safeguards nodes={nodes} otherwise="Berth found no change that helps." />}
           {stranded.length > 0 && <Afterwards nodes={nodes} />}
+          <RoleChanges actions={failure.roleChanges} />
           <Part
             title={
               moves.length > 0

@@ -3,10 +3,11 @@ import { NativeSelect, SegmentedControl } from '@mantine/core';
 import { maxBy, uniq } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { UnsupportedNotices, useCluster } from '../../../cluster';
-import { compareNaturally, Notice, Page, useParam, useSetParams } from '../../../ui';
+import { compareNaturally, Notice, useParam, useSetParams } from '../../../ui';
 import { Answered } from '../answered';
 import type { Schemas } from '../ask';
-import { Scope, useWarningLevel, WarningLevelInput } from '../parts';
+import { PlanningPage } from '../planning-page';
+import { useWarningLevel, WarningLevelInput } from '../warning-level';
 import { useAnswer } from '../use-answer';
 import { FailureDetail } from './failure-detail';
 import { MOST_IN_MATRIX, PairMatrix } from './pair-matrix';
@@ -48,13 +49,13 @@ export function ResiliencePage(): ReactNode {
   const hint =
     attributes.length > 0 ? '' : ' Give nodes an attribute such as rack or site to fail those too.';
   return (
-    <Page
+    <PlanningPage
       title="Resilience"
-      description={<Scope>What the manager does in every failure.{hint}</Scope>}
+      description={`What the manager does in every failure.${hint}`}
       actions={actions}
     >
       <Sweep key={`${failures} ${by}`} failures={failures} by={by} />
-    </Page>
+    </PlanningPage>
   );
 }
 

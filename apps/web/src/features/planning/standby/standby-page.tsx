@@ -2,8 +2,9 @@ import { Button } from '@mantine/core';
 import { IconFileImport, IconPlus, IconServer2 } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { useCanWrite } from '../../../session';
-import { Empty, Loaded, Page, Section } from '../../../ui';
-import { Scope, WarningLevelInput } from '../parts';
+import { Empty, Loaded, Section } from '../../../ui';
+import { PlanningPage } from '../planning-page';
+import { WarningLevelInput } from '../warning-level';
 import { ImportDialog, SettingsDialog } from './dialogs';
 import { PoolCard } from './pool-card';
 import { PoolDialog } from './pool-dialog';
@@ -41,9 +42,9 @@ export function StandbyPage(): ReactNode {
     </Button>
   );
   return (
-    <Page
+    <PlanningPage
       title="Standby"
-      description={<Scope>How many spare nodes each pool keeps, and how many more it needs.</Scope>}
+      description="How many spare nodes each pool keeps, and how many more it needs."
       actions={actions}
     >
       <Loaded query={query}>
@@ -67,7 +68,7 @@ export function StandbyPage(): ReactNode {
           </>
         )}
       </Loaded>
-    </Page>
+    </PlanningPage>
   );
 }
 
