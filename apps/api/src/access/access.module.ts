@@ -2,6 +2,7 @@ import { Global, Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
 import { Authenticator } from './authenticator';
 import { Gate } from './gate';
+import { KnownActors } from './known-actors';
 import { AuthController } from './sessions/auth.controller';
 import { PasswordAttemptEntity } from './sessions/password-attempt.entity';
 import { Passwords } from './sessions/passwords';
@@ -28,7 +29,7 @@ export const ACCESS_ENTITIES = [
 @Module({
   imports: [TypeOrmModule.forFeature(ACCESS_ENTITIES)],
   controllers: [AuthController, UsersController, TokensController],
-  providers: [Authenticator, Gate, OneTimeLinks, Passwords, Sessions, Tokens, Users],
+  providers: [KnownActors, Authenticator, Gate, OneTimeLinks, Passwords, Sessions, Tokens, Users],
   exports: [Authenticator],
 })
 export class AccessModule {}

@@ -4,9 +4,13 @@ import { Config } from '../config/config';
 import { Problem } from '../http/problem';
 import { permits, type Role } from './access';
 import { Authenticator } from './authenticator';
+import { KnownActors } from './known-actors';
 import { RateLimiter } from './rate-limiter';
 
 const PUBLIC_BODY_BYTES = 64 * 1024;
+
+/** The routes that can end a session or a token, or change a role. */
+const ACCOUNT_ROUTES = /^\/api\/(auth|v1\/users|v1\/tokens)\b/;
 
 export interface GuardedRoute {
   method: string;
@@ -23,6 +27,7 @@ export class Gate {
 
   constructor(
     private readonly authenticator: Authenticator,
+    private readonly actors: KnownActors,
     { rateLimit }: Config,
   ) {
     this.limiter = new RateLimiter(rateLimit);
@@ -37,6 +42,10 @@ export class Gate {
       for (const method of [route.method].flat()) this.routes.push({ method, url: route.url, access });
     });
     server.addHook('onRequest', (request) => this.admit(request));
+    server.addHook('onSend', ({ method, routeOptions }, _reply, payload, done) => {
+      if (method !== 'GET' && ACCOUNT_ROUTES.test(routeOptions.url ?? '')) this.actors.forget();
+      done(null, payload);
+    });
   }
 
   private async admit(request: FastifyRequest): Promise<void> {

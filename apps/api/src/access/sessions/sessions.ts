@@ -6,6 +6,7 @@ import { Config } from '../../config/config';
 import { Problem } from '../../http/problem';
 import type { Actor } from '../access';
 import { digestOf, newSecret } from '../credentials';
+import { KnownActors } from '../known-actors';
 import type { UserEntity } from '../users/user.entity';
 
 const LIFETIME_S = 7 * 86_400;
@@ -16,6 +17,7 @@ export class Sessions {
   constructor(
     private readonly database: DataSource,
     private readonly config: Config,
+    private readonly actors: KnownActors,
   ) {}
 
   async start({ id, name, role, passwordHash }: UserEntity, reply: FastifyReply): Promise<Actor> {
@@ -41,11 +43,9 @@ export class Sessions {
   async actorOf(request: FastifyRequest): Promise<Actor | undefined> {
     const secret = this.secretOf(request);
     if (!secret) return undefined;
-    const [actor] = await this.database.query<Actor[]>(
-      'SELECT name, role FROM sessions JOIN users ON users.id = user_id WHERE digest = $1 AND expires_at > now()',
-      [digestOf(secret)],
-    );
-    return actor;
+    const query =
+      'SELECT name, role, expires_at AS "expiresAt" FROM sessions JOIN users ON users.id = user_id WHERE digest = $1';
+    return this.actors.find(query, digestOf(secret));
   }
 
   private async forget(request: FastifyRequest): Promise<void> {

@@ -4,6 +4,7 @@ import { DataSource } from 'typeorm';
 import { isDuplicate } from '../../database/errors';
 import type { Actor } from '../access';
 import { digestOf, newSecret } from '../credentials';
+import { KnownActors } from '../known-actors';
 import { TokenEntity } from './token.entity';
 import { DEFAULT_TOKEN_DAYS, type IssuedToken, type NewToken, type Token } from './token.schemas';
 
@@ -11,7 +12,10 @@ const DAY_MS = 86_400_000;
 
 @Injectable()
 export class Tokens {
-  constructor(private readonly database: DataSource) {}
+  constructor(
+    private readonly database: DataSource,
+    private readonly actors: KnownActors,
+  ) {}
 
   async list(): Promise<Token[]> {
     return (await this.database.manager.find(TokenEntity, { order: { name: 'ASC' } })).map(toToken);
@@ -38,14 +42,9 @@ export class Tokens {
     if (!affected) throw new Refusal('unknown-token', `There is no token "${name}".`, {}, 'missing');
   }
 
-  /** Never cached, so that a revocation holds at once in every process. */
-  async actorOf(secret: string): Promise<Actor | undefined> {
-    const [actor] = await this.database.query<Actor[]>(
-      `SELECT 'token:' || name AS name, role FROM tokens
-       WHERE digest = $1 AND (expires_at IS NULL OR expires_at > now())`,
-      [digestOf(secret)],
-    );
-    return actor;
+  actorOf(secret: string): Promise<Actor | undefined> {
+    const query = `SELECT 'token:' || name AS name, role, expires_at AS "expiresAt" FROM tokens WHERE digest = $1`;
+    return this.actors.find(query, digestOf(secret));
   }
 }
 

@@ -1,0 +1,38 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { DatabaseServer } from '../database/database-server';
+import type { Actor } from './access';
+
+interface Holder extends Actor {
+  expiresAt: Date | null;
+}
+
+/**
+ * Finds who holds a token or a session. On a server it asks every time, since another process may have
+ * revoked it. The embedded database has one writer and one connection, so there it remembers, and
+ * reads do not wait behind a long transaction.
+ */
+@Injectable()
+export class KnownActors {
+  private remembered = new Map<string, Holder>();
+
+  constructor(
+    private readonly database: DataSource,
+    private readonly server: DatabaseServer,
+  ) {}
+
+  /** `query` selects the `name`, `role` and `expiresAt` that go with the digest. */
+  async find(query: string, digest: string): Promise<Actor | undefined> {
+    // An answer that was under way during `forget` goes into the map that was dropped.
+    const { remembered } = this;
+    const key = query + digest;
+    const holder = remembered.get(key) ?? (await this.database.query<Holder[]>(query, [digest]))[0];
+    if (!holder || (holder.expiresAt && holder.expiresAt.getTime() <= Date.now())) return undefined;
+    if (this.server.embedded) remembered.set(key, holder);
+    return { name: holder.name, role: holder.role };
+  }
+
+  forget(): void {
+    this.remembered = new Map();
+  }
+}
