@@ -30,7 +30,7 @@ test('an imported constraint is edited, and shows its move, the parts of the sco
   );
   await checkAccessibility();
 
-  await tray(page).getByRole('link', { name: 'reports', exact: true }).click();
+  await tray(page).getByRole('link', { name: 'reports', exact: true }).first().click();
   await expect(dialog.getByRole('row', { name: /^db1/ })).toContainText('Inherited from backup');
   await expect(dialog.getByRole('row', { name: /^db2/ })).toContainText('cli-ban-reports-on-db2');
   await page.keyboard.press('Escape');

@@ -17,3 +17,10 @@ export function addScores(a: number, b: number): number {
 export function addToEntry(table: Table, index: number, score: number): void {
   table[index] = table[index] === ABSENT ? score : addScores(table[index]!, score);
 }
+
+/** Hands out up to `count` tables of zeros. They share one buffer, since allocating each is slow. */
+export function tableMaker(count: number, width: number): () => Table {
+  const buffer = new ArrayBuffer(count * width * Int32Array.BYTES_PER_ELEMENT);
+  let made = 0;
+  return () => new Int32Array(buffer, made++ * width * Int32Array.BYTES_PER_ELEMENT, width);
+}

@@ -88,6 +88,11 @@ describe('export', () => {
     expect(write(cluster, false)).toContain(`name="password" value="${MASK}"`);
   });
 
+  test('warns of parameters that were imported as masks', () => {
+    const { notes } = exportFiles(read(write(cluster, false)).cluster, { withSecrets: true });
+    expect(notes).toEqual([expect.stringContaining('only masks for parameters of fence')]);
+  });
+
   test('leaves out a disabled rule, and says so', () => {
     const { files, notes } = exportFiles(
       { ...cluster, rules: [{ ...cluster.rules[0], enabled: false }] },

@@ -1,4 +1,11 @@
-import { listOf, testsOf, type PacemakerCluster, type PacemakerNode, type PacemakerRule } from '@berth/model';
+import {
+  listOf,
+  MASK,
+  testsOf,
+  type PacemakerCluster,
+  type PacemakerNode,
+  type PacemakerRule,
+} from '@berth/model';
 import type { ExportOptions, ExportResult } from '../files';
 import { OPTION_SECTIONS } from './vocabulary';
 import { writeResources } from './write/resources';
@@ -72,6 +79,14 @@ export function exportPacemaker(
   if (!withSecrets && cluster.secrets) {
     notes.push(
       "Agent parameters are masked, so do not load this into a cluster. An administrator's export has them.",
+    );
+  }
+  const unknown = Object.entries(cluster.secrets ?? {}).filter(([, values]) =>
+    Object.values(values).includes(MASK),
+  );
+  if (withSecrets && unknown.length > 0) {
+    notes.push(
+      `Berth has only masks for parameters of ${listOf(unknown.map(([id]) => id))}. Set them before you load this.`,
     );
   }
   return { files: { 'cib.xml': writeXml(cib) }, notes };

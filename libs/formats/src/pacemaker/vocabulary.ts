@@ -108,8 +108,3 @@ export function secretSlots(roots: Element[]): { holder: Element; attribute: str
     )
     .filter(({ holder, attribute }) => holder.attributes[attribute] !== undefined);
 }
-
-/** Where `cluster.secrets` holds the passwords of an item's kept XML. No id contains a slash. */
-export function keptSecretsKey(owner: string): string {
-  return `${owner}/kept`;
-}

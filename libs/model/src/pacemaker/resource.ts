@@ -45,3 +45,15 @@ export function pacemakerResourceState(meta: Values): RequestedState {
 export function isPromotable({ kind, meta }: PacemakerResource): boolean {
   return kind === 'clone' && parseBoolean(meta.promotable) === true;
 }
+
+/** The members of each group and clone. The top-level resources are under `undefined`. */
+export function membersByParent(
+  resources: readonly PacemakerResource[],
+): Map<string | undefined, PacemakerResource[]> {
+  const members = new Map<string | undefined, PacemakerResource[]>();
+  for (const resource of resources) {
+    if (!members.has(resource.parent)) members.set(resource.parent, []);
+    members.get(resource.parent)!.push(resource);
+  }
+  return members;
+}

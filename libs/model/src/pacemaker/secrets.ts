@@ -15,3 +15,8 @@ export function maskChange<Change extends { op: string }>(change: Change): Chang
   if (!holder?.parameters) return change;
   return { ...change, [field]: { ...holder, parameters: maskValues(holder.parameters) } };
 }
+
+/** Where `cluster.secrets` holds the passwords of an item's kept XML. No id contains a slash. */
+export function keptSecretsKey(owner: string): string {
+  return `${owner}/kept`;
+}

@@ -2,13 +2,16 @@ import type { Action, StepResult } from '@berth/model';
 import { List, Stack, Text } from '@mantine/core';
 import { upperFirst } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { MoveList } from '../../cluster';
+import { MoveList, ResourceLink } from '../../cluster';
 import { countOf, Eyebrow, useShowMore } from '../../ui';
 
-function actionWords({ action, resource, node, from }: Action): string {
-  return action === 'migrate'
-    ? `Migrate ${resource} live from ${from} to ${node}`
-    : `${upperFirst(action)} ${resource} on ${node}`;
+function ActionWords({ action, resource, node, from }: Action): ReactNode {
+  return (
+    <>
+      {upperFirst(action)} <ResourceLink id={resource} />
+      {action === 'migrate' ? `live from ${from} to ${node}` : `on ${node}`}
+    </>
+  );
 }
 
 /** Below the moves of a step: its actions in order, and what a further run would still move. */
@@ -22,7 +25,9 @@ export function PacemakerActions({ result }: { result: StepResult }): ReactNode 
           <Eyebrow>{countOf(actions.length, 'action')}, in order</Eyebrow>
           <List type="ordered" size="sm" aria-label="Actions">
             {shown.map((action, index) => (
-              <List.Item key={index}>{actionWords(action)}</List.Item>
+              <List.Item key={index}>
+                <ActionWords {...action} />
+              </List.Item>
             ))}
           </List>
           {more}

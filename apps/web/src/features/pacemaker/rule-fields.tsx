@@ -37,8 +37,8 @@ export function ColocationFields({ cluster, rule, set }: RuleFieldsProps<ScoredC
               onChange={(withRole) => set({ withRole })}
             />
             <TextField
-              label="Same place means the same"
-              placeholder="node"
+              label="Same node attribute"
+              placeholder="#uname"
               value={rule.nodeAttribute ?? ''}
               onChange={(name) => set({ nodeAttribute: name.trim() || undefined })}
             />

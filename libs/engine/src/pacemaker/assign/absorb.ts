@@ -1,7 +1,6 @@
 import { INFINITY } from '@berth/model';
 import type { Link } from '../config/blueprint';
 import * as because from '../reasons';
-import type { Host } from '../state/host';
 import type { Scene } from '../state/scene';
 import type { LedgerEntry, Unit } from '../state/unit';
 import { addScores, type Table } from '../table';
@@ -41,91 +40,112 @@ interface Visit {
   source: Unit;
   factor: number;
   next: number;
+  isDeadEnd: boolean;
 }
 
 /** Adds to a table the wishes of the resources that are linked to its owner, directly or not. */
 export class Absorber {
+  // The state of the walk under way. A run makes thousands of walks, so they share these buffers.
+  private walk: Walk = WALKS.intoPrimitive;
+  private readonly path: Visit[] = [];
+  /** The table being added to, and how it stood before. A loop that leads back to its owner finds the latter. */
+  private target: Table;
+  private readonly original: Table;
+  /** The indexes of the nodes that are not banned. Nothing lifts a ban, so only those need a look. */
+  private readonly open: Int32Array;
+  private openCount = 0;
   private readonly amounts: Int32Array;
   private readonly sums: Int32Array;
   private readonly siteScores: Int32Array;
-  /** The table being added to, and how it stood before. A loop that leads back to its owner finds the latter. */
-  private target: Table | undefined;
-  private readonly original: Table;
+  private ledger: LedgerEntry[] | undefined;
+  /** The table as it stood when the ledger was full. */
+  private itemized: Table | undefined;
 
   constructor(private readonly scene: Scene) {
-    this.amounts = new Int32Array(scene.hosts.length);
-    this.sums = new Int32Array(scene.hosts.length);
-    this.original = new Int32Array(scene.hosts.length);
-    this.siteScores = new Int32Array(scene.hosts.length);
+    const buffer = (): Int32Array => new Int32Array(scene.hosts.length);
+    this.target = this.original = buffer();
+    this.open = buffer();
+    this.amounts = buffer();
+    this.sums = buffer();
+    this.siteScores = buffer();
   }
 
   /** Depth first, with a stack of its own, since chains can be thousands long. */
   absorb(table: Table, first: Link, walk: Walk, ledger?: LedgerEntry[]): void {
-    const { scene } = this;
-    this.target = table;
-    this.original.set(table);
-    // Nothing lifts a ban, so only the other nodes need a look.
-    const open = scene.hosts.filter(({ index }) => table[index]! > -INFINITY);
-    const path: Visit[] = [];
-    let itemized: Table | undefined;
-    const enter = (link: Link, end: Walk['from'], factor: number): void => {
-      const named = scene.unit(link[end]);
-      const source = named.blueprint.kind === 'group' ? named.children[0]! : named;
-      if (source.visiting || factor === 0 || ++scene.effort > MOST_EFFORT) return;
-      const isViable = this.weigh(table, open, link, source, factor, walk.nonNegative);
-      if (!isViable && walk.discards) return;
-      if (ledger && ledger.length > MOST_ENTRIES) itemized ??= table.slice();
-      if (ledger && !itemized) this.itemize(ledger, open, because.inherited(link, factor));
-      for (const { index } of open) table[index] = this.sums[index]!;
-      source.visiting = true;
-      path.push({ source, factor, next: isViable ? 0 : Infinity });
-    };
-
-    if (open.length > 0) enter(first, walk.from, Math.fround(first.score / INFINITY));
+    const { scene, path } = this;
+    this.begin(table, walk, ledger);
+    if (this.openCount > 0) this.enter(first, walk.from, Math.fround(first.score / INFINITY));
     while (path.length > 0) {
       const visit = path[path.length - 1]!;
-      const links = visit.source.blueprint[walk.along];
-      if (visit.next >= links.length) {
-        visit.source.visiting = false;
-        path.pop();
-        if (walk.nonNegative) for (const { index } of open) if (table[index] === FROZEN) table[index] = 1;
+      const { leaders, followers } = visit.source.blueprint;
+      const links = walk.along === 'leaders' ? leaders : followers;
+      if (visit.isDeadEnd || visit.next === links.length) {
+        this.leave();
         continue;
       }
       const link = links[visit.next++]!;
       const factor = Math.fround(Math.fround(visit.factor * link.score) / INFINITY);
-      if (walk.along === 'leaders') enter(link, 'leader', factor);
-      else if (isInfluential(scene, link)) enter(link, 'follower', factor);
+      if (walk.along === 'leaders') this.enter(link, 'leader', factor);
+      else if (isInfluential(scene, link)) this.enter(link, 'follower', factor);
     }
-    for (const host of itemized ? open : []) {
-      const [before, after] = [itemized![host.index]!, table[host.index]!];
-      const value = Math.abs(after) === INFINITY ? after : after - before;
-      if (after !== before) ledger!.push({ host, value, why: because.furtherDependents });
+    if (ledger && this.itemized) this.sumUpTheRest(ledger, this.itemized);
+  }
+
+  private begin(table: Table, walk: Walk, ledger: LedgerEntry[] | undefined): void {
+    this.target = table;
+    this.walk = walk;
+    this.ledger = ledger;
+    this.itemized = undefined;
+    let count = 0;
+    for (let index = 0; index < table.length; index++) {
+      this.original[index] = table[index]!;
+      if (table[index]! > -INFINITY) this.open[count++] = index;
+    }
+    this.openCount = count;
+  }
+
+  private enter(link: Link, end: Walk['from'], factor: number): void {
+    const { scene, target, open, sums, ledger } = this;
+    const named = scene.unit(end === 'leader' ? link.leader : link.follower);
+    const source = named.blueprint.kind === 'group' ? named.children[0]! : named;
+    if (source.visiting || factor === 0 || ++scene.effort > MOST_EFFORT) return;
+    const isViable = this.weigh(link, source, factor);
+    if (!isViable && this.walk.discards) return;
+    if (ledger && ledger.length > MOST_ENTRIES) this.itemized ??= target.slice();
+    if (ledger && !this.itemized) this.itemize(ledger, because.inherited(link, factor));
+    for (let i = 0; i < this.openCount; i++) target[open[i]!] = sums[i]!;
+    source.visiting = true;
+    this.path.push({ source, factor, next: 0, isDeadEnd: !isViable });
+  }
+
+  private leave(): void {
+    const { target, open } = this;
+    this.path.pop()!.source.visiting = false;
+    for (let i = 0; this.walk.nonNegative && i < this.openCount; i++) {
+      if (target[open[i]!] === FROZEN) target[open[i]!] = 1;
     }
   }
 
   /** Works out `amounts` and `sums` for the open nodes, and whether one of them would still be usable. */
-  private weigh(
-    table: Table,
-    open: Host[],
-    link: Link,
-    source: Unit,
-    factor: number,
-    nonNegative: boolean,
-  ): boolean {
-    const { amounts, sums } = this;
+  private weigh(link: Link, source: Unit, factor: number): boolean {
+    const { target, open, amounts, sums } = this;
+    const { hosts } = this.scene;
     const wishes = this.wishesOf(source, link);
     const bySite = link.attribute !== undefined;
     let isViable = false;
-    for (const { index, available } of open) {
-      const score = table[index]!;
+    for (let i = 0; i < this.openCount; i++) {
+      const index = open[i]!;
+      const { available } = hosts[index]!;
+      const score = target[index]!;
       const wish = available || bySite ? Math.max(wishes[index]!, -INFINITY) : -INFINITY;
       const isSkipped =
         wish === 0 || score === FROZEN || (factor < 0 && wish < 0 && !this.pushesOff(link, wish));
       const amount = isSkipped ? 0 : scale(wish, factor);
-      const sum = isSkipped ? score : addScores(score, amount);
-      amounts[index] = amount;
-      sums[index] = nonNegative && sum < 0 && score >= 0 ? (score > 0 ? FROZEN : 0) : sum;
-      isViable ||= available && sums[index] >= 0;
+      let sum = isSkipped ? score : addScores(score, amount);
+      if (sum < 0 && score >= 0 && this.walk.nonNegative) sum = score > 0 ? FROZEN : 0;
+      amounts[i] = amount;
+      sums[i] = sum;
+      if (available && sum >= 0) isViable = true;
     }
     return isViable;
   }
@@ -163,10 +183,18 @@ export class Absorber {
     return table === this.target ? this.original : table;
   }
 
-  private itemize(ledger: LedgerEntry[], open: Host[], why: LedgerEntry['why']): void {
-    for (const host of open) {
-      const value = this.amounts[host.index]!;
-      if (value !== 0) ledger.push({ host, value, why });
+  private itemize(ledger: LedgerEntry[], why: LedgerEntry['why']): void {
+    for (let i = 0; i < this.openCount; i++) {
+      const value = this.amounts[i]!;
+      if (value !== 0) ledger.push({ host: this.scene.hosts[this.open[i]!]!, value, why });
+    }
+  }
+
+  private sumUpTheRest(ledger: LedgerEntry[], itemized: Table): void {
+    for (const host of this.scene.hosts) {
+      const [before, after] = [itemized[host.index]!, this.target[host.index]!];
+      const value = Math.abs(after) === INFINITY ? after : after - before;
+      if (after !== before) ledger.push({ host, value, why: because.furtherDependents });
     }
   }
 }

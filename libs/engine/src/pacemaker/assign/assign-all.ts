@@ -1,7 +1,7 @@
 import { INFINITY } from '@berth/model';
 import type { Scene } from '../state/scene';
 import type { Unit } from '../state/unit';
-import type { Table } from '../table';
+import { tableMaker, type Table } from '../table';
 import { Absorber, WALKS } from './absorb';
 import { assignClone } from './clone';
 import { assignMembers, decide, type Assignment } from './primitive';
@@ -43,8 +43,9 @@ function inTurn(scene: Scene, absorber: Absorber): Unit[] {
     rankHosts(scene, (host) => host.baseScore),
     ({ index }) => index,
   );
+  const newTable = tableMaker(scene.roots.length, scene.hosts.length);
   const outlooks = scene.roots.map((unit): Outlook => {
-    const table = outlookOf(scene, absorber, unit);
+    const table = outlookOf(scene, absorber, unit, newTable);
     const { current, priority } = unit;
     let from = 0;
     let to = ranked.length;
@@ -84,11 +85,12 @@ function compareByNode(a: Outlook, b: Outlook, ranked: Int32Array): number {
 }
 
 /** A resource's scores with the wishes of its leaders. */
-function outlookOf(scene: Scene, absorber: Absorber, root: Unit): Table {
+function outlookOf(scene: Scene, absorber: Absorber, root: Unit, newTable: () => Table): Table {
   const unit = root.blueprint.kind === 'group' ? root.children.at(-1)! : root;
   const { leaders } = unit.blueprint;
   if (leaders.length === 0 || !scene.isViable(unit.table)) return unit.table;
-  const table = unit.table.slice();
+  const table = newTable();
+  table.set(unit.table);
   unit.visiting = true;
   for (const link of leaders) absorber.absorb(table, link, WALKS.outlook);
   unit.visiting = false;

@@ -12,11 +12,12 @@ export function applyCapacity(scene: Scene, unit: Unit): Host | undefined {
   const own = unit.blueprint.definition.demand;
   const { table } = unit;
   const pack = packDemand(scene, unit);
+  if (shortage(pack, scene.leastFree) < 0) return undefined;
   let packFits = false;
   let isTight = false;
   for (const host of scene.hosts) {
     if (!host.available || table[host.index]! < 0) continue;
-    if (shortage(pack, host) < 0) packFits = true;
+    if (shortage(pack, host.free) < 0) packFits = true;
     else isTight = true;
   }
   if (!isTight) return undefined;
@@ -24,7 +25,7 @@ export function applyCapacity(scene: Scene, unit: Unit): Host | undefined {
   const demand = packFits ? pack : own;
   const candidates = scene.hosts.filter(({ available, index }) => available && table[index]! >= 0);
   for (const host of candidates) {
-    const short = shortage(demand, host);
+    const short = shortage(demand, host.free);
     if (short < 0) continue;
     unit.reported ??= table.slice();
     const withOthers = demand[short] !== own[short];
@@ -39,8 +40,8 @@ export function applyCapacity(scene: Scene, unit: Unit): Host | undefined {
     : candidates.reduce((a, b) => ((compareFreeCapacity(a, b) || a.nameRank - b.nameRank) < 0 ? a : b));
 }
 
-/** The first dimension in which the node has too little, or -1. */
-function shortage(demand: number[], { free }: Host): number {
+/** The first dimension in which there is too little, or -1. */
+function shortage(demand: number[], free: number[]): number {
   for (let i = 0; i < demand.length; i++) if (demand[i]! > free[i]! && demand[i] !== 0) return i;
   return -1;
 }

@@ -59,7 +59,7 @@ class Spread {
 
   /** Lets an instance stay if its node is among the best that are still to be filled. */
   private *keep(instance: Unit, current: Host, max: number): Assignment {
-    const undo = checkpoint(instance);
+    const undo = checkpoint(this.scene, instance);
     const counts = [...this.counts];
     for (let reserved = 0; reserved < max - this.placed; reserved++) {
       yield* this.place(instance, current);
@@ -100,13 +100,13 @@ class Spread {
 }
 
 /** Returns what takes an instance back to how it is now. */
-function checkpoint(instance: Unit): () => void {
+function checkpoint(scene: Scene, instance: Unit): () => void {
   const saved = [instance, ...instance.children].map((unit) => {
     return { unit, table: unit.table.slice(), nextRole: unit.nextRole, entries: unit.ledger?.length ?? 0 };
   });
   return () => {
     for (const { unit, table, nextRole, entries } of saved) {
-      if (unit.assigned) occupy(unit, unit.assigned, -1);
+      if (unit.assigned) occupy(scene, unit, unit.assigned, -1);
       unit.table.set(table);
       unit.ledger?.splice(entries);
       unit.nextRole = nextRole;

@@ -44,11 +44,16 @@ export function* assignMembers(scene: Scene, absorber: Absorber, unit: Unit, pre
  */
 function isForegone(scene: Scene, { table, ledger, blueprint }: Unit, leaders: Link[]): boolean {
   if (scene.needsAllScores || ledger || blueprint.cloning || leaders.length === 0) return false;
-  const open = scene.hosts.filter(({ available, index }) => available && table[index]! > -INFINITY);
-  const isDecided = open.length === 1 && table[open[0]!.index]! >= 0;
+  let open: Host | undefined;
+  for (const host of scene.hosts) {
+    if (!host.available || table[host.index]! <= -INFINITY) continue;
+    if (open) return false;
+    open = host;
+  }
   const isLastReader = leaders.every(({ leader }) => scene.unit(leader).stage === 'assigned');
-  scene.skippedScores ||= isDecided && isLastReader;
-  return isDecided && isLastReader;
+  const skips = open !== undefined && table[open.index]! >= 0 && isLastReader;
+  scene.skippedScores ||= skips;
+  return skips;
 }
 
 function isHard({ score }: Link): boolean {
@@ -92,12 +97,15 @@ export function decide(scene: Scene, unit: Unit, preferred?: Host): void {
   unit.assigned = host;
   if (host) {
     unit.assignedScore = unit.managed ? unit.table[host.index]! : 0;
-    occupy(unit, host, 1);
+    occupy(scene, unit, host, 1);
   } else unit.nextRole = 'Stopped';
 }
 
-export function occupy({ blueprint }: Unit, host: Host, sign: 1 | -1): void {
+export function occupy({ leastFree }: Scene, { blueprint }: Unit, host: Host, sign: 1 | -1): void {
   const { demand } = blueprint.definition;
   host.load += sign;
-  for (let i = 0; i < demand.length; i++) host.free[i]! -= sign * demand[i]!;
+  for (let i = 0; i < demand.length; i++) {
+    host.free[i]! -= sign * demand[i]!;
+    if (host.available) leastFree[i] = Math.min(leastFree[i]!, host.free[i]!);
+  }
 }

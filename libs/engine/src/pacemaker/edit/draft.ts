@@ -1,4 +1,5 @@
 import {
+  membersByParent,
   Refusal,
   type ChangeOf,
   type PacemakerCluster,
@@ -85,11 +86,7 @@ function hasQuorum(nodes: PacemakerNode[]): boolean {
 }
 
 function inDocumentOrder(resources: PacemakerResource[]): PacemakerResource[] {
-  const members = new Map<string | undefined, PacemakerResource[]>();
-  for (const resource of resources) {
-    if (!members.has(resource.parent)) members.set(resource.parent, []);
-    members.get(resource.parent)!.push(resource);
-  }
+  const members = membersByParent(resources);
   const below = (parent: string | undefined): PacemakerResource[] =>
     (members.get(parent) ?? []).flatMap((resource) => [resource, ...below(resource.id)]);
   return below(undefined);

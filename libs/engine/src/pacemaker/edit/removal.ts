@@ -1,4 +1,11 @@
-import { listOf, pacemakerRuleMembers, Refusal, type ChangeOf, type PacemakerResource } from '@berth/model';
+import {
+  keptSecretsKey,
+  listOf,
+  pacemakerRuleMembers,
+  Refusal,
+  type ChangeOf,
+  type PacemakerResource,
+} from '@berth/model';
 import { mapValues, pickBy } from 'es-toolkit';
 import type { Draft } from './draft';
 import { setTransientAttribute } from './nodes';
@@ -22,8 +29,14 @@ export function deleteResource(
     if (resource.kind !== 'primitive') doomed.push(...membersOf(resource.id));
     leaveOrphans(draft, resource);
     draft.resources.delete(resource.id);
-    const owners = [resource, ...(resource.blocks ?? []), ...resource.operations].map((owner) => owner.id);
-    for (const owner of owners) for (const key of [`${owner}`, `${owner}/kept`]) draft.secrets.delete(key);
+    for (const { id: owner = resource.id } of [
+      resource,
+      ...(resource.blocks ?? []),
+      ...resource.operations,
+    ]) {
+      draft.secrets.delete(owner);
+      draft.secrets.delete(keptSecretsKey(owner));
+    }
     if (purge) purgeName(draft, resource.id);
   }
 }

@@ -56,4 +56,6 @@ export function settleHosts(scene: Scene): void {
     host.getsFenced = host.unclean && isAnyManaged && scene.canFence(host);
     host.free = names.map((name) => host.capacity(name));
   }
+  const available = hosts.filter((host) => host.available);
+  scene.leastFree = names.map((_, i) => Math.min(2 ** 30, ...available.map(({ free }) => free[i]!)));
 }

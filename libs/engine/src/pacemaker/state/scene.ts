@@ -4,7 +4,7 @@ import type { Blueprint } from '../config/blueprint';
 import type { Config } from '../config/config';
 import type { Policy } from '../config/policy';
 import * as because from '../reasons';
-import { ABSENT, type Table } from '../table';
+import { ABSENT, tableMaker, type Table } from '../table';
 import { Host } from './host';
 import { Unit } from './unit';
 
@@ -36,6 +36,8 @@ export class Scene {
   /** Tables are read after their owners' turn: for a report, in a loop, or by a clone that follows. */
   needsAllScores = false;
   skippedScores = false;
+  /** No available node has less of any capacity left. A demand below it fits everywhere. */
+  leastFree: number[] = [];
   private readonly sites = new Map<string, Int32Array>();
 
   constructor(
@@ -61,15 +63,10 @@ export class Scene {
         `Resources and clone instances times nodes may come to ${MOST_SCORES}.`,
       );
     }
-    const scores = new Int32Array(catalog.all.length * width);
-    if (!policy.symmetric) scores.fill(ABSENT);
+    const newTable = tableMaker(catalog.all.length, width);
     for (const blueprint of catalog.all) {
       const parent = blueprint.parent && this.unit(blueprint.parent);
-      const unit = new Unit(
-        blueprint,
-        parent,
-        new Int32Array(scores.buffer, blueprint.index * width * 4, width),
-      );
+      const unit = new Unit(blueprint, parent, policy.symmetric ? newTable() : newTable().fill(ABSENT));
       if (blueprint.kind !== 'primitive') unit.children = [];
       (parent?.children ?? this.roots).push(unit);
       this.units.push(unit);

@@ -1,13 +1,9 @@
-import type { Operation, PacemakerResource } from '@berth/model';
+import { membersByParent, type Operation, type PacemakerResource } from '@berth/model';
 import { element, type Element } from '../xml';
 import type { Writer } from './writer';
 
 export function writeResources(writer: Writer, resources: readonly PacemakerResource[]): Element[] {
-  const members = new Map<string | undefined, PacemakerResource[]>();
-  for (const resource of resources) {
-    if (!members.has(resource.parent)) members.set(resource.parent, []);
-    members.get(resource.parent)!.push(resource);
-  }
+  const members = membersByParent(resources);
   const writeMembers = (parent: string | undefined): Element[] =>
     (members.get(parent) ?? []).flatMap((resource) => {
       const children = writeMembers(resource.id);

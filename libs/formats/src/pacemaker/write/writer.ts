@@ -1,5 +1,6 @@
 import {
   formatScore,
+  keptSecretsKey,
   MASK,
   type Block,
   type BlockField,
@@ -7,7 +8,7 @@ import {
   type PacemakerCluster,
   type Values,
 } from '@berth/model';
-import { BLOCK_ELEMENTS, keptSecretsKey, secretSlots, usualBlockId, type Spelling } from '../vocabulary';
+import { BLOCK_ELEMENTS, secretSlots, usualBlockId, type Spelling } from '../vocabulary';
 import { descendants, element, parseXml, type Element } from '../xml';
 import { writeCondition } from './conditions';
 
