@@ -5,6 +5,8 @@ import { sumBy } from 'es-toolkit';
 export interface Demand extends Partial<Omit<PreviewRequest, 'steps' | 'motion'>> {
   steps?: Step[];
   resources?: string[];
+  /** Given in an export, which writes out every item. */
+  withSecrets?: boolean;
   motion?: string[] | boolean;
 }
 
@@ -12,6 +14,7 @@ export interface Demand extends Partial<Omit<PreviewRequest, 'steps' | 'motion'>
 const MOST_EFFORT_INLINE = 200_000;
 const PACEMAKER_FACTOR = 10;
 const PER_VERDICT = 10;
+const PER_EXPORTED_ITEM = 20;
 const MOST_VALUES_IN_AN_ANSWER = 5_000_000;
 
 /** Whether a request could hold up the event loop. Refuses one whose answer would be too large to send. */
@@ -32,7 +35,8 @@ export function isHeavy(cluster: Cluster, demand: Demand): boolean {
 
   const items = size + cluster.rules.length;
   const editing = (sumBy(steps, ({ changes }) => changes.length) * items) / 20;
-  return runs * items * perItem(cluster) + editing + values > MOST_EFFORT_INLINE;
+  const exporting = demand.withSecrets === undefined ? 0 : items * PER_EXPORTED_ITEM;
+  return runs * items * perItem(cluster) + editing + exporting + values > MOST_EFFORT_INLINE;
 }
 
 function perItem(cluster: Cluster): number {
