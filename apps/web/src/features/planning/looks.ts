@@ -31,6 +31,6 @@ export function toneOfVerdict({ grade, complete, total, unsupported }: Schemas['
 
 export const meterName = (name: string): string => (name === 'cpu' ? 'CPU' : name);
 
-export function describePeak({ node, meter, percent }: Schemas['Peak']): string {
-  return `${node} at ${Math.round(percent)}% ${meterName(meter)}`;
+export function describePeak({ node, meter, basis, percent }: Schemas['Peak']): string {
+  return `${node} at ${Math.round(percent)}% of ${meterName(meter)} ${basis === 'used' ? 'in use' : basis}`;
 }

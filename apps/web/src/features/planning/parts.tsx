@@ -3,7 +3,7 @@ import { Button } from '@mantine/core';
 import { IconLayoutBoard } from '@tabler/icons-react';
 import { useNavigate } from '@tanstack/react-router';
 import { useId, type ReactNode } from 'react';
-import { ResourceLink, useCluster } from '../../cluster';
+import { ReasonText, ResourceLink, useCluster } from '../../cluster';
 import { useDraft } from '../../draft';
 import { Eyebrow, Id, Soft, useShowMore } from '../../ui';
 import type { Schemas } from './ask';
@@ -40,7 +40,9 @@ export function Offer({ plan, after = [], isBest, children }: OfferProps): React
       <div>
         <ol id={id}>
           {shown.map((text, index) => (
-            <li key={index}>{text}</li>
+            <li key={index}>
+              <ReasonText reason={{ message: text }} />
+            </li>
           ))}
         </ol>
         {more}

@@ -1,6 +1,6 @@
 import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { UnsupportedNotices } from '../../../cluster';
+import { ReasonText, UnsupportedNotices } from '../../../cluster';
 import { CodeBlock, Notice, Section, Soft } from '../../../ui';
 import { Answered } from '../answered';
 import type { Schemas } from '../ask';
@@ -42,11 +42,12 @@ interface PlanProps {
 function Summary({ plan }: PlanProps): ReactNode {
   const concerns = concernsOf(plan);
   const tone = concerns[0]?.tone ?? 'good';
+  const message =
+    concerns.map(({ sentence }) => sentence).join(' ') ||
+    `${plan.node} drains by itself, and everything returns.`;
   return (
     <Notice tone={tone}>
-      {concerns.length > 0
-        ? concerns.map(({ sentence }) => sentence).join(' ')
-        : `${plan.node} drains by itself, and everything returns.`}
+      <ReasonText reason={{ message }} />
     </Notice>
   );
 }

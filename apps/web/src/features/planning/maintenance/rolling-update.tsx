@@ -3,7 +3,7 @@ import { Accordion, Button, Group, Stack } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { sumBy } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
-import { UnsupportedNotices, useCluster } from '../../../cluster';
+import { ReasonText, UnsupportedNotices, useCluster } from '../../../cluster';
 import { CodeBlock, countOf, downloadText, Notice, Section, Soft, Tag, TONE_ICONS } from '../../../ui';
 import { Answered } from '../answered';
 import type { Schemas } from '../ask';
@@ -101,7 +101,9 @@ function Details({ visit }: { visit: Visit }): ReactNode {
           <Part title="Rescue">
             <Soft>{rescue.message}</Soft>
             {instructions.map((text, index) => (
-              <p key={index}>{text}</p>
+              <p key={index}>
+                <ReasonText reason={{ message: text }} />
+              </p>
             ))}
           </Part>
         )}

@@ -1,6 +1,6 @@
 import type { Move } from '@berth/model';
 import type { ReactNode } from 'react';
-import { MoveList, ResourceLink, TroubleList } from '../../../cluster';
+import { MoveList, ReasonText, ResourceLink, TroubleList } from '../../../cluster';
 import { formatNumber, Soft, useShowMore } from '../../../ui';
 import { GuestList, Part } from '../parts';
 import classes from '../planning.module.css';
@@ -45,7 +45,9 @@ export function NotReturning({ visit: { notReturning } }: { visit: Visit }): Rea
           <li key={resource}>
             <ResourceLink id={resource} /> stays on {node}.
             <br />
-            <Soft>{why}</Soft>
+            <Soft>
+              <ReasonText reason={{ message: why }} />
+            </Soft>
           </li>
         ))}
       </ul>

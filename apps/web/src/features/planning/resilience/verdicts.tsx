@@ -4,7 +4,7 @@ import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { api, inCluster, unwrap } from '../../../api';
-import { derivedKey, useCluster } from '../../../cluster';
+import { derivedKey, ReasonText, useCluster } from '../../../cluster';
 import { countOf, Notice, Soft, Tag, TONE_ICONS, type Tone } from '../../../ui';
 import type { Schemas } from '../ask';
 import { toneOfVerdict } from '../looks';
@@ -12,8 +12,8 @@ import { useAnswer, type Pending } from '../use-answer';
 
 type Verdict = Schemas['ResilienceVerdict'];
 
-/** An editor changes the draft with every key. */
-const PAUSE_MS = 200;
+/** An editor changes the draft with every key, and its preview must not wait behind sweeps. */
+const PAUSE_MS = 600;
 
 function useVerdict(of: { name: string; revision: number }): UseQueryResult<Verdict> {
   return useQuery({
@@ -46,7 +46,7 @@ export function VerdictNotice({
 }): ReactNode {
   return (
     <Notice tone={toneOfVerdict(verdict)} title={title} action={action}>
-      {verdict.message} {verdict.unsupported.length > 0 && 'The real result may differ.'}
+      <ReasonText reason={verdict} /> {verdict.unsupported.length > 0 && 'The real result may differ.'}
     </Notice>
   );
 }
@@ -104,5 +104,9 @@ export function ResilienceNotice(): ReactNode {
   const { answer, isStale, error } = impact;
   if (error) return <Notice tone="neutral">Its effect on resilience is unknown. {error.message}</Notice>;
   if (!answer || isStale) return <Notice tone="neutral">Checking its effect on resilience…</Notice>;
-  return <Notice tone={EFFECT_TONES[answer.effect]}>{answer.message}</Notice>;
+  return (
+    <Notice tone={EFFECT_TONES[answer.effect]}>
+      <ReasonText reason={answer} />
+    </Notice>
+  );
 }
