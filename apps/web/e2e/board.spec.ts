@@ -64,6 +64,10 @@ test('search, the table of reasons and a move all work by keyboard', async ({
 }) => {
   await openCluster();
   await page.keyboard.press('/');
+  await page.getByRole('combobox', { name: 'Search' }).press('Escape');
+  await expect(page.getByRole('dialog')).toBeHidden();
+
+  await page.keyboard.press('/');
   await page.getByRole('combobox', { name: 'Search' }).pressSequentially('replica');
   await expect(page.getByRole('option').first()).toContainText('db-replica');
   await checkAccessibility();

@@ -127,6 +127,8 @@ function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
             leftSection={<IconSearch size={14} />}
             value={query}
             onChange={(event) => setQuery(event.currentTarget.value)}
+            onFocus={() => selectFirstOption()}
+            onKeyDown={({ key }) => key === 'Escape' && onClose()}
           />
         </Combobox.EventsTarget>
         <Combobox.Options mt="xs" aria-label="Results">

@@ -19,6 +19,8 @@ export const EDIT_LOOKS = {
 interface Entry {
   noun: string;
   name: string;
+  /** A guest's own name. */
+  label: string | undefined;
   look: Look;
   fields: { field: string; before?: string; after?: string }[];
 }
@@ -33,7 +35,14 @@ function entryOf(noun: string, name: string, edit: Edit<object>): Entry {
       after: after && formatValue(after[field], field),
     }))
     .filter((values) => (before && after) || !['none', name].includes(values.before ?? values.after ?? ''));
-  return { noun, name, fields, look: EDIT_LOOKS[before ? (after ? 'changed' : 'removed') : 'added'] };
+  const { name: label } = { ...before, ...after } as { name?: string };
+  return {
+    noun,
+    name,
+    label: label === name ? undefined : label,
+    fields,
+    look: EDIT_LOOKS[before ? (after ? 'changed' : 'removed') : 'added'],
+  };
 }
 
 function entriesOf(diff: Diff): Entry[] {
@@ -53,9 +62,11 @@ export function DiffView({ diff }: { diff: Diff }): ReactNode {
   return (
     <>
       <ul className={classes.list} aria-label="Differences">
-        {entries.map(({ noun, name, look, fields }) => (
+        {entries.map(({ noun, name, label, look, fields }) => (
           <li key={`${noun} ${name}`}>
-            <Tag {...look} /> <Soft>{noun}</Soft> <b>{name}</b>
+            <div>
+              <Tag {...look} /> <Soft>{noun}</Soft> <b>{name}</b> {label}
+            </div>
             <dl className={classes.fields}>
               {fields.map(({ field, before, after }) => (
                 <Fragment key={field}>

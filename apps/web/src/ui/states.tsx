@@ -32,7 +32,7 @@ export function Empty({ icon: Emblem, title, tone = 'neutral', actions, children
 
 export function Loading({ label = 'Loading' }: { label?: string }): ReactNode {
   return (
-    <output className={`${classes.state} ${classes.loading}`}>
+    <output className={classes.loading}>
       <Loader size="sm" color="gray" aria-hidden />
       {label}…
     </output>

@@ -27,7 +27,7 @@ export function MigrationDialog({ onClose }: { onClose: () => void }): ReactNode
       size={820}
       disabled={!migration.data || migration.data.objection !== undefined}
       onSubmit={() => {
-        draft.add(MIGRATE.map((change) => ({ ...change })));
+        draft.add(MIGRATE);
         onClose();
       }}
       onClose={onClose}

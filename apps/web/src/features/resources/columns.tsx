@@ -1,5 +1,5 @@
 import { failbackInForce, listOf, type Group, type Place, type Resource } from '@berth/model';
-import { ActionIcon, Group as Row } from '@mantine/core';
+import { ActionIcon, Flex } from '@mantine/core';
 import { IconArrowsMove, IconPencil } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import {
@@ -109,7 +109,7 @@ function RulesCell({ id }: { id: string }): ReactNode {
 function ActionsCell({ id }: { id: string }): ReactNode {
   const setParams = useSetParams();
   return (
-    <Row gap={0} justify="end" wrap="nowrap">
+    <Flex justify="end">
       <ActionIcon aria-label={`Move ${id}`} title="Move" onClick={() => setParams(moveParams(id))}>
         <IconArrowsMove size={15} />
       </ActionIcon>
@@ -122,7 +122,7 @@ function ActionsCell({ id }: { id: string }): ReactNode {
           <IconPencil size={15} />
         </ActionIcon>
       )}
-    </Row>
+    </Flex>
   );
 }
 

@@ -17,9 +17,6 @@ interface NodePrioritiesProps {
   ranked?: boolean;
 }
 
-const ordinal = (rank: number): string =>
-  `${rank}${{ one: 'st', two: 'nd', few: 'rd' }[new Intl.PluralRules('en', { type: 'ordinal' }).select(rank) as string] ?? 'th'}`;
-
 export function NodePriorities({
   label,
   nodes,
@@ -43,7 +40,7 @@ export function NodePriorities({
       <ul className={classes.list} aria-label={label}>
         {rows.map(({ name, rank }) => (
           <li key={name} className={classes.row}>
-            {ranked && <span className={classes.rank}>{ordinal(rank)}</span>}
+            {ranked && <span className={classes.rank}>{rank}.</span>}
             <span className={classes.name}>
               {name} {!known.has(name) && <Soft>not in the cluster</Soft>}
             </span>

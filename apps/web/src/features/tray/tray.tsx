@@ -17,7 +17,8 @@ export function Tray(): ReactNode {
   const view = useCluster();
   const store = useDraft();
   const { draft, canUndo } = useDraftState();
-  const [isOpen, toggle] = useOpenState(!isEmpty(draft));
+  const [edit] = useParam('edit');
+  const [isOpen, toggle] = useOpenState(!isEmpty(draft) || edit !== undefined);
   useHotkeys([['mod+Z', () => store.undo()]]);
 
   if (!isOpen) {
@@ -43,7 +44,7 @@ export function Tray(): ReactNode {
       <div className={classes.header}>
         <Title order={2}>Draft</Title>
         <output className={classes.summary}>{summaryOf(view)}</output>
-        {view.isStale && <Loader size={14} color="gray" aria-hidden />}
+        {view.isStale && <Loader className={classes.spinner} size={14} color="gray" aria-hidden />}
         {canUndo && <Tool label="Undo" onClick={() => store.undo()} icon={<IconArrowBackUp size={17} />} />}
         {!isEmpty(draft) && (
           <Tool label="Copy a link to the draft" onClick={() => void share()} icon={<IconLink size={17} />} />
@@ -51,18 +52,18 @@ export function Tray(): ReactNode {
         <Tool label="Fold the draft away" onClick={toggle} icon={<IconLayoutSidebarRight size={17} />} />
       </div>
       <div className={classes.body}>{view.steps.length > 0 ? <Contents /> : <NoChanges />}</div>
-      {!isEmpty(draft) && <Footer />}
+      {/* A link in the review that opens an editor also closes the review. */}
+      {!isEmpty(draft) && <Footer key={edit} />}
     </aside>
   );
 }
 
 /** The tray is open where it has something to show, until the user says otherwise. */
-function useOpenState(hasChanges: boolean): [boolean, () => void] {
-  const [edit] = useParam('edit');
+function useOpenState(isInUse: boolean): [boolean, () => void] {
   const isWide = useMediaQuery('(min-width: 1100px)', true, { getInitialValueInEffect: false });
   // On the board it is open from the start, so that the cards do not shift under the first drag.
   const isOnBoard = useMatchRoute()({ to: '/clusters/$name' }) !== false;
-  const byDefault = hasChanges || edit !== undefined || (isWide && isOnBoard);
+  const byDefault = isInUse || (isWide && isOnBoard);
   const [choice, setChoice] = useState<{ against: boolean }>();
   if (choice && choice.against !== byDefault) setChoice(undefined);
   return [choice ? !byDefault : byDefault, () => setChoice(choice ? undefined : { against: byDefault })];
