@@ -1,5 +1,5 @@
 import { previewWrite } from '@berth/engine';
-import { failStart, location, move, NOW, putRule, separate, together } from '@berth/testing';
+import { failStart, GiB, location, move, NOW, putRule, separate, together } from '@berth/testing';
 import { describe, expect, test } from 'vitest';
 import { run, start } from './run';
 
@@ -84,6 +84,25 @@ describe('edits', () => {
     const sketch = { on, rules: [separate('r1', a, c)] };
     expect(run(sketch, change)).toHaveLength(1);
     expect(() => write(sketch, change)).toThrow(refusal(code));
+  });
+
+  test('a write after which the manager never rests is refused', () => {
+    // The balancer judges the pair by its first member, and sends the second where it may not stay.
+    const sketch = {
+      on: { pve1: [a, b], pve2: [c, d] },
+      outsideHa: { pve1: ['vm:900'] },
+      resources: { [c]: { state: 'stopped' }, 'vm:900': { memory: 40 * GiB } },
+      rules: [
+        together('app', a, b),
+        together('db', c, d),
+        separate('apart', b, c),
+        location('db-home', [d], { pve2: 0 }, { strict: true }),
+      ],
+      options: { scheduler: 'static' },
+    };
+    const change = { op: 'set-options', options: { 'auto-rebalance': true } };
+    expect(run(sketch, change)[0].settles).toBe(false);
+    expect(() => write(sketch, change)).toThrow(refusal('does-not-settle'));
   });
 
   test('a write may leave a rule dropped that already was', () => {

@@ -8,30 +8,40 @@ export const COSTS = [
 
 /** Scores each row of costs between 0 and 1, by how much nearer it is to the ideal than to the worst. */
 export function topsis(matrix: readonly number[]): number[] {
-  const rows = matrix.length / COSTS.length;
-  const toIdeal = Array<number>(rows).fill(0);
-  const toWorst = Array<number>(rows).fill(0);
-
-  COSTS.forEach(({ weight }, column) => {
-    let [squares, ideal, worst] = [0, Infinity, -Infinity];
-    for (let row = 0; row < rows; row++) {
-      const cost = matrix[row * COSTS.length + column]!;
-      squares += cost * cost;
-      ideal = Math.min(ideal, cost);
-      worst = Math.max(worst, cost);
+  const columns = COSTS.map(({ weight }, column) => describeColumn(matrix, column, weight));
+  const scores: number[] = [];
+  for (let cell = 0; cell < matrix.length;) {
+    let toIdeal = 0;
+    let toWorst = 0;
+    for (const { scale, ideal, worst } of columns) {
+      const cost = matrix[cell++]!;
+      toIdeal += square(scale * (cost - ideal));
+      toWorst += square(scale * (cost - worst));
     }
-    const scale = weight / Math.sqrt(squares);
-    for (let row = 0; row < rows; row++) {
-      const cost = matrix[row * COSTS.length + column]!;
-      toIdeal[row]! += square(scale * (cost - ideal));
-      toWorst[row]! += square(scale * (cost - worst));
-    }
-  });
+    const total = Math.sqrt(toWorst) + Math.sqrt(toIdeal);
+    scores.push(total < 1e-13 ? 0 : roundForTies(Math.sqrt(toWorst) / total));
+  }
+  return scores;
+}
 
-  return toWorst.map((squared, row) => {
-    const total = Math.sqrt(squared) + Math.sqrt(toIdeal[row]!);
-    return total < 1e-13 ? 0 : roundForTies(Math.sqrt(squared) / total);
-  });
+interface Column {
+  /** Normalizes a cost, and weighs it. */
+  scale: number;
+  ideal: number;
+  worst: number;
+}
+
+function describeColumn(matrix: readonly number[], column: number, weight: number): Column {
+  let squares = 0;
+  let ideal = Infinity;
+  let worst = -Infinity;
+  for (let cell = column; cell < matrix.length; cell += COSTS.length) {
+    const cost = matrix[cell]!;
+    squares += cost * cost;
+    if (cost < ideal) ideal = cost;
+    if (cost > worst) worst = cost;
+  }
+  return { scale: weight / Math.sqrt(squares), ideal, worst };
 }
 
 export const square = (value: number): number => value * value;
