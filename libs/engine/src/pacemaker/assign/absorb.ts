@@ -5,8 +5,8 @@ import type { Scene } from '../state/scene';
 import type { LedgerEntry, Unit } from '../state/unit';
 import { addScores, type Table } from '../table';
 
-/** Links walked in one run, past which wishes are no longer absorbed and the result is not vouched for. */
-export const MOST_EFFORT = 20_000_000;
+/** Walking a link costs about as much as weighing this many scores. */
+const EFFORT_PER_LINK = 8;
 
 /** A ledger itemizes this many scores. What a longer walk adds after them is summed up. */
 const MOST_ENTRIES = 2000;
@@ -108,7 +108,8 @@ export class Absorber {
     const { scene, target, open, sums, ledger } = this;
     const named = scene.unit(end === 'leader' ? link.leader : link.follower);
     const source = named.blueprint.kind === 'group' ? named.children[0]! : named;
-    if (source.visiting || factor === 0 || ++scene.effort > MOST_EFFORT) return;
+    if (source.visiting || factor === 0 || scene.isExhausted) return;
+    scene.effort += EFFORT_PER_LINK + this.openCount;
     const isViable = this.weigh(link, source, factor);
     if (!isViable && this.walk.discards) return;
     if (ledger && ledger.length > MOST_ENTRIES) this.itemized ??= target.slice();

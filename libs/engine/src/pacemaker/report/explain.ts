@@ -8,7 +8,6 @@ import {
   type Scores,
   type Verdict,
 } from '@berth/model';
-import { MOST_EFFORT } from '../assign/absorb';
 import * as because from '../reasons';
 import type { Run } from '../run';
 import type { Host } from '../state/host';
@@ -40,7 +39,7 @@ function scoreOn({ reported, table }: Unit, { index }: Host): number | null {
 
 export function allScores(deciding: Run): Scores {
   const run = deciding.skippedScores ? deciding.again({ allScores: true }) : deciding;
-  if (run.effort > MOST_EFFORT && deciding.effort <= MOST_EFFORT) {
+  if (run.isExhausted && !deciding.isExhausted) {
     throw new Refusal(
       'past-limit',
       'The colocation chains are too long to list every score. Ask for one resource.',

@@ -1,11 +1,10 @@
 import { listOf, type Unsupported } from '@berth/model';
-import { MOST_EFFORT } from '../assign/absorb';
 import type { Definition } from '../config/blueprint';
 import type { Config } from '../config/config';
 import type { Run } from '../run';
 
 export function unsupportedOf(run: Run): Unsupported[] {
-  const { cluster, config, effort } = run;
+  const { cluster, config } = run;
   const bundles = cluster.resources.filter(({ kind }) => kind === 'bundle').map(({ id }) => id);
   const connections = remoteConnections(config);
   const found: (Unsupported | false)[] = [
@@ -23,7 +22,7 @@ export function unsupportedOf(run: Run): Unsupported[] {
       code: 'unread-constraint',
       message: 'The CIB has constraints that Berth could not read. They are kept, but not applied.',
     },
-    effort > MOST_EFFORT && {
+    run.isExhausted && {
       code: 'too-complex',
       message: 'The colocation rules join resources along too many paths for Berth to weigh them all.',
     },

@@ -31,7 +31,7 @@ export class Scene {
   readonly strays: Stray[] = [];
   /** What live migrations have left on record on their sources. */
   readonly departures: { position: number; history: ResourceHistory }[] = [];
-  /** How many links have been walked. Some shapes of colocation take exponential time. */
+  /** How many scores have been weighed along links. Some shapes of colocation take exponential time. */
   effort = 0;
   /** Tables are read after their owners' turn: for a report, in a loop, or by a clone that follows. */
   needsAllScores = false;
@@ -71,6 +71,11 @@ export class Scene {
       (parent?.children ?? this.roots).push(unit);
       this.units.push(unit);
     }
+  }
+
+  /** Wishes are then no longer absorbed, and the result is not vouched for. A larger cluster may take longer. */
+  get isExhausted(): boolean {
+    return this.effort > 10_000_000 + 400 * this.units.length * this.hosts.length;
   }
 
   unit(blueprint: Blueprint): Unit {

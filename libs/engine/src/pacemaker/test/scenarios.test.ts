@@ -132,6 +132,13 @@ describe('colocation', () => {
   });
 });
 
+test('colocations that take exponential time are declined', () => {
+  const resources = Array.from({ length: 30 }, (_, i) => `r${i}`);
+  const apart = rule('scored-colocation', 'apart', { sets: [{ resources }], score: -INF });
+  const { outcome } = step(cluster(...resources.map((id) => primitive(id))), [apart]);
+  expect(outcome.unsupported).toMatchObject([{ code: 'too-complex' }]);
+});
+
 describe('capacity', () => {
   test('priority decides who gets the room, and the loser learns the numbers', () => {
     const size = { utilization: { cpu: 3 } };
