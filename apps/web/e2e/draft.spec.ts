@@ -59,6 +59,23 @@ test('Apply saves the edits alone, after what somebody else wrote meanwhile', as
   await expect(card(page, 'pve5')).toContainText('Maintenance');
 });
 
+test('a draft that no longer fits the cluster says why, and is kept', async ({
+  page,
+  api,
+  openCluster,
+  expectedStatuses,
+}) => {
+  const name = await openCluster(undefined, 'resources?edit=resource:vm:112');
+  await page.getByRole('form').getByText('Stopped', { exact: true }).click();
+  await page.getByRole('button', { name: 'Add to draft' }).click();
+  await expect(tray(page)).toContainText('web-1 stops.');
+
+  expectedStatuses.push(422);
+  await api.delete(`/clusters/${name}/resources/vm:112`);
+  await expect(tray(page).getByRole('alert')).toContainText('The cluster has no resource "vm:112".');
+  await expect(tray(page)).toContainText('Edit vm:112: state stopped');
+});
+
 test('a viewer on a tablet can try things out, and is offered no write', async ({
   page,
   openCluster,

@@ -1,7 +1,15 @@
-import type { StepResult } from '@berth/model';
+import { listOf, type Place, type StepResult } from '@berth/model';
 import { Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { MoveList, OutcomeNotices, TroubleList, UnsupportedNotices, type Snapshot } from '../../cluster';
+import {
+  labelOf,
+  MoveList,
+  OutcomeNotices,
+  placeOf,
+  TroubleList,
+  UnsupportedNotices,
+  type Snapshot,
+} from '../../cluster';
 import { countOf, Eyebrow, formatNumber } from '../../ui';
 import { PacemakerActions } from '../pacemaker/slots';
 import { RescueButton } from '../planning/slots';
@@ -43,7 +51,26 @@ export function StepOutcome({ result, before, offersRescue }: StepOutcomeProps):
           <MoveList moves={moves} />
         </Stack>
       )}
-      {result.actions && <PacemakerActions result={result} />}
+      {result.actions ? (
+        <PacemakerActions result={result} />
+      ) : (
+        <StartsAndStops result={result} before={before} />
+      )}
+    </>
+  );
+}
+
+function StartsAndStops({ result, before }: StepOutcomeProps): ReactNode {
+  const sentence = (from: Place['state'], to: Place['state'], verb: string): ReactNode => {
+    const names = Object.entries(result.changed ?? {})
+      .filter(([id, { state }]) => state === to && placeOf(before, id)?.state === from)
+      .map(([id]) => labelOf(before.cluster, id));
+    return names.length > 0 && <Text>{`${listOf(names, 4)} ${verb}${names.length === 1 ? 's' : ''}.`}</Text>;
+  };
+  return (
+    <>
+      {sentence('running', 'stopped', 'stop')}
+      {sentence('stopped', 'running', 'start')}
     </>
   );
 }
