@@ -17,6 +17,7 @@ import { sequence } from './actions/sequence';
 import { Config } from './config/config';
 import { applyChanges } from './edit/apply';
 import { manualMove, moveOption } from './manual-move';
+import { neighbourhoodOf } from './neighbourhood';
 import { allScores, explain } from './report/explain';
 import { loadsOf } from './report/loads';
 import { movesOf } from './report/moves';
@@ -112,13 +113,30 @@ export class PacemakerSimulation implements Simulation {
   }
 
   explain(resource: string): Explanation {
-    if (!this.has(resource)) throw unknown('resource', resource);
-    return explain(this.run.again({ explained: [resource] }), resource);
+    return this.explainAll([resource])[0]!;
+  }
+
+  explainAll(resources: readonly string[]): Explanation[] {
+    for (const id of resources) if (!this.has(id)) throw unknown('resource', id);
+    const run = new Run(this.cluster, this.config, this.now, { explained: resources });
+    return resources.map((id) => explain(run, id));
   }
 
   motion(resource: string): MoveOption[] {
     if (!this.has(resource)) throw unknown('resource', resource);
-    return this.run.hosts.map((host) => moveOption(this.run, resource, host));
+    const near = neighbourhoodOf(this.run, resource);
+    // Another resource's failure can take a node away, which only the whole run knows.
+    return this.run.hosts.map((host) =>
+      host.available
+        ? moveOption(near, resource, near.hosts[host.index]!)
+        : moveOption(this.run, resource, host),
+    );
+  }
+
+  /** Date rules and timeouts are met in the course of a run, so it takes one to tell. */
+  holdsAt(now: Date): boolean {
+    const { clock } = this.run;
+    return now.getTime() >= clock.now && now.getTime() < clock.changesAt;
   }
 
   private has(resource: string): boolean {

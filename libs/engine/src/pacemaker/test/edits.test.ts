@@ -8,6 +8,7 @@ import {
   holder,
   imported,
   INF,
+  node,
   prefer,
   primitive,
   properties,
@@ -29,6 +30,13 @@ describe('a manual move', () => {
       { blockers: [], along: ['app'] },
       { blockers: [{ rules: ['db-on-c'] }] },
     ]);
+  });
+
+  test('is checked the same in a cluster too large to try whole for every node', () => {
+    const nodes = Array.from({ length: 40 }, (_, i) => node(`n${i}`));
+    const others = Array.from({ length: 400 }, (_, i) => primitive(`r${i}`, { 'resource-stickiness': 1 }));
+    const large = step(start, [...nodes, ...others]).next;
+    expect(large.motion('db').slice(0, 3)).toEqual(start.motion('db'));
   });
 
   test('leaves the constraint that crm_resource would', () => {

@@ -78,6 +78,8 @@ describe('location', () => {
       rule('scored-location', 'timed', { resource: 'job', clauses }),
     ]);
     expect([where(next).job, outcome.changesAt]).toEqual([home, changesAt]);
+    const end = Date.parse(changesAt ?? '2099-01-01');
+    expect([next.holdsAt(new Date(end - 1)), next.holdsAt(new Date(end))]).toEqual([true, !changesAt]);
   });
 
   test('"cannot run anywhere" is explained node by node', () => {
