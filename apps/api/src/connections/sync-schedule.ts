@@ -3,6 +3,7 @@ import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy }
 import type PgBoss from 'pg-boss';
 import { DataSource } from 'typeorm';
 import { ClusterEntity } from '../clusters/storage/cluster.entity';
+import { DatabaseServer } from '../database/database-server';
 import { Problem } from '../http';
 import { ConnectionEntity } from './connection.entity';
 import { createJobQueue } from './job-queue';
@@ -35,6 +36,7 @@ export class SyncSchedule implements OnApplicationBootstrap, OnModuleDestroy {
 
   constructor(
     private readonly dataSource: DataSource,
+    private readonly server: DatabaseServer,
     private readonly reader: LiveReader,
     private readonly mirror: Mirror,
     private readonly predictions: Predictions,
@@ -43,8 +45,11 @@ export class SyncSchedule implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   async onApplicationBootstrap(): Promise<void> {
-    await this.boss.start();
-    await this.boss.createQueue(QUEUE, { name: QUEUE, policy: 'short', retryLimit: 0 });
+    // Two processes that create the queue at once would deadlock.
+    await this.server.alone(this.dataSource, async () => {
+      await this.boss.start();
+      await this.boss.createQueue(QUEUE, { name: QUEUE, policy: 'short', retryLimit: 0 });
+    });
     this.polling = this.poll();
   }
 

@@ -5,7 +5,7 @@ import { DataSource, type DataSourceOptions } from 'typeorm';
 import type { Config } from '../config/config';
 import { SetupError } from '../config/setup-error';
 import { EmbeddedServer } from './embedded/embedded-server';
-import { MIGRATIONS_TABLE } from './migrate';
+import { lockSchema, MIGRATIONS_TABLE } from './migrate';
 import { watchForSilence } from './silence-watch';
 
 export const APPLICATION_NAME = 'berth';
@@ -54,6 +54,12 @@ export class DatabaseServer {
     const { master: pool } = dataSource.driver as unknown as { master: pg.Pool };
     watchForSilence(pool, () => new ImpatientClient({ connectionString: this.url }));
     return dataSource;
+  }
+
+  /** Keeps other processes from changing the schema during `work`, which may use any connection. */
+  async alone(database: DataSource, work: () => Promise<void>): Promise<void> {
+    if (this.embedded) return work();
+    await database.transaction((transaction) => lockSchema(transaction).then(work));
   }
 
   async close(): Promise<void> {
