@@ -18,7 +18,7 @@ export async function timeEngine(subject: Subject): Promise<Timings> {
   const start = simulate(cluster, now);
   return {
     ...(await timeSteps(subject)),
-    'Scores of a resource': await measure((run) => start.explain(subject.resource(run))),
+    'Scores of a resource': await measure((run) => start.explain([subject.resource(run)])),
     'Motion check': await measure((run) => start.motion(subject.resource(run))),
     Compile: await measure(() => simulate(cluster, now).standing()),
     Import: await measure(() => importFiles(files)),

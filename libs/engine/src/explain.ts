@@ -17,8 +17,10 @@ export function explainDraft(
     for (const item of explanations) if (moved.has(item.resource)) lastMoves.set(item.resource, item);
     end = next;
   }
+  const unmoved = resources.filter((id) => !lastMoves.has(id));
+  const decisions = [...lastMoves.values(), ...(unmoved.length > 0 ? end.explain(unmoved) : [])];
   return {
-    explanations: Object.fromEntries(resources.map((id) => [id, lastMoves.get(id) ?? end.explain(id)])),
+    explanations: Object.fromEntries(decisions.map((item) => [item.resource, item])),
     ...(request.motion && { motion: Object.fromEntries(resources.map((id) => [id, end.motion(id)])) }),
   };
 }

@@ -38,6 +38,8 @@ export interface Simulation {
   readonly cluster: Cluster;
   /** Applies the changes together, and lets the manager act on them. */
   step(changes: readonly Change[], options: StepOptions): Transition;
+  /** Whether what it reports is still true at another time, as far as date rules and timeouts go. */
+  holdsAt(now: Date): boolean;
   standing(): Standing;
   placement(): Placement;
   scores(): Scores;
@@ -46,7 +48,8 @@ export interface Simulation {
   ruleStates(): RuleState[];
   /** What the rules in force ask of any placement. */
   requirements(): Requirements;
-  explain(resource: string): Explanation;
+  /** The decision that keeps each resource where it is. Asking for many at once is far cheaper than one by one. */
+  explain(resources: readonly string[]): Explanation[];
   /** For every node: whether a manual move there is accepted, and what would move along. */
   motion(resource: string): MoveOption[];
 }

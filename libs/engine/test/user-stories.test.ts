@@ -24,7 +24,7 @@ test('a together pair does not come back after maintenance, and its explanation 
   };
   const steps = run(sketch, maintain('pve1'), restore('pve1'));
   expect(steps.map(({ moves }) => moves.length)).toEqual([2, 0]);
-  expect(steps.end.explain('vm:100').verdicts[0]).toMatchObject({
+  expect(steps.end.explain(['vm:100'])[0].verdicts[0]).toMatchObject({
     node: 'pve1',
     refusals: [{ code: 'together', rules: ['pair'], partner: 'vm:101', node: 'pve2' }],
   });

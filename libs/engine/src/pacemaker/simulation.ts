@@ -112,11 +112,7 @@ export class PacemakerSimulation implements Simulation {
     return requirementsOf(this.run);
   }
 
-  explain(resource: string): Explanation {
-    return this.explainAll([resource])[0]!;
-  }
-
-  explainAll(resources: readonly string[]): Explanation[] {
+  explain(resources: readonly string[]): Explanation[] {
     for (const id of resources) if (!this.has(id)) throw unknown('resource', id);
     const run = new Run(this.cluster, this.config, this.now, { explained: resources });
     return resources.map((id) => explain(run, id));

@@ -75,6 +75,10 @@ export class ProxmoxSimulation implements Simulation {
     };
   }
 
+  holdsAt(): boolean {
+    return true;
+  }
+
   standing(): Standing {
     const { board } = this;
     return (this.knownStanding ??= {
@@ -106,8 +110,8 @@ export class ProxmoxSimulation implements Simulation {
     return (this.knownRequirements ??= requirementsOf(this.board));
   }
 
-  explain(resource: string): Explanation {
-    return explainStanding(this.board, this.board.service(resource));
+  explain(resources: readonly string[]): Explanation[] {
+    return resources.map((id) => explainStanding(this.board, this.board.service(id)));
   }
 
   motion(resource: string): MoveOption[] {

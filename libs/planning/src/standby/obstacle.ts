@@ -20,7 +20,7 @@ export function describeObstacle(
   const { nodes, stranded, peak } = scenario;
   const crowding = moves.flatMap(({ resource, to }) => (to === peak?.node ? [resource] : []));
   const refusals = (stranded.length > 0 ? stranded : crowding).flatMap((id): Reason[] => {
-    const verdict = after.explain(id).verdicts.find(({ node }) => node === idle);
+    const verdict = after.explain([id])[0]!.verdicts.find(({ node }) => node === idle);
     return verdict?.refusals.filter(({ code }) => code !== 'together') ?? [];
   });
   const fullness = peak

@@ -3,6 +3,7 @@ import {
   moveOptionSchema,
   nameSchema,
   placementSchema,
+  type Explained,
   type Explanation,
   type MoveOption,
   type Placement,
@@ -55,8 +56,7 @@ export class PlacementController {
   @Get('resources/:id/scores')
   @Reads("Give every node's verdict on a resource", explanationSchema)
   async scores(@Call() call: ClusterCall, @Param('id') id: string): Promise<Explanation> {
-    const { simulation } = await this.desk.read(call);
-    return simulation.explain(requireItem(simulation.cluster, 'resources', id).id);
+    return (await this.explainOne(call, id, false)).explanations[id]!;
   }
 
   @Get('resources/:id/motion')
@@ -65,8 +65,7 @@ export class PlacementController {
     z.object({ items: z.array(moveOptionSchema) }),
   )
   async motion(@Call() call: ClusterCall, @Param('id') id: string): Promise<{ items: MoveOption[] }> {
-    const { simulation } = await this.desk.read(call);
-    return { items: simulation.motion(requireItem(simulation.cluster, 'resources', id).id) };
+    return { items: (await this.explainOne(call, id, true)).motion![id]! };
   }
 
   @Post('resources/:id/migrate')
@@ -92,5 +91,15 @@ export class PlacementController {
       node,
       relocate: true,
     });
+  }
+
+  private async explainOne(
+    call: ClusterCall,
+    id: string,
+    motion: boolean,
+  ): Promise<Omit<Explained, 'revision'>> {
+    const { simulation } = await this.desk.read(call);
+    requireItem(simulation.cluster, 'resources', id);
+    return this.work.ask('explain', simulation, { resources: [id], motion });
   }
 }

@@ -4,33 +4,28 @@ import type { StoredCluster } from './stored-cluster';
 
 /** Resources and rules, over all the clusters that one process keeps compiled. */
 const MOST_ITEMS = 400_000;
-/** Pacemaker's date rules and failure timeouts make its standing depend on the time. */
-const PACEMAKER_FRESH_MS = 60_000;
 
 /** The newest known revision of each recently used cluster, compiled. */
 export class ClusterCache {
-  private readonly entries = new LRUCache<string, { stored: StoredCluster; compiledAt: number }>({
+  private readonly entries = new LRUCache<string, StoredCluster>({
     maxSize: MOST_ITEMS,
-    sizeCalculation: ({ stored: { simulation } }) =>
+    sizeCalculation: ({ simulation }) =>
       100 + simulation.cluster.resources.length + simulation.cluster.rules.length,
   });
 
   get(name: string): StoredCluster | undefined {
-    const entry = this.entries.get(name);
-    if (!entry) return undefined;
-    const { cluster } = entry.stored.simulation;
-    if (cluster.manager === 'pacemaker' && Date.now() - entry.compiledAt > PACEMAKER_FRESH_MS) {
-      entry.stored = { ...entry.stored, simulation: simulate(cluster, new Date()) };
-      entry.compiledAt = Date.now();
-    }
-    return entry.stored;
+    const [stored, now] = [this.entries.get(name), new Date()];
+    if (!stored || stored.simulation.holdsAt(now)) return stored;
+    const recompiled = { ...stored, simulation: simulate(stored.simulation.cluster, now) };
+    this.entries.set(name, recompiled);
+    return recompiled;
   }
 
   /** A slow load never replaces the result of a later write. */
   put(stored: StoredCluster): StoredCluster {
-    const known = this.entries.peek(stored.name)?.stored;
+    const known = this.entries.peek(stored.name);
     if (known?.id !== stored.id || known.revision < stored.revision) {
-      this.entries.set(stored.name, { stored, compiledAt: Date.now() });
+      this.entries.set(stored.name, stored);
     }
     return stored;
   }

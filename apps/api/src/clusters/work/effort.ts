@@ -36,7 +36,10 @@ export function isHeavy(cluster: Cluster, demand: Demand): boolean {
   const items = size + cluster.rules.length;
   const editing = (sumBy(steps, ({ changes }) => changes.length) * items) / 20;
   const exporting = demand.withSecrets === undefined ? 0 : items * PER_EXPORTED_ITEM;
-  return runs * items * perItem(cluster) + editing + exporting + values > MOST_EFFORT_INLINE;
+  // Pacemaker's motion check can take a run for each node.
+  const checked = motion === true ? resources.length : motion ? runs * motion.length : 0;
+  const trials = cluster.manager === 'pacemaker' ? checked * nodes : 0;
+  return (runs + trials) * items * perItem(cluster) + editing + exporting + values > MOST_EFFORT_INLINE;
 }
 
 function perItem(cluster: Cluster): number {

@@ -89,7 +89,7 @@ describe('location', () => {
       prefer('web', 'b', 10),
       setState('b', 'maintenance'),
     ]);
-    const codes = next.explain('web').verdicts.map(({ refusals }) => refusals.map(({ code }) => code));
+    const codes = next.explain(['web'])[0].verdicts.map(({ refusals }) => refusals.map(({ code }) => code));
     expect(codes).toEqual([['location'], ['node-maintenance'], ['opt-in']]);
     expect(outcome.troubles).toMatchObject([{ resource: 'web', kind: 'stranded' }]);
   });
@@ -106,7 +106,7 @@ describe('colocation', () => {
       prefer('app', 'b', 100),
       prefer('cache', 'b', 40),
     );
-    const { parts } = start.explain('db').verdicts[1];
+    const { parts } = start.explain(['db'])[0].verdicts[1];
     expect(parts).toMatchObject([
       { partner: 'app', value: 50 },
       { partner: 'cache', value: 20 },
