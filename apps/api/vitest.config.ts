@@ -5,6 +5,7 @@ export default defineProject({
   test: {
     name: 'api',
     include: ['{src,test}/**/*.test.ts'],
+    exclude: ['test/drills/**'],
     globalSetup: 'test/support/global-setup.ts',
     isolate: false,
     testTimeout: 120_000,

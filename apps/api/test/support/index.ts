@@ -4,6 +4,7 @@ import { Client } from './client';
 export * from './accounts';
 export * from './client';
 export * from './events';
+export * from './for-test';
 export * from './server';
 export * from './storage';
 
