@@ -89,6 +89,9 @@ export function exportPacemaker(
       `Berth has only masks for parameters of ${listOf(unknown.map(([id]) => id))}. Set them before you load this.`,
     );
   }
+  if (options['quorum-device-votes'] > 0 || cluster.nodes.some(({ votes }) => votes !== 1)) {
+    notes.push('A CIB holds neither votes nor a quorum device. They belong in corosync.conf.');
+  }
   return { files: { 'cib.xml': writeXml(cib) }, notes };
 }
 

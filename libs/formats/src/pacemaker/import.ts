@@ -39,8 +39,7 @@ export function importPacemaker(files: Files): ImportResult<PacemakerCluster> {
     const votes = readCorosync(file, text, report);
     if (!votes)
       report.error('stray-file', 'A Pacemaker cluster is a CIB and, if you like, corosync.conf.', { file });
-    if (votes?.deviceVotes)
-      report.warn('quorum-setting', "Berth does not count a quorum device's votes.", { file });
+    if (votes?.deviceVotes) cluster.options['quorum-device-votes'] = votes.deviceVotes;
     for (const node of cluster.nodes) node.votes = votes?.nodes.get(node.name) ?? node.votes;
   }
   report.refuseIfBroken();

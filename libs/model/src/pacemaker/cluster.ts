@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { votesSchema } from '../base';
 import { nameSchema } from '../text';
 import { blockSchema, keptSchema } from './block';
 import { pacemakerNodeSchema } from './node';
@@ -15,6 +16,7 @@ export const pacemakerOptionsSchema = z
     operationDefaults: valuesSchema,
     tickets: z.record(nameSchema, ticketStateSchema),
     tags: z.record(nameSchema, z.array(nameSchema)).describe('Named lists of resources, for use in rules.'),
+    'quorum-device-votes': votesSchema.describe('0 without a quorum device.'),
     blocks: z.array(blockSchema).optional(),
   })
   .meta({ id: 'PacemakerOptions' });
@@ -48,6 +50,7 @@ export const EMPTY_PACEMAKER_CLUSTER: PacemakerCluster = {
     operationDefaults: {},
     tickets: {},
     tags: {},
+    'quorum-device-votes': 0,
   },
   nodes: [],
   resources: [],

@@ -3,7 +3,7 @@ import { Fieldset, SimpleGrid, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useOptions } from '../../cluster';
 import { useCanWrite } from '../../session';
-import { Section } from '../../ui';
+import { CountField, Section } from '../../ui';
 import { Choice } from './fields';
 import { SettingFields } from './setting-fields';
 
@@ -44,6 +44,17 @@ export function PacemakerOptions({ cluster }: { cluster: PacemakerCluster }): Re
             othersLabel="Other defaults"
             values={options.resourceDefaults}
             onChange={(resourceDefaults) => set({ resourceDefaults })}
+          />,
+        )}
+      </Section>
+      <Section title="Quorum">
+        {fields(
+          <CountField
+            label="Votes of the quorum device"
+            description="0 if there is none."
+            max={1000}
+            value={options['quorum-device-votes']}
+            onChange={(votes) => set({ 'quorum-device-votes': votes })}
           />,
         )}
       </Section>

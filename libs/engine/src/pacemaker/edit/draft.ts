@@ -9,8 +9,8 @@ import {
   type PacemakerRule,
   type Values,
 } from '@berth/model';
-import { sumBy } from 'es-toolkit';
 import { ItemList } from '../../item-list';
+import { hasQuorum } from '../../quorum';
 
 /** A cluster under edit. */
 export class Draft {
@@ -63,7 +63,7 @@ export class Draft {
       nodes,
       resources: this.regrouped ? inDocumentOrder(resources) : resources,
       rules: this.rules.toArray(),
-      quorate: this.membershipChanged ? hasQuorum(nodes) : cluster.quorate,
+      quorate: this.membershipChanged ? isQuorate(nodes, this.options) : cluster.quorate,
       ...(secrets && { secrets }),
     };
   }
@@ -77,12 +77,13 @@ export class Draft {
   }
 }
 
-/** A majority of the votes, or one node of two, as with corosync's two_node. */
-function hasQuorum(nodes: PacemakerNode[]): boolean {
-  const voters = nodes.filter(({ type }) => type !== 'remote');
-  const votes = sumBy(voters, (node) => node.votes);
-  const present = sumBy(voters, (node) => (node.status?.member ? node.votes : 0));
-  return present * 2 > votes || voters.length === 0 || (voters.length === 2 && votes === 2 && present === 1);
+/** Two nodes with a vote each are taken to use two_node, as pcs sets them up. */
+function isQuorate(nodes: PacemakerNode[], options: PacemakerOptions): boolean {
+  const voters = nodes
+    .filter(({ type }) => type !== 'remote')
+    .map(({ votes, status }) => ({ votes, isPresent: status?.member === true }));
+  const twoNode = voters.every(({ votes }) => votes === 1);
+  return hasQuorum({ voters, deviceVotes: options['quorum-device-votes'], twoNode });
 }
 
 function inDocumentOrder(resources: PacemakerResource[]): PacemakerResource[] {

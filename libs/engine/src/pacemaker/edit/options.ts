@@ -22,4 +22,5 @@ export function setOptions(draft: Draft, input: unknown): void {
     for (const member of members) if (!known?.includes(member)) draft.resources.get(member);
   }
   draft.options = { ...options, ...settings };
+  draft.membershipChanged ||= draft.options['quorum-device-votes'] !== options['quorum-device-votes'];
 }

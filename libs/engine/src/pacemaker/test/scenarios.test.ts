@@ -201,6 +201,12 @@ describe('actions', () => {
     expect(outcome).toMatchObject({ quorate: false, troubles: [{ reasons: [{ code: 'no-quorum' }] }] });
   });
 
+  test('a quorum device lets the last of three nodes go on', () => {
+    const start = cluster(primitive('web'), { op: 'set-options', options: { 'quorum-device-votes': 2 } });
+    const { next, outcome } = step(start, [setState('a', 'offline'), setState('b', 'offline')]);
+    expect([outcome.quorate, where(next)]).toEqual([true, { web: 'c' }]);
+  });
+
   test('a ticket that is not granted keeps its resource down', () => {
     const start = cluster(primitive('web'), rule('ticket', 'site', { resource: 'web', ticket: 'east' }));
     expect(where(start).web).toBe('');

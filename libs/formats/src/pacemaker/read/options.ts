@@ -34,6 +34,7 @@ export function readOptions(
     operationDefaults: read('operationDefaults'),
     tickets: Object.fromEntries(tickets),
     tags: Object.fromEntries(tags),
+    'quorum-device-votes': 0,
     ...blocks.layout(),
   };
   if (/^pacemaker-[0-2]\./.test(schema ?? '')) {
