@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { timeEngine, timeSteps } from './engine';
 import { previewsPerSecond, timeHttp } from './http';
+import { printLimits } from './limits';
 import type { Timings } from './measure';
 import { timeCommand, timePeer } from './processes';
 import { printRatios } from './ratios';
@@ -97,6 +98,8 @@ const PARTS: Record<string, () => Promise<void>> = {
 
   command: () =>
     bySize('The command', async (item) => ({ '`berth preview`': await timeCommand(scratch, item) })),
+
+  limits: () => printLimits(withServer, Number(options.seed)),
 
   async process() {
     const large = subject('proxmox', 64, 10_000);
