@@ -21,6 +21,7 @@ describe('refusals', () => {
     ['┌──────┬──────┐\n│ id │', 'line 1', '--output-format json'],
     ['nodelist {\n  node {\n', 'line 1', 'never closed'],
     ['v\0m\0:\0', 'line 1', 'UTF-16'],
+    ['vm: 100\n\tstate\ud800 started\n', 'line 2', 'half of a character'],
     ['Dear admin,\nplease look.', 'line 1', 'cannot tell what this file is'],
   ])('%j', (f, line, cause) => {
     const { message } = refusal({ f });

@@ -9,12 +9,23 @@ import { Report } from './report';
 export function importFiles(files: Files): ImportResult {
   const texts = Object.values(files);
   refusePastLimits(texts);
+  refuseBrokenCharacters(files);
   return texts.some(isCib) ? importPacemaker(files) : importProxmox(files);
 }
 
 /** Whether a text describes a cluster at all, for picking files out of a folder. */
 export function isClusterFile(text: string): boolean {
   return isCib(text) || isProxmoxFile(text);
+}
+
+/** Half of a surrogate pair can be neither stored nor written to a file. */
+function refuseBrokenCharacters(files: Files): void {
+  for (const [file, text] of Object.entries(files)) {
+    const offset = text.search(/\p{Cs}/u);
+    if (offset < 0) continue;
+    const line = text.slice(0, offset).split('\n').length;
+    new Report().refuse('not-text', 'This line holds half of a character.', { file, line });
+  }
 }
 
 function refusePastLimits(texts: string[]): void {

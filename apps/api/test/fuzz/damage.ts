@@ -3,6 +3,7 @@ import fc from 'fast-check';
 const SCRAPS = [
   ...'\0\r\n\t\ud800\ufeff<>&"\'{}[]:,=#%\\'.split(''),
   ...'-1 1e999 99999999999999999999 INFINITY null true [] {} __proto__ constructor &#0; <a/> ]]>'.split(' '),
+  ...String.raw`\u0000 \ud800 %00 %ED%A0%80 &#xD800;`.split(' '),
   'x'.repeat(5000),
 ];
 
