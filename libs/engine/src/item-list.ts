@@ -1,6 +1,14 @@
-import { alreadyExists, keyOf, unknown, type Collection, type ItemOf } from '@berth/model';
+import { alreadyExists, keyOf, LIMITS, Refusal, unknown, type Collection, type ItemOf } from '@berth/model';
 
 type Items = readonly ItemOf<Collection>[];
+
+const MOST = {
+  node: LIMITS.nodes,
+  resource: LIMITS.resources,
+  guest: LIMITS.resources,
+  rule: LIMITS.rules,
+  group: LIMITS.rules,
+};
 
 /** Collections are never changed in place, so one index serves every step that starts from them. */
 const indexes = new WeakMap<Items, ReadonlyMap<string, number>>();
@@ -15,12 +23,15 @@ function indexOf(items: Items): ReadonlyMap<string, number> {
 export class ItemList<Item extends ItemOf<Collection>> {
   /** A copy of the items from the first edit on, with holes where some were deleted. */
   private slots: (Item | undefined)[] | undefined;
+  private size: number;
   private readonly appended = new Map<string, number>();
 
   constructor(
     private readonly noun: Parameters<typeof unknown>[0],
     private readonly original: Item[],
-  ) {}
+  ) {
+    this.size = original.length;
+  }
 
   find(key: string): Item | undefined {
     const position = this.positionOf(key);
@@ -42,12 +53,14 @@ export class ItemList<Item extends ItemOf<Collection>> {
     const key = keyOf(item);
     const slots = (this.slots ??= [...this.original]);
     if (this.find(key)) slots[this.positionOf(key)!] = item;
-    else this.appended.set(key, slots.push(item) - 1);
+    else if (++this.size <= MOST[this.noun]) this.appended.set(key, slots.push(item) - 1);
+    else throw new Refusal('past-limit', `A cluster has at most ${MOST[this.noun]} ${this.noun}s.`);
   }
 
   delete(key: string): Item {
     const item = this.get(key);
     (this.slots ??= [...this.original])[this.positionOf(key)!] = undefined;
+    this.size--;
     return item;
   }
 

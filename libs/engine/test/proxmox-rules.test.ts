@@ -1,4 +1,5 @@
 import { previewWrite } from '@berth/engine';
+import { LIMITS } from '@berth/model';
 import { failStart, GiB, location, move, NOW, putRule, separate, together } from '@berth/testing';
 import { describe, expect, test } from 'vitest';
 import { run, start } from './run';
@@ -108,6 +109,13 @@ describe('edits', () => {
   test('a write may leave a rule dropped that already was', () => {
     const sketch = { on, rules: [together('r1', a)] };
     expect(write(sketch, putRule(separate('r2', c, d))).steps[0].droppedRules).toEqual(['r1']);
+  });
+
+  test('changes cannot grow a cluster past its limits', () => {
+    const adding = (count) =>
+      Array.from({ length: count }, (_, i) => ({ op: 'add-node', node: { name: `new${i}` } }));
+    expect(run({ on }, adding(LIMITS.nodes - 3)).end.cluster.nodes).toHaveLength(LIMITS.nodes);
+    expect(() => run({ on }, adding(LIMITS.nodes - 2))).toThrow(refusal('past-limit'));
   });
 
   test('a node that holds guests cannot be deleted', () => {

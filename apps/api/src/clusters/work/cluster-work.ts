@@ -1,6 +1,6 @@
 import { simulate, type Simulation } from '@berth/engine';
 import { importFiles, type Files, type ImportResult } from '@berth/formats';
-import type { PreviewRequest } from '@berth/model';
+import { LIMITS, type PreviewRequest } from '@berth/model';
 import { Injectable } from '@nestjs/common';
 import { sumBy } from 'es-toolkit';
 import { WorkerPool } from '../../workers/worker-pool';
@@ -17,8 +17,10 @@ export class ClusterWork {
   constructor(private readonly pool: WorkerPool) {}
 
   async import(files: Files): Promise<ImportResult> {
-    const isSmall = sumBy(Object.values(files), ({ length }) => length) <= MOST_CHARACTERS_INLINE;
-    return isSmall ? importFiles(files) : this.pool.run<typeof importJob>('import', files);
+    const size = sumBy(Object.values(files), ({ length }) => length);
+    // Files past the limit are refused at once, so they need not be copied to a worker first.
+    const isQuick = size <= MOST_CHARACTERS_INLINE || size > LIMITS.importBytes;
+    return isQuick ? importFiles(files) : this.pool.run<typeof importJob>('import', files);
   }
 
   async ask<Name extends Job>(

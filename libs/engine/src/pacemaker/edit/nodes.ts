@@ -1,6 +1,5 @@
 import {
   freshStatus,
-  LIMITS,
   pacemakerNodeSettingsSchema,
   pacemakerNodeState,
   Refusal,
@@ -15,8 +14,6 @@ import { requireAmounts } from './values';
 export function addNode(draft: Draft, { node: { name, ...settings } }: ChangeOf<'add-node'>): void {
   if (!/^[\w][\w.-]*$/.test(name)) throw new Refusal('invalid-name', `"${name}" is not a host name.`);
   const nodes = draft.nodes.toArray();
-  if (nodes.length >= LIMITS.nodes)
-    throw new Refusal('past-limit', `A cluster has at most ${LIMITS.nodes} nodes.`);
   const cibId = String(Math.max(0, ...nodes.map((node) => Number(node.cibId) || 0)) + 1);
   const status = freshStatus(nextRank(draft), true);
   draft.nodes.add({ name, cibId, state: 'online', votes: 1, attributes: {}, utilization: {}, status });
