@@ -1,10 +1,11 @@
+import type { Manager } from '@berth/model';
 import { Button, Menu } from '@mantine/core';
 import { IconCheck, IconSelector } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { Link, Outlet, useParams } from '@tanstack/react-router';
-import { Fragment, type ReactNode } from 'react';
+import { Fragment, memo, type ReactNode } from 'react';
 import { hasStatus } from '../api';
-import { ClusterProvider, clustersQuery, MANAGER_NAMES, stateQuery, useCluster } from '../cluster';
+import { ClusterProvider, clustersQuery, MANAGER_NAMES, stateQuery, useCluster, type Tab } from '../cluster';
 import { ConnectionBadge, ConnectionNotices } from '../features/connection/slots';
 import { MoveDialog } from '../features/explain/move-dialog';
 import { WhyDialog } from '../features/explain/why-dialog';
@@ -25,7 +26,7 @@ export function ClusterFrame(): ReactNode {
   if (data && !isGone) {
     return (
       <ClusterProvider key={name} stored={data}>
-        <Workspace />
+        <Workspace name={name} manager={data.cluster.manager} />
       </ClusterProvider>
     );
   }
@@ -42,14 +43,19 @@ export function ClusterFrame(): ReactNode {
   );
 }
 
-function Workspace(): ReactNode {
+interface Identity {
+  name: string;
+  manager: Manager;
+}
+
+function Workspace({ name, manager }: Identity): ReactNode {
   const [edit] = useParam('edit');
   const [why] = useParam('why');
   const [move] = useParam('move');
   useSharedDraft();
   return (
     <>
-      <TopBar place={<ClusterSwitcher />} tools={<Search />} tabs={<Tabs />} />
+      <TopBar place={<ClusterSwitcher name={name} manager={manager} />} tools={<Search />} tabs={<Tabs />} />
       <div className={classes.workspace}>
         <Main>
           <div className={classes.notices}>
@@ -72,8 +78,7 @@ function Workspace(): ReactNode {
   );
 }
 
-function ClusterSwitcher(): ReactNode {
-  const { name, manager } = useCluster();
+function ClusterSwitcher({ name, manager }: Identity): ReactNode {
   return (
     <>
       <Menu position="bottom-start" width={240}>
@@ -123,20 +128,25 @@ function Tabs(): ReactNode {
         <Fragment key={index}>
           {index > 0 && <hr />}
           {tabs.map((tab) => (
-            <Link
-              key={tab.path}
-              className={classes.tab}
-              to={pathOf(view.name, tab)}
-              // An open editor stays open, so that its effect can be seen on any page.
-              search={({ edit }: Params) => ({ edit })}
-              activeOptions={{ exact: tab.path === '', includeSearch: false }}
-            >
-              <tab.icon size={15} aria-hidden />
-              {tab.label}
-            </Link>
+            <TabLink key={tab.path} cluster={view.name} tab={tab} />
           ))}
         </Fragment>
       ))}
     </nav>
   );
 }
+
+const TabLink = memo(function TabLink({ cluster, tab }: { cluster: string; tab: Tab }): ReactNode {
+  return (
+    <Link
+      className={classes.tab}
+      to={pathOf(cluster, tab)}
+      // An open editor stays open, so that its effect can be seen on any page.
+      search={({ edit }: Params) => ({ edit })}
+      activeOptions={{ exact: tab.path === '', includeSearch: false }}
+    >
+      <tab.icon size={15} aria-hidden />
+      {tab.label}
+    </Link>
+  );
+});

@@ -13,10 +13,11 @@ import { Empty } from '../ui';
 /** The editor that the `edit` parameter names, such as `rule:db-home`, or `rule:` for a new one. */
 export function Editor({ target }: { target: string }): ReactNode {
   // A form compares with the cluster as it was when the form opened, whatever is written meanwhile.
-  const [cluster] = useState(useCluster().drafted.cluster);
+  const { cluster } = useCluster().drafted;
   const [kind = '', ...rest] = target.split(':');
   const id = rest.join(':');
-  return editorFor(cluster, kind, id) ?? <Missing what={`${kind} ${id}`} />;
+  const [editor] = useState(() => editorFor(cluster, kind, id) ?? <Missing what={`${kind} ${id}`} />);
+  return editor;
 }
 
 /** Null if the cluster does not have the item. */

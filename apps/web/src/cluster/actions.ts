@@ -3,7 +3,7 @@ import { ruleIdOf, useDraft } from '../draft';
 import { allRules, placeOf } from './catalog';
 import { useCluster } from './view';
 
-interface DraftActions {
+export interface DraftActions {
   move: (resource: string, node: string, relocate?: boolean) => void;
   deleteRules: (ids: readonly string[]) => void;
 }

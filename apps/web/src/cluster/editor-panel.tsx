@@ -3,6 +3,7 @@ import { Button, CloseButton, Title } from '@mantine/core';
 import { useEffect, useId, useRef, type ReactNode } from 'react';
 import { useDraft, useTentative } from '../draft';
 import { Notice, useReturnFocus, useSetParams } from '../ui';
+import { useDraftActions, type DraftActions } from './actions';
 import classes from './editor-panel.module.css';
 import { useCluster } from './view';
 
@@ -13,7 +14,7 @@ interface EditorPanelProps {
   /** The form said back in plain words. */
   sentence?: ReactNode;
   /** For an item that exists: what its Delete button does. */
-  removal?: { label: string; run: () => void };
+  removal?: { label: string; run: (actions: DraftActions) => void };
   children: ReactNode;
 }
 
@@ -29,6 +30,7 @@ export function useCloseEditor(): () => void {
 export function EditorPanel({ title, changes, sentence, removal, children }: EditorPanelProps): ReactNode {
   const draft = useDraft();
   const { error } = useCluster();
+  const actions = useDraftActions();
   const close = useCloseEditor();
   const titleId = useId();
   const body = useRef<HTMLDivElement>(null);
@@ -39,8 +41,8 @@ export function EditorPanel({ title, changes, sentence, removal, children }: Edi
   const isWellFormed =
     changes.length > 0 && changes.every((change) => changeSchema.safeParse(change).success);
   const finish = (action: () => void): void => {
-    action();
     draft.setTentative([]);
+    action();
     close();
   };
 
@@ -66,7 +68,7 @@ export function EditorPanel({ title, changes, sentence, removal, children }: Edi
       </div>
       <div className={classes.footer}>
         {removal && (
-          <Button variant="subtle" color="red" px="xs" onClick={() => finish(removal.run)}>
+          <Button variant="subtle" color="red" px="xs" onClick={() => finish(() => removal.run(actions))}>
             {removal.label}
           </Button>
         )}

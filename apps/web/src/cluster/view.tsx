@@ -1,7 +1,16 @@
 import type { Change, ClusterState, Manager, Objection, Step, StepResult } from '@berth/model';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { createContext, use, useMemo, useState, type ReactNode } from 'react';
-import { isEmpty, savedSteps, simulatedChanges, useDraftState, withChanges, type Draft } from '../draft';
+import { createContext, use, useEffect, useMemo, useState, type ReactNode } from 'react';
+import { queryClient } from '../api';
+import {
+  isEmpty,
+  savedSteps,
+  simulatedChanges,
+  useDraft,
+  useDraftState,
+  withChanges,
+  type Draft,
+} from '../draft';
 import { Loading } from '../ui';
 import { previewQuery, type Preview } from './queries';
 import type { Snapshot } from './snapshot';
@@ -48,6 +57,7 @@ export function ClusterProvider({
   stored: ClusterState;
   children: ReactNode;
 }): ReactNode {
+  useEarlyRequest(stored);
   const { draft, tentative } = useDraftState();
   const proposal = useMemo(() => withChanges(draft, tentative), [draft, tentative]);
   const { preview: kept, isPending } = usePreview(stored, draft);
@@ -86,6 +96,20 @@ export function ClusterProvider({
     <ViewContext value={view}>{children}</ViewContext>
   ) : (
     <Loading label="Previewing the draft" />
+  );
+}
+
+/** Asks for the preview as the draft changes, so that the server works while the page is redrawn. */
+function useEarlyRequest(stored: ClusterState): void {
+  const store = useDraft();
+  useEffect(
+    () =>
+      store.subscribe(() => {
+        const { draft, tentative } = store.getState();
+        const proposal = withChanges(draft, tentative);
+        if (!isEmpty(proposal)) void queryClient.prefetchQuery(previewQuery(stored, proposal.steps));
+      }),
+    [store, stored],
   );
 }
 

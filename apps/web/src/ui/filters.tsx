@@ -1,10 +1,10 @@
 import { NativeSelect, TextInput } from '@mantine/core';
 import { IconSearch } from '@tabler/icons-react';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { memo, useEffect, useRef, type ReactNode } from 'react';
 import { useParam } from './use-param';
 
 /** A text filter, kept in the `q` parameter. */
-export function SearchFilter({ label }: { label: string }): ReactNode {
+export const SearchFilter = memo(function SearchFilter({ label }: { label: string }): ReactNode {
   const [query = '', setQuery] = useParam('q');
   const input = useRef<HTMLInputElement>(null);
   // The address lags behind the keys, so it only fills the field while nobody is typing there.
@@ -23,7 +23,7 @@ export function SearchFilter({ label }: { label: string }): ReactNode {
       onChange={(event) => setQuery(event.currentTarget.value)}
     />
   );
-}
+});
 
 interface ChoiceFilterProps {
   param: string;

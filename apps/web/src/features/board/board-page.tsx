@@ -1,6 +1,6 @@
 import { Button, Menu } from '@mantine/core';
 import { IconPlus, IconSearchOff, IconServer } from '@tabler/icons-react';
-import { useMemo, type ReactNode } from 'react';
+import { memo, useMemo, type ReactNode } from 'react';
 import { editParams, keywordsOf, useCluster, usesGroups, type Editable } from '../../cluster';
 import { useCanWrite } from '../../session';
 import {
@@ -33,7 +33,7 @@ export function BoardPage(): ReactNode {
       actions={
         <>
           <SearchFilter label="Filter nodes and resources" />
-          {canWrite && <AddMenu />}
+          {canWrite && <AddMenu withGroups={usesGroups(after.cluster)} />}
         </>
       }
     >
@@ -69,15 +69,9 @@ function narrow({ cards, unplaced }: BoardLayout, query: string): BoardLayout {
   };
 }
 
-function AddMenu(): ReactNode {
-  const { cluster } = useCluster().after;
+const AddMenu = memo(function AddMenu({ withGroups }: { withGroups: boolean }): ReactNode {
   const setParams = useSetParams();
-  const kinds: Editable[] = [
-    'rule',
-    ...(usesGroups(cluster) ? (['group'] as const) : []),
-    'resource',
-    'node',
-  ];
+  const kinds: Editable[] = ['rule', ...(withGroups ? (['group'] as const) : []), 'resource', 'node'];
   return (
     <Menu returnFocus={false}>
       <Menu.Target>
@@ -94,7 +88,7 @@ function AddMenu(): ReactNode {
       </Menu.Dropdown>
     </Menu>
   );
-}
+});
 
 function NoNodes(): ReactNode {
   const setParams = useSetParams();

@@ -9,7 +9,7 @@ import {
 } from '@berth/model';
 import { difference, isEqual } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
-import { EditorPanel, labelOf, ResourcePicker, useCluster, usesGroups } from '../../cluster';
+import { EditorPanel, labelOf, ResourcePicker, usesGroups } from '../../cluster';
 import { useDraft } from '../../draft';
 import { Notice, problemWith, SwitchField, TextField, useFields } from '../../ui';
 import { ConflictNotices } from '../rules/conflict-notices';
@@ -22,7 +22,6 @@ const assign = (ids: string[], group: string | null): Change[] =>
   ids.map((resource) => ({ op: 'set-resource', resource, settings: { group } }));
 
 export function GroupEditor({ cluster, group }: { cluster: ProxmoxCluster; group?: Group }): ReactNode {
-  const { after } = useCluster();
   const draft = useDraft();
   const [form, set] = useFields(group ?? BLANK);
   const had = cluster.resources
@@ -45,7 +44,6 @@ export function GroupEditor({ cluster, group }: { cluster: ProxmoxCluster; group
       members.map((id) => labelOf(cluster, id)),
       4,
     ) || 'its members';
-  const ruleId = groupRuleId(form.id);
 
   return (
     <EditorPanel
@@ -76,11 +74,7 @@ export function GroupEditor({ cluster, group }: { cluster: ProxmoxCluster; group
         onChange={(nodes) => set({ nodes })}
       />
       <ResourcePicker label="Members" cluster={cluster} value={members} onChange={setMembers} />
-      <ConflictNotices
-        id={ruleId}
-        pending={changes}
-        conflicts={after.conflicts.filter(({ rules }) => rules.includes(ruleId))}
-      />
+      <ConflictNotices id={groupRuleId(form.id)} pending={changes} />
       <SwitchField
         label="Restricted"
         description="Stay down rather than run on another node."

@@ -10,17 +10,19 @@ import { ruleSentence } from './sentence';
 interface ConflictNoticesProps {
   /** The rule or group that is being edited. */
   id: string;
-  conflicts: readonly Conflict[];
+  /** Which of its conflicts belong beside this field. Default: all. */
+  only?: (conflict: Conflict) => boolean;
   /** The editor's changes. Following a link to the other rule keeps them in the draft. */
   pending: readonly Change[];
 }
 
 const MOST_SHOWN = 3;
 
-export function ConflictNotices({ id, conflicts, pending }: ConflictNoticesProps): ReactNode {
-  const { cluster } = useCluster().after;
+export function ConflictNotices({ id, only, pending }: ConflictNoticesProps): ReactNode {
+  const { cluster, conflicts } = useCluster().after;
   const draft = useDraft();
-  return conflicts.slice(0, MOST_SHOWN).map(({ message, fix, rules }, index) => (
+  const own = conflicts.filter((conflict) => conflict.rules.includes(id) && (only?.(conflict) ?? true));
+  return own.slice(0, MOST_SHOWN).map(({ message, fix, rules }, index) => (
     <Notice key={index} tone="bad" title="The manager would drop it">
       <ReasonText reason={{ message }} /> {fix}
       {allRules(cluster)

@@ -1,6 +1,6 @@
 import { sectionIdSchema, type Conflict, type ProxmoxCluster, type ProxmoxRule } from '@berth/model';
 import type { ReactNode } from 'react';
-import { EditorPanel, ResourcePicker, useCluster, useDraftActions, usesGroups } from '../../cluster';
+import { EditorPanel, ResourcePicker, usesGroups } from '../../cluster';
 import { Notice, problemWith, Segments, SwitchField, TextField, useFields, useParam } from '../../ui';
 import { ConflictNotices } from './conflict-notices';
 import { NodePriorities } from './node-priorities';
@@ -19,8 +19,6 @@ const KINDS: { value: RuleKind; label: string }[] = [
 const ABOUT_NODES = new Set<Conflict['code']>(['colocation-with-priorities', 'too-few-nodes-to-separate']);
 
 export function RuleEditor({ cluster, rule }: { cluster: ProxmoxCluster; rule?: ProxmoxRule }): ReactNode {
-  const { after } = useCluster();
-  const { deleteRules } = useDraftActions();
   const [members] = useParam('members');
   const [typed, set] = useFields<RuleForm>(() => (rule ? formOf(rule) : blankForm(cluster, members)));
   const form = { ...typed, id: typed.id || suggestId(typed, cluster) };
@@ -30,23 +28,22 @@ export function RuleEditor({ cluster, rule }: { cluster: ProxmoxCluster; rule?: 
   const isComplete = !idProblem && (hasNodes(form.kind) || form.resources.length > 1 || rule !== undefined);
   const edited = isComplete ? ruleOf(form) : undefined;
   const changes = edited ? changesFor(form, rule) : [];
-  const conflicts = edited ? after.conflicts.filter(({ rules }) => rules.includes(form.id)) : [];
-  const conflictsBeside = (field: 'nodes' | 'resources'): ReactNode => (
-    <ConflictNotices
-      id={form.id}
-      pending={changes}
-      conflicts={conflicts.filter(
-        ({ code }) => (hasNodes(form.kind) && ABOUT_NODES.has(code)) === (field === 'nodes'),
-      )}
-    />
-  );
+  const conflictsBeside = (field: 'nodes' | 'resources'): ReactNode => {
+    const fieldOf = ({ code }: Conflict): string =>
+      hasNodes(form.kind) && ABOUT_NODES.has(code) ? 'nodes' : 'resources';
+    return (
+      edited && (
+        <ConflictNotices id={form.id} pending={changes} only={(conflict) => fieldOf(conflict) === field} />
+      )
+    );
+  };
 
   return (
     <EditorPanel
       title={rule ? `Rule ${rule.id}` : 'New rule'}
       changes={changes}
       sentence={edited ? ruleSentence(edited, cluster) : whatIsMissing(form)}
-      removal={rule && { label: 'Delete', run: () => deleteRules([rule.id]) }}
+      removal={rule && { label: 'Delete', run: ({ deleteRules }) => deleteRules([rule.id]) }}
     >
       {usesGroups(cluster) && (
         <Notice tone="neutral">
