@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { defineConfig, type Plugin } from 'rolldown';
 import { thirdPartyLicences } from './build/licences';
@@ -36,14 +36,12 @@ const apiReference: Plugin = {
   },
 };
 
-const command = join(root, 'apps/cli/src/main.ts');
-
 export default defineConfig({
   cwd: root,
   platform: 'node',
   tsconfig: join(root, 'tsconfig.json'),
   input: {
-    berth: existsSync(command) ? command : join(source, 'main.ts'),
+    berth: join(root, 'apps/cli/src/main.ts'),
     'server/write-openapi': join(source, 'openapi/write-openapi.ts'),
     ...Object.fromEntries(workers),
   },

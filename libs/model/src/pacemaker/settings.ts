@@ -13,7 +13,6 @@ export const pacemakerNodeSettingsSchema = pacemakerNodeSchema
   .pick({ votes: true, attributes: true, utilization: true })
   .partial()
   .strict();
-export type PacemakerNodeSettings = z.infer<typeof pacemakerNodeSettingsSchema>;
 
 export const pacemakerResourceSettingsSchema = z
   .strictObject({
@@ -40,4 +39,3 @@ export const newPacemakerResourceSchema = z
 export type NewPacemakerResource = z.infer<typeof newPacemakerResourceSchema>;
 
 export const pacemakerOptionSettingsSchema = pacemakerOptionsSchema.omit({ blocks: true }).partial().strict();
-export type PacemakerOptionSettings = z.infer<typeof pacemakerOptionSettingsSchema>;

@@ -9,7 +9,6 @@ export const proxmoxNodeSettingsSchema = proxmoxNodeSchema
   .pick({ votes: true, attributes: true, cpus: true, memory: true })
   .partial()
   .strict();
-export type ProxmoxNodeSettings = z.infer<typeof proxmoxNodeSettingsSchema>;
 
 export const proxmoxResourceSettingsSchema = proxmoxResourceSchema
   .pick({
@@ -39,7 +38,6 @@ export const newProxmoxResourceSchema = z.strictObject({
     .describe('Where a guest that the cluster does not have yet is created.'),
   ...proxmoxResourceSettingsSchema.shape,
 });
-export type NewProxmoxResource = z.infer<typeof newProxmoxResourceSchema>;
 
 export const proxmoxOptionSettingsSchema = proxmoxOptionsSchema
   .omit({ unknownKeys: true })

@@ -1,4 +1,5 @@
-import { Refusal, type Change, type PacemakerCluster } from '@berth/model';
+import { type Change, type PacemakerCluster } from '@berth/model';
+import { applyEdits, type Edits } from '../../edits';
 import { Draft } from './draft';
 import { addNode, deleteNode, setNode, setNodeAttribute, setNodeState } from './nodes';
 import { setOptions } from './options';
@@ -6,52 +7,32 @@ import { deleteResource, failResource } from './removal';
 import { addResource, setResource } from './resources';
 import { addRuleMember, putRule, removeRuleMember } from './rules';
 
+const EDITS: Partial<Edits<Draft>> = {
+  'add-node': addNode,
+  'set-node': (draft, { node, settings }) => setNode(draft, node, settings),
+  'set-node-state': setNodeState,
+  'set-node-attribute': (draft, { node, name, value }) => setNodeAttribute(draft, node, name, value),
+  'delete-node': (draft, { node }) => deleteNode(draft, node),
+  'add-resource': (draft, { resource }) => addResource(draft, resource),
+  'set-resource': (draft, { resource, settings }) => setResource(draft, resource, settings),
+  'set-resource-state': (draft, { resource, state }) => setResource(draft, resource, { state }),
+  'move-resource': ({ moves }, change) => moves.push(change),
+  'fail-resource': failResource,
+  'delete-resource': deleteResource,
+  'put-rule': (draft, { rule }) => putRule(draft, rule),
+  'add-rule-member': addRuleMember,
+  'remove-rule-member': removeRuleMember,
+  'delete-rule': ({ rules }, { id }) => rules.delete(id),
+  'set-options': (draft, { options }) => setOptions(draft, options),
+};
+
 /** Makes the edits, and collects the manual moves. Nothing moves here. */
 export function applyChanges(cluster: PacemakerCluster, changes: readonly Change[], now: Date): Draft {
   const draft = new Draft(cluster, now);
-  for (const change of changes) apply(draft, change);
+  applyEdits(draft, EDITS, changes);
   for (const { resource, node } of draft.moves) {
     draft.resources.get(resource);
     draft.nodes.get(node);
   }
   return draft;
-}
-
-function apply(draft: Draft, change: Change): unknown {
-  switch (change.op) {
-    case 'add-node':
-      return addNode(draft, change);
-    case 'set-node':
-      return setNode(draft, change.node, change.settings);
-    case 'set-node-state':
-      return setNodeState(draft, change);
-    case 'set-node-attribute':
-      return setNodeAttribute(draft, change.node, change.name, change.value);
-    case 'delete-node':
-      return deleteNode(draft, change.node);
-    case 'add-resource':
-      return addResource(draft, change.resource);
-    case 'set-resource':
-      return setResource(draft, change.resource, change.settings);
-    case 'set-resource-state':
-      return setResource(draft, change.resource, { state: change.state });
-    case 'move-resource':
-      return draft.moves.push(change);
-    case 'fail-resource':
-      return failResource(draft, change);
-    case 'delete-resource':
-      return deleteResource(draft, change);
-    case 'put-rule':
-      return putRule(draft, change.rule);
-    case 'add-rule-member':
-      return addRuleMember(draft, change);
-    case 'remove-rule-member':
-      return removeRuleMember(draft, change);
-    case 'delete-rule':
-      return draft.rules.delete(change.id);
-    case 'set-options':
-      return setOptions(draft, change.options);
-    default:
-      throw new Refusal('wrong-manager', `${change.op} is for Proxmox clusters only.`);
-  }
 }

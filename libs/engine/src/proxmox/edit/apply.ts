@@ -1,4 +1,5 @@
 import { proxmoxOptionSettingsSchema, type Change, type ProxmoxCluster } from '@berth/model';
+import { applyEdits, type Edits } from '../../edits';
 import { narrow } from '../../settings';
 import { Draft } from './draft';
 import { deleteGroup, migrateGroups, putGroup } from './groups';
@@ -6,61 +7,38 @@ import { addNode, deleteNode, setNode, setNodeAttribute, setNodeState } from './
 import { addResource, deleteResource, setResource } from './resources';
 import { addRuleMember, deleteRule, putRule, removeRuleMember } from './rules';
 
+const EDITS: Edits<Draft> = {
+  'add-node': addNode,
+  'set-node': (draft, { node, settings }) => setNode(draft, node, settings),
+  'set-node-state': setNodeState,
+  'set-node-attribute': setNodeAttribute,
+  'delete-node': (draft, { node }) => deleteNode(draft, node),
+  'add-resource': addResource,
+  'set-resource': (draft, { resource, settings }) => setResource(draft, resource, settings),
+  'set-resource-state': (draft, { resource, state }) => setResource(draft, resource, { state }),
+  'move-resource': ({ moves }, change) => moves.push(change),
+  'fail-resource': ({ failures }, change) => failures.push(change),
+  'delete-resource': deleteResource,
+  'delete-guest': ({ guests }, { id }) => guests.delete(id),
+  'put-rule': (draft, { rule }) => putRule(draft, rule),
+  'add-rule-member': addRuleMember,
+  'remove-rule-member': removeRuleMember,
+  'delete-rule': (draft, { id }) => deleteRule(draft, id),
+  'put-group': (draft, { group }) => putGroup(draft, group),
+  'delete-group': (draft, { id }) => deleteGroup(draft, id),
+  'migrate-groups': migrateGroups,
+  'set-options': (draft, { options }) => {
+    draft.options = { ...draft.options, ...narrow(proxmoxOptionSettingsSchema, options, 'Proxmox') };
+  },
+};
+
 /** Makes the edits, and collects the commands for the manager. Nothing moves here. */
 export function applyChanges(cluster: ProxmoxCluster, changes: readonly Change[]): Draft {
   const draft = new Draft(cluster);
-  for (const change of changes) apply(draft, change);
+  applyEdits(draft, EDITS, changes);
   for (const { resource, node } of [...draft.moves, ...draft.failures]) {
     draft.resources.get(resource);
     draft.nodes.get(node);
   }
   return draft;
-}
-
-function apply(draft: Draft, change: Change): unknown {
-  switch (change.op) {
-    case 'add-node':
-      return addNode(draft, change);
-    case 'set-node':
-      return setNode(draft, change.node, change.settings);
-    case 'set-node-state':
-      return setNodeState(draft, change);
-    case 'set-node-attribute':
-      return setNodeAttribute(draft, change);
-    case 'delete-node':
-      return deleteNode(draft, change.node);
-    case 'add-resource':
-      return addResource(draft, change);
-    case 'set-resource':
-      return setResource(draft, change.resource, change.settings);
-    case 'set-resource-state':
-      return setResource(draft, change.resource, { state: change.state });
-    case 'move-resource':
-      return draft.moves.push(change);
-    case 'fail-resource':
-      return draft.failures.push(change);
-    case 'delete-resource':
-      return deleteResource(draft, change);
-    case 'delete-guest':
-      return draft.guests.delete(change.id);
-    case 'put-rule':
-      return putRule(draft, change.rule);
-    case 'add-rule-member':
-      return addRuleMember(draft, change);
-    case 'remove-rule-member':
-      return removeRuleMember(draft, change);
-    case 'delete-rule':
-      return deleteRule(draft, change.id);
-    case 'put-group':
-      return putGroup(draft, change.group);
-    case 'delete-group':
-      return deleteGroup(draft, change.id);
-    case 'migrate-groups':
-      return migrateGroups(draft);
-    case 'set-options':
-      return (draft.options = {
-        ...draft.options,
-        ...narrow(proxmoxOptionSettingsSchema, change.options, 'Proxmox'),
-      });
-  }
 }
