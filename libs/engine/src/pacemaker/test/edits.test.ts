@@ -138,7 +138,7 @@ test.each([
   ],
   ['placement-strategy takes one of', properties({ 'placement-strategy': 'clever' })],
   ['already holds a resource', set('web', { parent: 'pings' })],
-  ['for Proxmox clusters only', { op: 'migrate-groups' }],
+  ['has no migrate-groups', { op: 'migrate-groups' }],
 ])('refuses with "%s"', (message, change) => {
   const start = cluster(primitive('web'), holder('clone', 'pings'), primitive('ping', { parent: 'pings' }));
   expect(() => step(start, [change])).toThrow(message);
