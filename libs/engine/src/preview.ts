@@ -1,5 +1,4 @@
-import { diffClusters, type Placement, type PreviewRequest, type StepResult } from '@berth/model';
-import { isEqual, pickBy } from 'es-toolkit';
+import { diffClusters, type Place, type Placement, type PreviewRequest, type StepResult } from '@berth/model';
 import type { Simulation, Transition } from './simulation';
 
 export interface Preview {
@@ -40,5 +39,16 @@ function describe(before: Simulation, transition: Transition, request: PreviewRe
 }
 
 function changedPlaces(before: Placement, after: Placement): Placement {
-  return pickBy(after, (place, id) => !isEqual(place, before[id])) as Placement;
+  const changed: Placement = {};
+  for (const id in after) if (!isSamePlace(after[id]!, before[id])) changed[id] = after[id]!;
+  return changed;
+}
+
+// A general deep comparison would take longer than the step.
+function isSamePlace(a: Place, b: Place | undefined): boolean {
+  return a.state === b?.state && areSameNodes(a.nodes, b.nodes) && areSameNodes(a.promoted, b.promoted);
+}
+
+function areSameNodes(a: string[] | undefined, b: string[] | undefined): boolean {
+  return a === b || (a?.length === b?.length && a!.every((node, i) => node === b![i]));
 }

@@ -54,15 +54,23 @@ export function diffClusters(before: Cluster, after: Cluster): Diff {
 
 /** The cluster that a diff leads to. New items go last. */
 export function patchCluster<C extends Cluster>(cluster: C, diff: Diff): C {
-  const patched = COLLECTIONS.filter((name) => diff[name].length > 0).map((name) => {
-    const items = new Map(itemsOf(cluster, name).map((item) => [keyOf(item), item]));
-    for (const { before, after } of diff[name]) {
-      if (after) items.set(keyOf(after), after);
-      else if (before) items.delete(keyOf(before));
-    }
-    return [name, [...items.values()]] as const;
-  });
+  const patched = COLLECTIONS.filter((name) => diff[name].length > 0).map(
+    (name) => [name, patchItems<ItemOf<Collection>>(itemsOf(cluster, name), diff[name])] as const,
+  );
   return { ...cluster, options: diff.options?.after ?? cluster.options, ...Object.fromEntries(patched) };
+}
+
+function patchItems<Item extends ItemOf<Collection>>(items: readonly Item[], edits: Edit<Item>[]): Item[] {
+  const pending = new Map(edits.map((edit) => [keyOf((edit.after ?? edit.before)!), edit]));
+  const patched: Item[] = [];
+  for (const item of items) {
+    const edit = pending.get(keyOf(item));
+    if (edit) pending.delete(keyOf(item));
+    const kept = edit ? edit.after : item;
+    if (kept) patched.push(kept);
+  }
+  for (const { after } of pending.values()) if (after) patched.push(after);
+  return patched;
 }
 
 function diffItems<Item extends ItemOf<Collection>>(

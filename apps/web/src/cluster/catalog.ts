@@ -23,7 +23,8 @@ export function findResource({ resources }: Cluster, id: string): Resource | und
   return indexResources(resources).get(id);
 }
 
-export function placeOf({ placement }: Snapshot, id: string): Place | undefined {
+export function placeOf({ placement, changed }: Snapshot, id: string): Place | undefined {
+  if (changed && Object.hasOwn(changed, id)) return changed[id];
   return Object.hasOwn(placement, id) ? placement[id] : undefined;
 }
 
