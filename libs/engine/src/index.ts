@@ -1,5 +1,5 @@
 export { explainDraft } from './explain';
-export { preview, type Preview } from './preview';
+export { changedPlaces, preview, type Preview } from './preview';
 export type * from './requirements';
 export { simulate } from './simulate';
 export type { Simulation, Standing, StepOptions, Transition } from './simulation';

@@ -38,7 +38,8 @@ function describe(before: Simulation, transition: Transition, request: PreviewRe
   };
 }
 
-function changedPlaces(before: Placement, after: Placement): Placement {
+/** The places in `after` that are new or differ. */
+export function changedPlaces(before: Placement, after: Placement): Placement {
   const changed: Placement = {};
   for (const id in after) if (!isSamePlace(after[id]!, before[id])) changed[id] = after[id]!;
   return changed;

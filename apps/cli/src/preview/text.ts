@@ -1,4 +1,4 @@
-import type { Simulation } from '@berth/engine';
+import { changedPlaces, type Simulation } from '@berth/engine';
 import { listOf, type Cluster, type Conflict, type Place, type StepResult, type Trouble } from '@berth/model';
 import { isEqual } from 'es-toolkit';
 import { block, counted, table } from '../terminal';
@@ -110,10 +110,12 @@ function otherChanges({ result, before, after }: ShownStep, label: Label): strin
 }
 
 function differences(before: Simulation, after: Simulation): [id: string, was: Place, is: Place][] {
-  const earlier = new Map(Object.entries(before.placement()));
-  return Object.entries(after.placement())
-    .filter(([id, place]) => !isEqual(place, earlier.get(id)))
-    .map(([id, place]) => [id, earlier.get(id) ?? { state: 'stopped', nodes: [] }, place]);
+  const earlier = before.placement();
+  return Object.entries(changedPlaces(earlier, after.placement())).map(([id, place]) => [
+    id,
+    Object.hasOwn(earlier, id) ? earlier[id]! : { state: 'stopped', nodes: [] },
+    place,
+  ]);
 }
 
 function placeText({ state, nodes, promoted = [] }: Place): string {

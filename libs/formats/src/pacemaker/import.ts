@@ -2,7 +2,6 @@ import {
   freshStatus,
   LIMITS,
   MASK,
-  pacemakerClusterSchema,
   pacemakerNodeState,
   parseBoolean,
   type Kept,
@@ -19,6 +18,7 @@ import { readOptions } from './read/options';
 import { Reader, refuseFile } from './read/reader';
 import { readResources, RESOURCE_ELEMENTS } from './read/resources';
 import { readRules } from './read/rules';
+import { checkShape } from './read/shape';
 import { OPTION_SECTIONS } from './vocabulary';
 import { childNamed, element, parseXml, XmlError, type Element } from './xml';
 
@@ -155,14 +155,4 @@ function assumeAllOnline(reader: Reader, nodes: PacemakerNode[]): void {
 
 function checkSize(reader: Reader, what: 'nodes' | 'resources' | 'rules', count: number): void {
   if (count > LIMITS[what]) throw reader.refusal(`It has ${count} ${what}, and Berth takes ${LIMITS[what]}.`);
-}
-
-function checkShape(reader: Reader, cluster: PacemakerCluster): void {
-  // Each rule has been checked as it was read.
-  const issue = pacemakerClusterSchema.safeParse({ ...cluster, rules: [] }).error?.issues[0];
-  if (!issue) return;
-  const [list, index, ...rest] = issue.path;
-  const name = list === 'nodes' ? cluster.nodes[Number(index)]?.name : cluster.resources[Number(index)]?.id;
-  const place = name === undefined ? issue.path : [name.slice(0, 64), ...rest];
-  throw reader.refusal(`${[...place, issue.message].join(': ')}.`);
 }
