@@ -30,3 +30,12 @@ export function Notice({ tone, title, action, children }: NoticeProps): ReactNod
     </div>
   );
 }
+
+/** What a result leaves out or calls for, as one warning each. */
+export function Warnings({ notes }: { notes: readonly string[] }): ReactNode {
+  return notes.map((note) => (
+    <Notice key={note} tone="warn">
+      {note}
+    </Notice>
+  ));
+}

@@ -3,7 +3,7 @@ import { Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { Fragment, type ReactNode } from 'react';
 import { useCluster } from '../../cluster';
-import { CodeBlock, Eyebrow, Loaded, Notice } from '../../ui';
+import { CodeBlock, Eyebrow, Loaded, Warnings } from '../../ui';
 import { commandsQuery } from './queries';
 
 /** In the Apply dialog of a Proxmox cluster: the saved edits as commands. */
@@ -26,11 +26,7 @@ export function ProxmoxCommands({ steps }: { steps: Step[] }): ReactNode {
               <CodeBlock code={script} label={scripts.length > 1 ? `part ${index + 1}` : 'the commands'} />
             </Fragment>
           ))}
-          {notes.map((note) => (
-            <Notice key={note} tone="warn">
-              {note}
-            </Notice>
-          ))}
+          <Warnings notes={notes} />
         </Stack>
       )}
     </Loaded>

@@ -4,7 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, inCluster, unwrap } from '../../api';
 import { derivedKey, useCluster } from '../../cluster';
-import { CodeBlock, Loaded, Notice } from '../../ui';
+import { CodeBlock, Loaded, Warnings } from '../../ui';
 
 /** The saved edits as commands for the real cluster. */
 export function PacemakerCommands({ steps }: { steps: Step[] }): ReactNode {
@@ -24,11 +24,7 @@ export function PacemakerCommands({ steps }: { steps: Step[] }): ReactNode {
           ) : (
             <Text c="dimmed">Nothing changes on the real cluster.</Text>
           )}
-          {notes.map((note) => (
-            <Notice key={note} tone="warn">
-              {note}
-            </Notice>
-          ))}
+          <Warnings notes={notes} />
         </Stack>
       )}
     </Loaded>
