@@ -67,11 +67,15 @@ test('a cluster is built by hand from empty, and deleted', async ({ page, checkA
   await page.getByLabel('Name').fill(name);
   await page.getByRole('button', { name: 'Create' }).click();
 
+  await openPage(page, 'Resilience');
   await page.getByRole('button', { name: 'Add a node' }).click();
   await editor.getByLabel('Name').fill('alpha');
   await editor.getByLabel('Memory in GiB').fill('64');
   await editor.getByRole('button', { name: 'Add to draft' }).click();
 
+  await expect(page.getByRole('button', { name: 'Add a resource' })).toBeVisible();
+
+  await openPage(page, 'Board');
   await page.getByRole('button', { name: 'Add', exact: true }).click();
   await page.getByRole('menuitem', { name: 'New resource' }).click();
   await editor.getByRole('combobox', { name: 'Id' }).fill('vm:100');

@@ -3,6 +3,7 @@ export * from './catalog';
 export * from './diff-view';
 export * from './drafted-tag';
 export * from './editor-panel';
+export * from './first-step';
 export * from './links';
 export * from './looks';
 export * from './outcome';

@@ -1,7 +1,7 @@
 import { Button, Menu } from '@mantine/core';
-import { IconPlus, IconSearchOff, IconServer } from '@tabler/icons-react';
+import { IconPlus, IconSearchOff } from '@tabler/icons-react';
 import { memo, useMemo, type ReactNode } from 'react';
-import { editParams, keywordsOf, useCluster, usesGroups, type Editable } from '../../cluster';
+import { editParams, FirstStep, keywordsOf, useCluster, usesGroups, type Editable } from '../../cluster';
 import { useCanWrite } from '../../session';
 import {
   compareNaturally,
@@ -13,7 +13,7 @@ import {
   useParam,
   useSetParams,
 } from '../../ui';
-import { BoardVerdict } from '../planning/slots';
+import { BoardVerdict } from '../planning/resilience/verdicts';
 import { CardGrid } from './card-grid';
 import { layOut, type BoardLayout, type Chip } from './layout';
 import { StandingNotices } from './standing-notices';
@@ -40,7 +40,9 @@ export function BoardPage(): ReactNode {
       {nodes.length > 0 && <BoardVerdict />}
       {nodes.length > 0 && <StandingNotices />}
       {nodes.length === 0 ? (
-        <NoNodes />
+        <FirstStep>
+          Add the nodes first, then the resources that run on them, then the rules that place those.
+        </FirstStep>
       ) : shown.cards.length + shown.unplaced.length === 0 ? (
         <Empty icon={IconSearchOff} title="Nothing matches">
           None of the {countOf(nodes.length, 'node')} has that name, or a resource with that id, name, tag or
@@ -89,13 +91,3 @@ const AddMenu = memo(function AddMenu({ withGroups }: { withGroups: boolean }): 
     </Menu>
   );
 });
-
-function NoNodes(): ReactNode {
-  const setParams = useSetParams();
-  const add = useCanWrite() && <Button onClick={() => setParams(editParams('node'))}>Add a node</Button>;
-  return (
-    <Empty icon={IconServer} title="No nodes yet" actions={add}>
-      Add the nodes first, then the resources that run on them, then the rules that place those.
-    </Empty>
-  );
-}

@@ -14,8 +14,8 @@ import {
 } from '../../cluster';
 import { useCanWrite } from '../../session';
 import { countOf, Dialog, FormDialog, Notice } from '../../ui';
-import { PacemakerActions } from '../pacemaker/slots';
-import { RescueButton } from '../planning/slots';
+import { PacemakerActions } from '../pacemaker/actions';
+import { RescueButton } from '../planning/rescue';
 
 /** What is wrong with the cluster as stored. The tray says the same of a draft. */
 export function StandingNotices(): ReactNode {

@@ -70,7 +70,7 @@ const id: ResourceColumn = {
 const state: ResourceColumn = {
   title: 'State',
   width: 106,
-  needs: 490,
+  needs: 520,
   sortBy: ({ place }) => place?.state ?? '',
   cell: ({ place, resource }) => {
     if (!place) return <Soft>{resource.kind}</Soft>;
@@ -175,7 +175,7 @@ export const COLUMNS = {
   pacemaker: [
     name,
     state,
-    { ...node, width: 200 },
+    { ...node, width: 160 },
     textColumn('Part of', 140, 700, ({ resource }) => ('parent' in resource ? resource.parent : '')),
     textColumn('Agent', 140, 1000, ({ resource }) => ('agent' in resource ? resource.agent?.type : '')),
     rules,

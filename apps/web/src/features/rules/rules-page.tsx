@@ -31,8 +31,8 @@ import {
   useSetParams,
   type Column,
 } from '../../ui';
-import { RuleRecipes } from '../planning/slots';
 import { FlagNotice } from '../groups/flag';
+import { RuleRecipes } from '../planning/recipes/rule-recipes';
 import { kindLabel, ruleSentence } from './sentence';
 
 interface Row extends Omit<RuleState, 'id'> {

@@ -9,7 +9,7 @@ import {
 } from '@berth/model';
 import { groupBy } from 'es-toolkit';
 import { labelOf } from '../../cluster';
-import { pacemakerRuleSentence } from '../pacemaker/slots';
+import { pacemakerRuleSentence } from '../pacemaker/sentence';
 
 export type Priorities = Record<string, number>;
 

@@ -1,6 +1,6 @@
-import { IconGridDots, IconSearchOff } from '@tabler/icons-react';
+import { IconSearchOff } from '@tabler/icons-react';
 import { useMemo, type ReactNode } from 'react';
-import { keywordsOf, placeOf, useCluster } from '../../cluster';
+import { FirstStep, keywordsOf, placeOf, useCluster } from '../../cluster';
 import {
   ChoiceFilter,
   compareNaturally,
@@ -47,9 +47,9 @@ export function ScoresPage(): ReactNode {
     <Page layout="fill" title="Scores" actions={placed.length > 0 && <Legend />}>
       <TableBar noun="resource" shown={resources.length} total={placed.length} filters={filters} />
       {placed.length === 0 ? (
-        <Empty icon={IconGridDots} title="Nothing to score yet">
+        <FirstStep>
           Once the cluster has resources, this shows what the manager makes of every node for each of them.
-        </Empty>
+        </FirstStep>
       ) : resources.length === 0 ? (
         <Empty icon={IconSearchOff} title="No resource matches" />
       ) : (

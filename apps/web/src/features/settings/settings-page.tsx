@@ -8,10 +8,10 @@ import { refreshCluster, useCluster, writeKey } from '../../cluster';
 import { useDraft } from '../../draft';
 import { useCanWrite } from '../../session';
 import { Dialog, FormDialog, notifyDone, Page, Section, TextField, useParam } from '../../ui';
-import { ConnectionSettings } from '../connection/slots';
+import { ConnectionSettings } from '../connection/settings';
 import { ExportFiles } from '../files/export-files';
 import { ReimportDialog } from '../files/reimport-dialog';
-import { PacemakerOptions } from '../pacemaker/slots';
+import { PacemakerOptions } from '../pacemaker/options';
 import { ProxmoxOptionSections } from './proxmox-options';
 
 export function SettingsPage(): ReactNode {

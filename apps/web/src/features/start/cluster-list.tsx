@@ -4,8 +4,8 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { MANAGER_NAMES } from '../../cluster';
 import { countOf, Tag, TONE_ICONS, type Tone } from '../../ui';
-import { ConnectionTag } from '../connection/slots';
-import { ListVerdict } from '../planning/slots';
+import { ConnectionTag } from '../connection/freshness';
+import { ListVerdict } from '../planning/resilience/verdicts';
 import classes from './cluster-list.module.css';
 
 export function ClusterList({ clusters }: { clusters: readonly ClusterSummary[] }): ReactNode {

@@ -1,13 +1,13 @@
 import type { NewCluster } from '@berth/model';
 import { SimpleGrid, Title } from '@mantine/core';
-import { IconAnchor, IconFileImport, IconBook2, IconSquarePlus } from '@tabler/icons-react';
+import { IconAnchor, IconBook2, IconFileImport, IconSquarePlus } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, unwrap } from '../../api';
 import { clustersQuery } from '../../cluster';
 import { useCanWrite } from '../../session';
 import { Empty, Loaded, notifyFailure, Page, useParam, WayIn } from '../../ui';
-import { ConnectWayIn } from '../connection/slots';
+import { ConnectWayIn } from '../connection/connect';
 import { ClusterList } from './cluster-list';
 import { EmptyClusterDialog } from './empty-cluster-dialog';
 import { ImportDialog } from './import-dialog';

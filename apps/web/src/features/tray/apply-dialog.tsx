@@ -15,10 +15,11 @@ import {
 import { changesOf, useDraft } from '../../draft';
 import { useCanWrite } from '../../session';
 import { countOf, Dialog, DialogFooter, Eyebrow, Loaded, Notice, notifyDone } from '../../ui';
-import { ApplyFailureReport, ProxmoxCommands, useLiveObjection } from '../connection/slots';
+import { ProxmoxCommands, useLiveObjection } from '../connection/commands';
+import { ApplyFailureReport } from '../connection/interruption';
 import { ExportFiles } from '../files/export-files';
-import { PacemakerCommands } from '../pacemaker/slots';
-import { ResilienceNotice } from '../planning/slots';
+import { PacemakerCommands } from '../pacemaker/commands';
+import { ResilienceNotice } from '../planning/resilience/verdicts';
 import { ChangeList } from './change-list';
 import { StepOutcome } from './step-outcome';
 

@@ -11,8 +11,8 @@ import {
   type Snapshot,
 } from '../../cluster';
 import { countOf, Eyebrow, formatNumber } from '../../ui';
-import { PacemakerActions } from '../pacemaker/slots';
-import { RescueButton } from '../planning/slots';
+import { PacemakerActions } from '../pacemaker/actions';
+import { RescueButton } from '../planning/rescue';
 import { LoadNotices } from './load-notices';
 
 interface StepOutcomeProps {

@@ -34,6 +34,7 @@ export function AdvicePage(): ReactNode {
     <PlanningPage
       title="Advice"
       description="What is wrong or could be simpler. Every fix has been simulated."
+      promise="finds the rules that clash, do nothing or block maintenance"
       actions={tally}
     >
       <Answered pending={pending} label="Checking the rules">

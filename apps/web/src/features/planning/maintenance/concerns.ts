@@ -25,7 +25,13 @@ export function concernsOf(visit: Visit): Concern[] {
     left.length > 0 &&
       concern('bad', `${left.length} cannot leave`, `No other node takes ${listOf(left, 3)}.`),
     !settles && concern('bad', 'Never settles', 'The manager would keep moving resources for ever.'),
-    isTooFull && peak && concern(FIT_LOOKS[fit].tone, describePeak(peak), `It puts ${describePeak(peak)}.`),
+    isTooFull &&
+      peak &&
+      concern(
+        FIT_LOOKS[fit].tone,
+        describePeak(peak),
+        `While ${node} is out, the cluster runs with ${describePeak(peak)}.`,
+      ),
     left.length === 0 &&
       staying.length > 0 &&
       concern('warn', 'Needs a rescue', `${stuck} will not leave without help.`),

@@ -43,10 +43,13 @@ export function MaintenancePage(): ReactNode {
     <PlanningPage
       title="Maintenance"
       description="What leaves a node, what stays, and what comes back."
+      promise="plans the maintenance of one node, or a rolling update of all"
       actions={actions}
     >
       {!node ? (
-        <Empty icon={IconTool} title="No node is up" />
+        <Empty icon={IconTool} title="No node is up">
+          Bring one back from its menu on the board, and plan from there.
+        </Empty>
       ) : isRolling ? (
         <RollingUpdate />
       ) : (

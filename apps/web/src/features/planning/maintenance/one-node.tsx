@@ -1,14 +1,15 @@
 import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { ReasonText, UnsupportedNotices } from '../../../cluster';
+import { ReasonText, UnsupportedNotices, useCluster } from '../../../cluster';
+import { maintenanceWord } from '../../../draft';
 import { CodeBlock, Notice, Section, Soft } from '../../../ui';
 import { Answered } from '../answered';
 import type { Schemas } from '../ask';
 import { LoadTable } from '../load-table';
 import { Columns, Offer, OpenOnBoard, Part, RoleChanges } from '../parts';
-import { useWarningLevel } from '../warning-level';
 import { RescueOutcome } from '../rescue';
 import { useAnswer } from '../use-answer';
+import { useWarningLevel } from '../warning-level';
 import { concernsOf } from './concerns';
 import { LeftBehind, Moves, NotReturning, Staying } from './visit-parts';
 
@@ -55,8 +56,9 @@ function Summary({ plan }: PlanProps): ReactNode {
 function GoingIn({ plan }: PlanProps): ReactNode {
   const { node, commands, enter, rescue, preventions } = plan;
   const entering = enter.steps.slice(0, 1);
+  const title = `${node} goes into ${maintenanceWord(useCluster().manager)}`;
   return (
-    <Section title={`${node} goes into maintenance`} actions={<OpenOnBoard steps={entering} />}>
+    <Section title={title} actions={<OpenOnBoard steps={entering} />}>
       <CodeBlock code={commands.enter} label="the command that begins the maintenance" />
       <Staying visit={plan} />
       {preventions.length > 0 && (

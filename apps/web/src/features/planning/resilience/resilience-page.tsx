@@ -52,6 +52,7 @@ export function ResiliencePage(): ReactNode {
     <PlanningPage
       title="Resilience"
       description={`What the manager does in every failure.${hint}`}
+      promise="tries every failure, and says what would be left stranded"
       actions={actions}
     >
       <Sweep key={`${failures} ${by}`} failures={failures} by={by} />
