@@ -1,5 +1,8 @@
 import createClient from 'openapi-fetch';
-import type { paths } from './schema';
+import type { components, paths } from './schema';
+
+/** The named schemas of the OpenAPI document. */
+export type Schemas = components['schemas'];
 
 export const api = createClient<paths>();
 

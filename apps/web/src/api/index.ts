@@ -1,3 +1,3 @@
 export * from './client';
 export * from './query-client';
-export type { components, paths } from './schema';
+export type { paths } from './schema';

@@ -1,39 +1,66 @@
-import { createRoute, createRouter } from '@tanstack/react-router';
+import { createRootRoute, createRoute, createRouter } from '@tanstack/react-router';
 import { pickBy } from 'es-toolkit';
+import { PasswordPage } from '../features/accounts/password-page';
+import { ResetPasswordPage } from '../features/accounts/reset-password-page';
+import { TokensPage } from '../features/accounts/tokens-page';
+import { UsersPage } from '../features/accounts/users-page';
 import { BoardPage } from '../features/board/board-page';
 import { GroupsPage } from '../features/groups/groups-page';
-import { planningRoutes } from '../features/planning/routes';
+import { HistoryPage } from '../features/history/history-page';
+import { AdvicePage } from '../features/planning/advice/advice-page';
+import { MaintenancePage } from '../features/planning/maintenance/maintenance-page';
+import { ResiliencePage } from '../features/planning/resilience/resilience-page';
+import { StandbyPage } from '../features/planning/standby/standby-page';
 import { ResourcesPage } from '../features/resources/resources-page';
 import { RulesPage } from '../features/rules/rules-page';
 import { ScoresPage } from '../features/scores/scores-page';
 import { SettingsPage } from '../features/settings/settings-page';
 import { StartPage } from '../features/start/start-page';
-import { teamClusterRoutes, teamPlainRoutes, teamPublicRoutes } from '../features/team/routes';
 import { SetupPage } from '../session/setup-page';
 import { Failure, Loading, type Params } from '../ui';
-import { clusterRoute, plainRoute, rootRoute, signedInRoute } from './frame-routes';
+import { ClusterFrame } from './cluster-frame';
+import { PlainFrame, SignedIn } from './frame';
 import { NotFound } from './not-found';
 
-const getParentRoute = (): typeof clusterRoute => clusterRoute;
+const root = createRootRoute({ validateSearch: (search): Params => search as Params });
+const signedIn = createRoute({ getParentRoute: () => root, id: 'signed-in', component: SignedIn });
+const plain = createRoute({ getParentRoute: () => signedIn, id: 'plain', component: PlainFrame });
+/** Its pages get the tabs, the tray, the editors and `useCluster`. */
+const cluster = createRoute({
+  getParentRoute: () => signedIn,
+  path: 'clusters/$name',
+  component: ClusterFrame,
+});
 
-const setupRoute = createRoute({ getParentRoute: () => rootRoute, path: 'setup', component: SetupPage });
-const startRoute = createRoute({ getParentRoute: () => plainRoute, path: '/', component: StartPage });
-const clusterPages = [
-  createRoute({ getParentRoute, path: '/', component: BoardPage }),
-  createRoute({ getParentRoute, path: 'rules', component: RulesPage }),
-  createRoute({ getParentRoute, path: 'resources', component: ResourcesPage }),
-  createRoute({ getParentRoute, path: 'scores', component: ScoresPage }),
-  createRoute({ getParentRoute, path: 'groups', component: GroupsPage }),
-  createRoute({ getParentRoute, path: 'settings', component: SettingsPage }),
+const publicPages = [
+  createRoute({ getParentRoute: () => root, path: 'setup', component: SetupPage }),
+  createRoute({ getParentRoute: () => root, path: 'reset-password', component: ResetPasswordPage }),
 ] as const;
 
-const routeTree = rootRoute.addChildren([
-  setupRoute,
-  ...teamPublicRoutes,
-  signedInRoute.addChildren([
-    plainRoute.addChildren([startRoute, ...teamPlainRoutes]),
-    clusterRoute.addChildren([...clusterPages, ...planningRoutes, ...teamClusterRoutes]),
-  ]),
+const plainPages = [
+  createRoute({ getParentRoute: () => plain, path: '/', component: StartPage }),
+  createRoute({ getParentRoute: () => plain, path: 'users', component: UsersPage }),
+  createRoute({ getParentRoute: () => plain, path: 'tokens', component: TokensPage }),
+  createRoute({ getParentRoute: () => plain, path: 'password', component: PasswordPage }),
+] as const;
+
+const clusterPages = [
+  createRoute({ getParentRoute: () => cluster, path: '/', component: BoardPage }),
+  createRoute({ getParentRoute: () => cluster, path: 'rules', component: RulesPage }),
+  createRoute({ getParentRoute: () => cluster, path: 'groups', component: GroupsPage }),
+  createRoute({ getParentRoute: () => cluster, path: 'resources', component: ResourcesPage }),
+  createRoute({ getParentRoute: () => cluster, path: 'scores', component: ScoresPage }),
+  createRoute({ getParentRoute: () => cluster, path: 'resilience', component: ResiliencePage }),
+  createRoute({ getParentRoute: () => cluster, path: 'maintenance', component: MaintenancePage }),
+  createRoute({ getParentRoute: () => cluster, path: 'advice', component: AdvicePage }),
+  createRoute({ getParentRoute: () => cluster, path: 'standby', component: StandbyPage }),
+  createRoute({ getParentRoute: () => cluster, path: 'history', component: HistoryPage }),
+  createRoute({ getParentRoute: () => cluster, path: 'settings', component: SettingsPage }),
+] as const;
+
+const routeTree = root.addChildren([
+  ...publicPages,
+  signedIn.addChildren([plain.addChildren(plainPages), cluster.addChildren(clusterPages)]),
 ]);
 
 export const router = createRouter({

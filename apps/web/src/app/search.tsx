@@ -10,6 +10,7 @@ import {
   keywordsOf,
   KIND_ICONS,
   nameOf,
+  nodeKeywords,
   useCluster,
   whyParams,
   type ClusterView,
@@ -49,7 +50,7 @@ function everythingIn(view: ClusterView): Hit[] {
     ...cluster.nodes.map((node): Hit => ({
       title: node.name,
       note: 'node',
-      keywords: [node.name, ...Object.values(node.attributes)].join(' '),
+      keywords: nodeKeywords(node),
       icon: IconServer,
       target: { to: '/clusters/$name', params: { name }, search: { q: node.name } },
     })),

@@ -1,14 +1,27 @@
 import {
+  IconBulb,
   IconFolders,
   IconGridDots,
+  IconHistory,
   IconLayoutBoard,
   IconRoute,
+  IconServer2,
   IconSettings,
+  IconShieldCheck,
   IconStack2,
+  IconTool,
+  type Icon,
 } from '@tabler/icons-react';
-import { usesGroups, type ClusterView, type Tab } from '../cluster';
-import { PLANNING_TABS } from '../features/planning/slots';
-import { TEAM_TABS } from '../features/team/slots';
+import { usesGroups, type ClusterView } from '../cluster';
+
+/** A page of a cluster, as the tabs and the search list it. */
+export interface Tab {
+  label: string;
+  /** Its route's path below the cluster's. */
+  path: string;
+  icon: Icon;
+  isShown?: (view: ClusterView) => boolean;
+}
 
 const hasGroups = ({ after: { cluster } }: ClusterView): boolean =>
   usesGroups(cluster) || (cluster.manager === 'proxmox' && cluster.groups.length > 0);
@@ -21,15 +34,21 @@ const SECTIONS: Tab[][] = [
     { label: 'Resources', path: 'resources', icon: IconStack2 },
     { label: 'Scores', path: 'scores', icon: IconGridDots },
   ],
-  PLANNING_TABS,
-  [...TEAM_TABS, { label: 'Settings', path: 'settings', icon: IconSettings }],
+  [
+    { label: 'Resilience', path: 'resilience', icon: IconShieldCheck },
+    { label: 'Maintenance', path: 'maintenance', icon: IconTool },
+    { label: 'Advice', path: 'advice', icon: IconBulb },
+    { label: 'Standby', path: 'standby', icon: IconServer2 },
+  ],
+  [
+    { label: 'History', path: 'history', icon: IconHistory },
+    { label: 'Settings', path: 'settings', icon: IconSettings },
+  ],
 ];
 
 /** The tabs that suit a cluster, in their sections. */
 export function tabsOf(view: ClusterView): Tab[][] {
-  return SECTIONS.map((tabs) => tabs.filter(({ isShown }) => isShown?.(view) ?? true)).filter(
-    (tabs) => tabs.length > 0,
-  );
+  return SECTIONS.map((tabs) => tabs.filter(({ isShown }) => isShown?.(view) ?? true));
 }
 
 export function pathOf(cluster: string, { path }: Tab): string {

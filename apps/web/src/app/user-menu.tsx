@@ -1,8 +1,17 @@
 import { ActionIcon, Button, Menu, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
-import { IconApi, IconLogout, IconMoon, IconSun, IconUserCircle } from '@tabler/icons-react';
+import {
+  IconApi,
+  IconKey,
+  IconLock,
+  IconLogout,
+  IconMoon,
+  IconSun,
+  IconUserCircle,
+  IconUsers,
+} from '@tabler/icons-react';
+import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { AccountMenuItems } from '../features/team/slots';
-import { signOut, useUser } from '../session';
+import { signOut, useHasRole, useUser } from '../session';
 import { notifyFailure } from '../ui';
 
 export function UserMenu(): ReactNode {
@@ -39,6 +48,26 @@ export function UserMenu(): ReactNode {
           </Menu.Item>
         </Menu.Dropdown>
       </Menu>
+    </>
+  );
+}
+
+function AccountMenuItems(): ReactNode {
+  return (
+    <>
+      <Menu.Item component={Link} to="/password" leftSection={<IconLock size={15} />}>
+        Change password
+      </Menu.Item>
+      {useHasRole('administrator') && (
+        <>
+          <Menu.Item component={Link} to="/users" leftSection={<IconUsers size={15} />}>
+            Users
+          </Menu.Item>
+          <Menu.Item component={Link} to="/tokens" leftSection={<IconKey size={15} />}>
+            API tokens
+          </Menu.Item>
+        </>
+      )}
     </>
   );
 }

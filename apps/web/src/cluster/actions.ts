@@ -1,17 +1,24 @@
 import type { Change } from '@berth/model';
+import { isEqual } from 'es-toolkit';
 import { ruleIdOf, useDraft } from '../draft';
 import { allRules, placeOf } from './catalog';
-import { useCluster } from './view';
+import { useCluster, type ClusterView } from './view';
 
 export interface DraftActions {
   move: (resource: string, node: string, relocate?: boolean) => void;
   deleteRules: (ids: readonly string[]) => void;
 }
 
+/** Whether the active step already puts the resource somewhere else. */
+export function isMovedByStep({ before, drafted }: ClusterView, resource: string): boolean {
+  return !isEqual(placeOf(before, resource)?.nodes, placeOf(drafted, resource)?.nodes);
+}
+
 /** Edits whose place in the draft depends on what the draft already does. */
 export function useDraftActions(): DraftActions {
   const draft = useDraft();
-  const { before, drafted } = useCluster();
+  const view = useCluster();
+  const { before } = view;
 
   return {
     move(resource, node, relocate) {
@@ -19,10 +26,10 @@ export function useDraftActions(): DraftActions {
       const earlier = draft.inActiveStep(
         (change) => change.op === 'move-resource' && change.resource === resource,
       );
-      const [was, is] = [before, drafted].map((snapshot) => placeOf(snapshot, resource)?.nodes.join());
-      if (earlier.length > 0 && was === node) draft.remove(earlier);
+      const isBackHome = placeOf(before, resource)?.nodes.join() === node;
+      if (earlier.length > 0 && isBackHome) draft.remove(earlier);
       // The step moves it already, for a reason of its own: this move starts from where that one ends.
-      else if (earlier.length === 0 && was !== is) draft.addSteps([{ changes }]);
+      else if (earlier.length === 0 && isMovedByStep(view, resource)) draft.addSteps([{ changes }]);
       else draft.add(changes);
     },
 

@@ -2,8 +2,10 @@ import {
   groupRules,
   ruleMembers,
   type Cluster,
+  type ClusterNode,
   type Place,
   type ProxmoxCluster,
+  type ProxmoxResource,
   type Resource,
   type Rule,
 } from '@berth/model';
@@ -37,12 +39,20 @@ export function labelOf(cluster: Cluster, id: string): string {
   return nameOf(findResource(cluster, id)) ?? id;
 }
 
+/** A guest's tags and pool, as people type them: `tag:web`, `pool:shop`. */
+export function selectorsOf({ tags, pool }: ProxmoxResource): string[] {
+  return [...tags.map((tag) => `tag:${tag}`), ...(pool ? [`pool:${pool}`] : [])];
+}
+
+export function nodeKeywords({ name, attributes }: ClusterNode): string {
+  return [name, ...Object.values(attributes)].join(' ');
+}
+
 /** Everything that a search finds a resource by. */
 export function keywordsOf(resource: Resource): string {
   const { id, comment } = resource;
   if (!('tags' in resource)) return [id, comment, resource.parent, resource.agent?.type].join(' ');
-  const { name, tags, pool } = resource;
-  return [id, name, comment, ...tags.map((tag) => `tag:${tag}`), pool && `pool:${pool}`].join(' ');
+  return [id, resource.name, comment, ...selectorsOf(resource)].join(' ');
 }
 
 /** The stored rules, and those that legacy groups act as. */

@@ -10,7 +10,7 @@ import classes from './diff-view.module.css';
 /** Measurements and bookkeeping, which differ in every import and say nothing about the configuration. */
 const NOISE = new Set(['usedCpus', 'usedMemory', 'overheadCpus', 'overheadMemory', 'status', 'history']);
 
-export const EDIT_LOOKS = {
+const EDIT_LOOKS = {
   added: { label: 'New', tone: 'good', icon: IconPlus },
   changed: { label: 'Changed', tone: 'info', icon: IconPencil },
   removed: { label: 'Removed', tone: 'bad', icon: IconMinus },

@@ -10,6 +10,5 @@ export * from './outcome';
 export * from './queries';
 export * from './resource-picker';
 export * from './snapshot';
-export * from './tab';
-export * from './use-options';
+
 export * from './view';

@@ -3,7 +3,7 @@ import { Combobox, Group, Pill, PillsInput, useCombobox } from '@mantine/core';
 import { union } from 'es-toolkit';
 import { useMemo, useState, type ReactNode } from 'react';
 import { compareNaturally, countOf, Id, matcher, Soft, useShowMore } from '../ui';
-import { keywordsOf, labelOf, nameOf } from './catalog';
+import { asProxmox, keywordsOf, labelOf, nameOf, selectorsOf } from './catalog';
 
 interface ResourcePickerProps {
   label: string;
@@ -26,10 +26,10 @@ const MOST_CHOICES = 40;
 /** Every tag and pool, then every resource. */
 function choicesOf(cluster: Cluster): Choice[] {
   const sets = new Map<string, string[]>();
-  for (const { id, tags, pool } of cluster.manager === 'proxmox' ? cluster.resources : []) {
-    for (const name of [...tags.map((tag) => `tag:${tag}`), ...(pool ? [`pool:${pool}`] : [])]) {
+  for (const resource of asProxmox(cluster)?.resources ?? []) {
+    for (const name of selectorsOf(resource)) {
       if (!sets.has(name)) sets.set(name, []);
-      sets.get(name)!.push(id);
+      sets.get(name)!.push(resource.id);
     }
   }
   return [

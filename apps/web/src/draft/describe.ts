@@ -82,7 +82,7 @@ export function describeChange(change: Change, manager: Manager, who?: string): 
   }
 }
 
-export interface ChangeLine {
+interface ChangeLine {
   text: string;
   changes: Change[];
 }

@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryOptions } from '@tanstack/react-query';
 import { api, queryClient, SESSION_KEY, unwrap, type paths } from '../api';
 
-export type Session = paths['/api/auth/session']['get']['responses'][200]['content']['application/json'];
+type Session = paths['/api/auth/session']['get']['responses'][200]['content']['application/json'];
 export type Role = NonNullable<Session['user']>['role'];
 
 const RANKS: Record<Role, number> = { viewer: 0, operator: 1, administrator: 2 };

@@ -24,14 +24,7 @@ export function SetupPage(): ReactNode {
       description="Create the first administrator. This link works once."
       onSubmit={(field) => setUp.mutate({ name: field('name').trim(), password: field('password') })}
     >
-      <TextInput
-        name="name"
-        label="User name"
-        defaultValue="admin"
-        autoComplete="username"
-        required
-        withAsterisk={false}
-      />
+      <TextInput name="name" label="User name" defaultValue="admin" autoComplete="username" required />
       <PasswordInput
         name="password"
         label="Password"
@@ -39,7 +32,6 @@ export function SetupPage(): ReactNode {
         autoComplete="new-password"
         minLength={12}
         required
-        withAsterisk={false}
       />
       {setUp.error && <Notice tone="bad">{setUp.error.message}</Notice>}
       <Button type="submit" loading={setUp.isPending}>

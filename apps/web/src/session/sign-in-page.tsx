@@ -23,14 +23,13 @@ export function SignInPage({ setupNeeded }: { setupNeeded: boolean }): ReactNode
         </Notice>
       ) : (
         <>
-          <TextInput name="name" label="User name" autoComplete="username" required withAsterisk={false} />
+          <TextInput name="name" label="User name" autoComplete="username" required />
           <TextInput
             name="password"
             type="password"
             label="Password"
             autoComplete="current-password"
             required
-            withAsterisk={false}
           />
           {signIn.error && <Notice tone="bad">{signIn.error.message}</Notice>}
           <Button type="submit" loading={signIn.isPending}>

@@ -1,10 +1,18 @@
-import { Input, NumberInput, SegmentedControl, Switch, TextInput, type TextInputProps } from '@mantine/core';
+import {
+  Input,
+  NativeSelect,
+  NumberInput,
+  SegmentedControl,
+  Switch,
+  TextInput,
+  type TextInputProps,
+} from '@mantine/core';
 import type { ReactNode } from 'react';
 import { GIB } from './format';
 
 // Mantine's inputs, taking and giving plain values.
 
-interface FieldProps<Value> {
+export interface FieldProps<Value> {
   label: string;
   description?: ReactNode;
   value: Value;
@@ -102,5 +110,29 @@ export function Segments<Value extends string>({
         onChange={onChange}
       />
     </Input.Wrapper>
+  );
+}
+
+interface ChoiceProps<Value extends string> extends FieldProps<Value> {
+  /** Each value with its label. */
+  options: Record<Value, string>;
+  /** For a row of a builder, where a visible label would only be noise. */
+  bare?: boolean;
+}
+
+export function ChoiceField<Value extends string>({
+  label,
+  options,
+  onChange,
+  bare,
+  ...props
+}: ChoiceProps<Value>): ReactNode {
+  return (
+    <NativeSelect
+      {...props}
+      {...(bare ? { 'aria-label': label } : { label })}
+      data={Object.entries<string>(options).map(([value, text]) => ({ value, label: text }))}
+      onChange={({ currentTarget }) => onChange(currentTarget.value as Value)}
+    />
   );
 }

@@ -18,12 +18,3 @@ export function formatBytes(bytes: number): string {
 
 /** The order that people expect, with `vm:99` before `vm:100`. The managers' own order is `compareText`. */
 export const compareNaturally = (a: string, b: string): number => natural.compare(a, b);
-
-/** A test for texts that hold every word of the query, in any case. */
-export function matcher(query: string): (text: string) => boolean {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  return (text) => {
-    const lower = text.toLowerCase();
-    return words.every((word) => lower.includes(word));
-  };
-}

@@ -1,14 +1,5 @@
 import { isEqual, pickBy, upperFirst } from 'es-toolkit';
-import { useState } from 'react';
 import type { ZodType } from 'zod';
-
-/** The values of a form, and a function that changes some of them. */
-export function useFields<Fields extends object>(
-  initial: Fields | (() => Fields),
-): [Fields, (patch: Partial<Fields>) => void] {
-  const [fields, setFields] = useState(initial);
-  return [fields, (patch) => setFields((old) => ({ ...old, ...patch }))];
-}
 
 /** The fields whose values are not what they were. */
 export function changedFields<Fields extends object>(before: Fields, after: Fields): Partial<Fields> {

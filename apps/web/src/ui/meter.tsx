@@ -1,11 +1,12 @@
 import type { Meter } from '@berth/model';
+import { upperFirst } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { formatBytes, formatNumber } from './format';
 import classes from './meter.module.css';
 import { Soft } from './text';
 import type { Tone } from './tone';
 
-const NAMES: Record<string, string> = { cpu: 'CPU', memory: 'Memory' };
+export const meterName = (name: string): string => (name === 'cpu' ? 'CPU' : name);
 
 /** What is measured where the cluster reports it, and else what is configured. */
 const amountOf = ({ used, configured }: Meter): number => used ?? configured;
@@ -26,7 +27,7 @@ export function MeterBar({ meter, before = meter }: { meter: Meter; before?: Met
   const [was, is] = [before, meter].map((one) => Math.min(shareOf(one) ?? 0, 1)) as [number, number];
   return (
     <div className={classes.meter} data-tone={toneOf(meter)} title={describe(meter)}>
-      <span className={classes.name}>{NAMES[meter.name] ?? meter.name}</span>
+      <span className={classes.name}>{upperFirst(meterName(meter.name))}</span>
       <span className={classes.value}>
         {reading(before) !== reading(meter) && <Soft>{reading(before)} → </Soft>}
         {reading(meter)}

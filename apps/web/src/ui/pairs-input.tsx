@@ -1,6 +1,6 @@
-import { ActionIcon, Button, Group, Input, Stack, TextInput } from '@mantine/core';
-import { IconPlus, IconX } from '@tabler/icons-react';
+import { Group, Input, Stack, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
+import { AddButton, RemoveButton } from './row-buttons';
 
 interface PairsInputProps {
   label: string;
@@ -37,23 +37,12 @@ export function PairsInput({ label, description, initial, onChange }: PairsInput
               value={value}
               onChange={(event) => update(rows.with(index, [name, event.currentTarget.value]))}
             />
-            <ActionIcon
-              aria-label={`Remove ${name || 'this row'}`}
-              onClick={() => update(rows.toSpliced(index, 1))}
-            >
-              <IconX size={14} />
-            </ActionIcon>
+            <RemoveButton what={name || 'this row'} onClick={() => update(rows.toSpliced(index, 1))} />
           </Group>
         ))}
-        <Button
-          variant="default"
-          size="compact-xs"
-          aria-label={`Add to ${label}`}
-          leftSection={<IconPlus size={13} />}
-          onClick={() => setRows([...rows, ['', '']])}
-        >
+        <AddButton aria-label={`Add to ${label}`} onClick={() => setRows([...rows, ['', '']])}>
           Add
-        </Button>
+        </AddButton>
       </Stack>
     </Input.Wrapper>
   );

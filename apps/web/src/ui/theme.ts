@@ -46,7 +46,7 @@ export const theme = createTheme({
       vars: () => ({ wrapper: { '--input-height-sm': '2rem' } }),
     },
     InputWrapper: {
-      defaultProps: { inputWrapperOrder: ['label', 'input', 'description', 'error'] },
+      defaultProps: { withAsterisk: false, inputWrapperOrder: ['label', 'input', 'description', 'error'] },
       classNames: { label: classes.label, description: classes.note, error: classes.note },
     },
     Menu: {

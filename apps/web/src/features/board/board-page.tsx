@@ -1,7 +1,15 @@
 import { Button, Menu } from '@mantine/core';
 import { IconPlus, IconSearchOff } from '@tabler/icons-react';
 import { memo, useMemo, type ReactNode } from 'react';
-import { editParams, FirstStep, keywordsOf, useCluster, usesGroups, type Editable } from '../../cluster';
+import {
+  editParams,
+  FirstStep,
+  keywordsOf,
+  nodeKeywords,
+  useCluster,
+  usesGroups,
+  type Editable,
+} from '../../cluster';
 import { useCanWrite } from '../../session';
 import {
   compareNaturally,
@@ -64,7 +72,7 @@ function narrow({ cards, unplaced }: BoardLayout, query: string): BoardLayout {
   return {
     unplaced: matching(unplaced),
     cards: sorted.flatMap((card) => {
-      if (matches([card.node.name, ...Object.values(card.node.attributes)].join(' '))) return card;
+      if (matches(nodeKeywords(card.node))) return card;
       const chips = matching(card.chips);
       return chips.length > 0 ? { ...card, chips } : [];
     }),

@@ -1,12 +1,13 @@
 import { listOf } from '@berth/model';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { chunk } from 'es-toolkit';
-import { useRef, type CSSProperties, type MouseEvent, type ReactNode } from 'react';
+import { useRef, type MouseEvent, type ReactNode } from 'react';
 import { labelOf, useCluster, whyParams } from '../../cluster';
-import { shareOf, Soft, toneOf, useSetParams, useWidth } from '../../ui';
+import { Soft, useSetParams, useWidth } from '../../ui';
 import classes from './board.module.css';
 import type { BoardLayout, Card } from './layout';
 import { NodeCard, stateLook, UnplacedCard } from './node-card';
+import { Overview } from './overview';
 import { useDrag } from './use-drag';
 import { closestData } from './use-pointer-drag';
 
@@ -102,35 +103,5 @@ export function CardGrid({ layout: { cards, unplaced } }: { layout: BoardLayout 
         </div>
       )}
     </>
-  );
-}
-
-/** Every node of a large cluster at a glance. It repeats what the cards say, so it is for the pointer alone. */
-function Overview({ cards, onPick }: { cards: Card[]; onPick: (card: Card) => void }): ReactNode {
-  const view = useCluster();
-  const busiest = Math.max(1, ...cards.map(({ load }) => load?.running ?? 0));
-  return (
-    <div className={classes.strip} aria-hidden>
-      <span className={classes.caption}>Load of each node</span>
-      {cards.map((card) => {
-        const { node, load, arriving, leaving } = card;
-        const meter = load?.meters.at(-1);
-        const fill = (meter && shareOf(meter)) ?? (load?.running ?? 0) / busiest;
-        const look = stateLook(card, view);
-        return (
-          <div
-            key={node.name}
-            className={classes.slot}
-            role="presentation"
-            title={`${node.name}: ${look.label.toLowerCase()}, ${arriving} arriving, ${leaving} leaving`}
-            data-tone={node.state !== 'online' ? look.tone : meter ? toneOf(meter) : 'accent'}
-            data-down={node.state !== 'online' || undefined}
-            data-receives={arriving > 0 || undefined}
-            style={{ '--fill': `${Math.min(fill, 1) * 100}%` } as CSSProperties}
-            onClick={() => onPick(card)}
-          />
-        );
-      })}
-    </div>
   );
 }

@@ -2,7 +2,7 @@ import type { MoveOption } from '@berth/model';
 import { useQuery } from '@tanstack/react-query';
 import { useMemo, type RefObject } from 'react';
 import { queryClient } from '../../api';
-import { explainQuery, placeOf, useCluster, useDraftActions } from '../../cluster';
+import { explainQuery, isMovedByStep, useCluster, useDraftActions } from '../../cluster';
 import { isEmpty, useDraftState, useTentative } from '../../draft';
 import { notifyFailure, useParam } from '../../ui';
 import { usePointerDrag, type Grip } from './use-pointer-drag';
@@ -46,9 +46,10 @@ export function useDrag(scroller: RefObject<HTMLElement | null>): BoardDrag {
   }, [grip, data]);
 
   const target = drag?.options.get(drag.over ?? '');
-  const [was, is] = [view.before, view.drafted].map((at) => placeOf(at, drag?.resource ?? '')?.nodes.join());
+
   // An open editor has the tentative changes, and a resource that this step moves needs a step of its own.
-  const canPreview = drag && target?.blockers.length === 0 && edit === undefined && was === is;
+  const canPreview =
+    drag && target?.blockers.length === 0 && edit === undefined && !isMovedByStep(view, drag.resource);
   useTentative(canPreview ? [{ op: 'move-resource', resource: drag.resource, node: target.node }] : []);
 
   return { drag, ...handles };

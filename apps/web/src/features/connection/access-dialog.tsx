@@ -73,7 +73,6 @@ export function AccessDialog({
         description="With two or more, Berth still sees the cluster when a node fails."
         placeholder="pve1.example.com, pve2.example.com:8006"
         required
-        withAsterisk={false}
         rows={2}
         spellCheck={false}
         value={typed}
@@ -88,7 +87,6 @@ export function AccessDialog({
           label="Token ID"
           placeholder="berth@pve!berth"
           required
-          withAsterisk={false}
           autoComplete="off"
           spellCheck={false}
           value={token.id}
@@ -97,7 +95,6 @@ export function AccessDialog({
         <PasswordInput
           label="Token secret"
           required
-          withAsterisk={false}
           autoComplete="new-password"
           value={token.secret}
           onChange={({ target }) => setToken({ ...token, secret: target.value })}

@@ -2,8 +2,9 @@ import { IconPlugConnected } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { api, unwrap } from '../../api';
 import { useHasRole } from '../../session';
-import { TextField, useParam, WayIn } from '../../ui';
-import { nameProblem, startAfresh, useOpenCluster } from '../start/use-create-cluster';
+import { useParam, WayIn } from '../../ui';
+import { ClusterNameField } from '../start/name-field';
+import { startAfresh, useOpenCluster } from '../start/use-create-cluster';
 import { AccessDialog, type Access } from './access-dialog';
 
 /** A way in on the start page. */
@@ -35,15 +36,7 @@ function ConnectDialog({ onClose }: { onClose: () => void }): ReactNode {
   };
   return (
     <AccessDialog title="Connect to Proxmox VE" submitLabel="Connect" save={connect} onClose={onClose}>
-      <TextField
-        data-autofocus
-        label="Name"
-        required
-        withAsterisk={false}
-        value={name}
-        error={nameProblem(name)}
-        onChange={(typed) => setName(typed.trim())}
-      />
+      <ClusterNameField value={name} onChange={setName} />
     </AccessDialog>
   );
 }

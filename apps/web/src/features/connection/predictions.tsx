@@ -11,7 +11,7 @@ import { useQuery } from '@tanstack/react-query';
 import { sortBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { ResourceLink, useCluster } from '../../cluster';
-import { countOf, Loaded, Section, Soft, Tag, useShowMore, type Look } from '../../ui';
+import { countOf, Loaded, Section, Soft, Tag, Time, useShowMore, type Look } from '../../ui';
 import classes from './connection.module.css';
 import { predictionsQuery, type Prediction } from './queries';
 
@@ -63,10 +63,7 @@ function PredictionList({ predictions }: { predictions: Prediction[] }): ReactNo
           <summary>
             <strong>{prediction.summary}</strong>
             <Soft>
-              {new Date(prediction.madeAt).toLocaleString(undefined, {
-                dateStyle: 'medium',
-                timeStyle: 'short',
-              })}
+              <Time at={prediction.madeAt} precision="minute" />
             </Soft>
             <Tag {...VERDICT_LOOKS[prediction.verdict]} />
           </summary>

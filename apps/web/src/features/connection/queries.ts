@@ -1,4 +1,4 @@
-import type { Step } from '@berth/model';
+import type { Objection, Step } from '@berth/model';
 import {
   keepPreviousData,
   useMutation,
@@ -6,10 +6,9 @@ import {
   type UseMutationResult,
   type UseQueryOptions,
 } from '@tanstack/react-query';
-import { api, inCluster, queryClient, unwrap, type components } from '../../api';
+import { api, inCluster, queryClient, unwrap, type Schemas } from '../../api';
 import { derivedKey, refreshCluster, useCluster, type ClusterView } from '../../cluster';
 
-type Schemas = components['schemas'];
 export type Connection = Schemas['Connection'];
 export type Inspection = Schemas['Inspection'];
 export type Interruption = Schemas['Interruption'];
@@ -86,4 +85,11 @@ export function useSync(): UseMutationResult<unknown, Error, void> {
   return useConnectionAction((cluster) =>
     unwrap(api.POST('/api/v1/clusters/{name}/connection/sync', cluster)),
   );
+}
+
+/** Why these steps would not be sent to a connected cluster. */
+export function useLiveObjection(steps: Step[]): Objection | undefined {
+  const view = useCluster();
+  return useQuery({ ...commandsQuery(view, steps), enabled: view.connected && steps.length > 0 }).data
+    ?.objection;
 }

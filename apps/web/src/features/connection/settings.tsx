@@ -1,18 +1,17 @@
 import { Button, NativeSelect, Switch, Text } from '@mantine/core';
 import { uniq } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
-import { api, unwrap, type components } from '../../api';
+import { api, unwrap, type Schemas } from '../../api';
 import { useCluster } from '../../cluster';
-import { useCanWrite, useHasRole } from '../../session';
+import { useHasRole } from '../../session';
 import { countOf, FormDialog, Id, Notice, notifyFailure, Section, Soft, useShowMore } from '../../ui';
 import { AccessDialog } from './access-dialog';
 import classes from './connection.module.css';
-import { CopySection } from './copy';
 import { formatAge } from './freshness';
 import { PredictionsSection } from './predictions';
 import { useConnection, useConnectionAction, type Connection } from './queries';
 
-type Settings = components['schemas']['ConnectionSettings'];
+type Settings = Schemas['ConnectionSettings'];
 
 const INTERVALS = [10, 30, 60, 300, 3600];
 
@@ -25,13 +24,13 @@ const PLACES_BY = {
 /** Sections of the settings page. */
 export function ConnectionSettings(): ReactNode {
   const connection = useConnection();
-  const canWrite = useCanWrite();
   return (
-    <>
-      {connection && <ConnectionSection connection={connection} />}
-      {connection && <PredictionsSection />}
-      {canWrite && <CopySection />}
-    </>
+    connection && (
+      <>
+        <ConnectionSection connection={connection} />
+        <PredictionsSection />
+      </>
+    )
   );
 }
 

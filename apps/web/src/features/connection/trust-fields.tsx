@@ -2,7 +2,7 @@ import { Checkbox, Group, SegmentedControl, Stack, Text, Textarea } from '@manti
 import { IconLockCheck } from '@tabler/icons-react';
 import { uniq, xor } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { Eyebrow, Id, Notice, Soft, Tag } from '../../ui';
+import { Eyebrow, Id, Notice, Soft, Tag, Time } from '../../ui';
 import classes from './connection.module.css';
 import type { Inspection, Trust } from './queries';
 
@@ -70,7 +70,7 @@ export function TrustFields({ inspections, choice, onChange }: TrustFieldsProps)
             </Group>
             <Soft>
               {certificate.subject} · issued by {certificate.issuer} · expires{' '}
-              {new Date(certificate.expiresAt).toLocaleDateString(undefined, { dateStyle: 'medium' })}
+              <Time at={certificate.expiresAt} precision="day" />
             </Soft>
             {byFingerprint && (
               <>

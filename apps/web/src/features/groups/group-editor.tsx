@@ -7,11 +7,12 @@ import {
   type Group,
   type ProxmoxCluster,
 } from '@berth/model';
+import { useSetState } from '@mantine/hooks';
 import { difference, isEqual } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
 import { EditorPanel, labelOf, ResourcePicker, usesGroups } from '../../cluster';
 import { useDraft } from '../../draft';
-import { Notice, problemWith, SwitchField, TextField, useFields } from '../../ui';
+import { Notice, problemWith, SwitchField, TextField } from '../../ui';
 import { ConflictNotices } from '../rules/conflict-notices';
 import { NodePriorities } from '../rules/node-priorities';
 import { locationSentence } from '../rules/sentence';
@@ -23,7 +24,7 @@ const assign = (ids: string[], group: string | null): Change[] =>
 
 export function GroupEditor({ cluster, group }: { cluster: ProxmoxCluster; group?: Group }): ReactNode {
   const draft = useDraft();
-  const [form, set] = useFields(group ?? BLANK);
+  const [form, set] = useSetState(group ?? BLANK);
   const had = cluster.resources
     .filter((resource) => group && resource.group === group.id)
     .map(({ id }) => id);

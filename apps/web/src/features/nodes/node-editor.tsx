@@ -1,17 +1,10 @@
 import { nameSchema, proxmoxNodeNameSchema, type Change, type Cluster, type ClusterNode } from '@berth/model';
 import { SimpleGrid } from '@mantine/core';
+import { useSetState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import { EditorPanel } from '../../cluster';
 import { useDraft } from '../../draft';
-import {
-  changedFields,
-  CountField,
-  PairsInput,
-  problemWith,
-  SizeField,
-  TextField,
-  useFields,
-} from '../../ui';
+import { changedFields, CountField, PairsInput, problemWith, SizeField, TextField } from '../../ui';
 
 /** The fields of either manager. Only those that change are sent. */
 interface NodeForm {
@@ -28,7 +21,7 @@ export function NodeEditor({ cluster, node }: { cluster: Cluster; node?: Cluster
   const draft = useDraft();
   const original = { ...BLANK, ...node };
   const [name, setName] = useState(node?.name ?? '');
-  const [form, set] = useFields<NodeForm>(original);
+  const [form, set] = useSetState<NodeForm>(original);
   const settings = changedFields<NodeForm>(original, form);
   const isProxmox = cluster.manager === 'proxmox';
   const nameProblem = cluster.nodes.some((other) => other.name === name)

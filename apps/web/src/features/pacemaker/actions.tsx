@@ -3,7 +3,7 @@ import { List, Stack, Text } from '@mantine/core';
 import { upperFirst } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { MoveList, ResourceLink } from '../../cluster';
-import { countOf, Eyebrow, useShowMore } from '../../ui';
+import { countOf, Eyebrow, Time, useShowMore } from '../../ui';
 
 function ActionWords({ action, resource, node, from }: Action): ReactNode {
   return (
@@ -40,7 +40,9 @@ export function PacemakerActions({ result }: { result: StepResult }): ReactNode 
         </Stack>
       )}
       {changesAt && (
-        <Text c="dimmed">A date rule or timeout next matters on {new Date(changesAt).toLocaleString()}.</Text>
+        <Text c="dimmed">
+          A date rule or timeout next matters on <Time at={changesAt} precision="minute" />.
+        </Text>
       )}
     </>
   );

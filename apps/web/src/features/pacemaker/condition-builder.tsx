@@ -8,7 +8,7 @@ import {
 import { Autocomplete, Fieldset, Group, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import { omitBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { AddButton, Choice, RemoveButton } from './fields';
+import { AddButton, ChoiceField, RemoveButton } from '../../ui';
 import { OPERATIONS } from './sentence';
 
 /** Each node attribute, with the values that nodes have for it. */
@@ -38,7 +38,7 @@ export function ConditionBuilder({ value, onChange, vocabulary, depth = 1 }: Bui
   return (
     <Stack gap={6}>
       {value.of.length > 1 && (
-        <Choice
+        <ChoiceField
           bare
           label="How the tests combine"
           options={{ all: 'All of these hold', any: 'Any of these holds' }}
@@ -105,7 +105,7 @@ function AttributeRow({
         value={test.attribute}
         onChange={(attribute) => set({ attribute })}
       />
-      <Choice
+      <ChoiceField
         bare
         label="Comparison"
         options={OPERATIONS}
@@ -124,7 +124,7 @@ function AttributeRow({
             value={test.value}
             onChange={(value) => set({ value })}
           />
-          <Choice
+          <ChoiceField
             bare
             label="Compare as"
             options={{
@@ -137,7 +137,7 @@ function AttributeRow({
             value={test.compareAs ?? 'usual'}
             onChange={(type) => set({ compareAs: type === 'usual' ? undefined : type })}
           />
-          <Choice
+          <ChoiceField
             bare
             label="The value is"
             options={{
@@ -182,7 +182,7 @@ function DateRow({ value: test, onChange }: PartProps<DateTest>): ReactNode {
   );
   return (
     <Stack gap={6}>
-      <Choice
+      <ChoiceField
         bare
         label="Kind of time test"
         options={{

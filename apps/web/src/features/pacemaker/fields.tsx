@@ -1,42 +1,11 @@
 import { formatScore, parseScore, type PacemakerCluster, type Role } from '@berth/model';
-import { ActionIcon, Autocomplete, Button, NativeSelect, Select } from '@mantine/core';
-import { IconPlus, IconX } from '@tabler/icons-react';
+import { Autocomplete, Select } from '@mantine/core';
 import { useMemo, useState, type ReactNode } from 'react';
-
-interface FieldProps<Value> {
-  label: string;
-  description?: string;
-  value: Value;
-  onChange: (value: Value) => void;
-}
-
-interface ChoiceProps<Value extends string> extends FieldProps<Value> {
-  /** Each value with its label. */
-  options: Record<Value, string>;
-  /** For a row of a builder, where a visible label would only be noise. */
-  bare?: boolean;
-}
-
-export function Choice<Value extends string>({
-  label,
-  options,
-  onChange,
-  bare,
-  ...props
-}: ChoiceProps<Value>): ReactNode {
-  return (
-    <NativeSelect
-      {...props}
-      {...(bare ? { 'aria-label': label } : { label })}
-      data={Object.entries<string>(options).map(([value, text]) => ({ value, label: text }))}
-      onChange={({ currentTarget }) => onChange(currentTarget.value as Value)}
-    />
-  );
-}
+import { ChoiceField, type FieldProps } from '../../ui';
 
 export function RoleField({ value, onChange, label }: FieldProps<Role | undefined>): ReactNode {
   return (
-    <Choice
+    <ChoiceField
       label={label}
       options={{ Started: 'Any', Promoted: 'Promoted', Unpromoted: 'Unpromoted', Stopped: 'Stopped' }}
       value={value ?? 'Started'}
@@ -90,27 +59,5 @@ export function MemberField({
       value={value ?? null}
       onChange={(id) => onChange(id ?? undefined)}
     />
-  );
-}
-
-export function AddButton({ children, onClick }: { children: string; onClick: () => void }): ReactNode {
-  return (
-    <Button
-      variant="default"
-      size="compact-xs"
-      w="fit-content"
-      leftSection={<IconPlus size={13} />}
-      onClick={onClick}
-    >
-      {children}
-    </Button>
-  );
-}
-
-export function RemoveButton({ what, onClick }: { what: string; onClick: () => void }): ReactNode {
-  return (
-    <ActionIcon aria-label={`Remove ${what}`} onClick={onClick}>
-      <IconX size={14} />
-    </ActionIcon>
   );
 }

@@ -1,9 +1,9 @@
 import type { Clause, PacemakerCluster, ScoredLocation } from '@berth/model';
 import { Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { Segments, TextField } from '../../ui';
+import { AddButton, ChoiceField, RemoveButton, Segments, TextField } from '../../ui';
 import { BLANK_CONDITION, ConditionBuilder, type Vocabulary } from './condition-builder';
-import { AddButton, Choice, MemberField, RemoveButton, RoleField, ScoreField } from './fields';
+import { MemberField, RoleField, ScoreField } from './fields';
 import type { RuleFieldsProps } from './rule-fields';
 
 const BLANK_CLAUSE: Clause = { score: 100, when: BLANK_CONDITION };
@@ -62,7 +62,7 @@ export function LocationFields({ cluster, rule, set }: RuleFieldsProps<ScoredLoc
         <Clauses cluster={cluster} clauses={clauses} onChange={(edited) => set({ clauses: edited })} />
       ) : (
         <SimpleGrid cols={2} spacing="xs">
-          <Choice
+          <ChoiceField
             label="Node"
             options={Object.fromEntries(nodes.map((name) => [name, name]))}
             value={rule.node ?? ''}
@@ -72,7 +72,7 @@ export function LocationFields({ cluster, rule, set }: RuleFieldsProps<ScoredLoc
           {!rule.sets && <RoleField label="Role" value={rule.role} onChange={(role) => set({ role })} />}
         </SimpleGrid>
       )}
-      <Choice
+      <ChoiceField
         label="Probe for it"
         options={{
           always: 'On every node',
@@ -116,7 +116,7 @@ function Clauses({ cluster, clauses, onChange }: ClausesProps): ReactNode {
               vocabulary={vocabulary}
             />
             <SimpleGrid cols={2} spacing="xs">
-              <Choice
+              <ChoiceField
                 label="Add"
                 options={{ score: 'A fixed score', attribute: 'An attribute’s value' }}
                 value={clause.score === undefined ? 'attribute' : 'score'}

@@ -1,69 +1,25 @@
 import {
   cibIdSchema,
-  formatAgent,
   PACEMAKER_SETTINGS,
   parseAgent,
-  type Change,
-  type Operation,
   type PacemakerCluster,
   type PacemakerResource,
-  type PacemakerResourceSettings,
 } from '@berth/model';
-import { Group, Input, Stack, TextInput } from '@mantine/core';
+import { Stack } from '@mantine/core';
+import { useSetState } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import { EditorPanel } from '../../cluster';
 import { useDraft } from '../../draft';
-import { changedFields, Notice, PairsInput, problemWith, Segments, TextField, useFields } from '../../ui';
-import { AddButton, Choice, RemoveButton } from './fields';
+import { ChoiceField, Notice, PairsInput, problemWith, Segments, TextField } from '../../ui';
+import { OperationsField } from './operations-field';
+import { changesFor, formOf, holdersFor, type ResourceForm } from './resource-form';
 import { SettingFields } from './setting-fields';
-
-type Form = Pick<PacemakerResource, 'id' | 'kind' | 'meta' | 'parameters' | 'utilization' | 'operations'> &
-  Record<'agent' | 'parent' | 'comment', string>;
 
 const KINDS = [
   { value: 'primitive', label: 'Primitive' },
   { value: 'group', label: 'Group' },
   { value: 'clone', label: 'Clone' },
-] satisfies { value: Form['kind']; label: string }[];
-
-function formOf(resource: PacemakerResource | undefined): Form {
-  const { id = '', kind = 'primitive', parent = '', comment = '', agent } = resource ?? {};
-  const { meta = {}, parameters = {}, utilization = {}, operations = [] } = resource ?? {};
-  return {
-    id,
-    kind,
-    parent,
-    comment,
-    agent: agent ? formatAgent(agent) : '',
-    meta,
-    parameters,
-    utilization,
-    operations,
-  };
-}
-
-function changesFor(form: Form, resource: PacemakerResource | undefined): Change[] {
-  const { id: _id, kind: _kind, agent, parent, comment, ...rest } = changedFields(formOf(resource), form);
-  const settings: PacemakerResourceSettings = {
-    ...rest,
-    ...(agent && { agent: parseAgent(agent) }),
-    ...(parent !== undefined && { parent: parent || null }),
-    ...(comment !== undefined && { comment: comment || null }),
-  };
-  if (resource)
-    return Object.keys(settings).length > 0 ? [{ op: 'set-resource', resource: resource.id, settings }] : [];
-  return form.kind === 'bundle'
-    ? []
-    : [{ op: 'add-resource', resource: { id: form.id, kind: form.kind, ...settings } }];
-}
-
-/** The groups, and the empty clones, that could hold it. */
-function holdersFor({ id, kind }: Form, { resources }: PacemakerCluster): string[] {
-  const filled = new Set(resources.filter((other) => other.id !== id).map(({ parent }) => parent));
-  const canHold = (holder: PacemakerResource): boolean =>
-    holder.kind === 'group' ? kind === 'primitive' : holder.kind === 'clone' && !filled.has(holder.id);
-  return kind === 'primitive' || kind === 'group' ? resources.filter(canHold).map((holder) => holder.id) : [];
-}
+] satisfies { value: ResourceForm['kind']; label: string }[];
 
 /** Without `resource`, for a new one. */
 export function PacemakerResourceEditor({
@@ -74,7 +30,7 @@ export function PacemakerResourceEditor({
   resource?: PacemakerResource;
 }): ReactNode {
   const draft = useDraft();
-  const [form, set] = useFields(() => formOf(resource));
+  const [form, set] = useSetState(formOf(resource));
   const isService = form.kind === 'primitive' || form.kind === 'template';
   const needsAgent = isService && !resource?.template;
   const isTaken = !resource && [...cluster.resources, ...cluster.rules].some(({ id }) => id === form.id);
@@ -126,7 +82,7 @@ export function PacemakerResourceEditor({
         />
       )}
       {holders.length > 0 && (
-        <Choice
+        <ChoiceField
           label="Inside"
           options={Object.fromEntries(['', ...holders].map((id) => [id, id || 'No group or clone']))}
           value={form.parent}
@@ -152,7 +108,7 @@ export function PacemakerResourceEditor({
               initial={form.utilization}
               onChange={(utilization) => set({ utilization })}
             />
-            <Operations value={form.operations} onChange={(operations) => set({ operations })} />
+            <OperationsField value={form.operations} onChange={(operations) => set({ operations })} />
           </>
         )}
         <SettingFields
@@ -164,42 +120,5 @@ export function PacemakerResourceEditor({
       </Stack>
       <TextField label="Comment" value={form.comment} onChange={(comment) => set({ comment })} />
     </EditorPanel>
-  );
-}
-
-function Operations({
-  value,
-  onChange,
-}: {
-  value: Operation[];
-  onChange: (operations: Operation[]) => void;
-}): ReactNode {
-  return (
-    <Input.Wrapper label="Operations" labelElement="div">
-      <Stack gap={6}>
-        {value.map((operation, index) => (
-          <Group key={index} gap={6} wrap="nowrap">
-            {(['name', 'interval'] as const).map((field) => (
-              <TextInput
-                key={field}
-                flex={1}
-                aria-label={`Operation ${index + 1}: ${field}`}
-                value={operation[field]}
-                onChange={({ currentTarget }) =>
-                  onChange(value.with(index, { ...operation, [field]: currentTarget.value }))
-                }
-              />
-            ))}
-            <RemoveButton
-              what={`operation ${index + 1}`}
-              onClick={() => onChange(value.toSpliced(index, 1))}
-            />
-          </Group>
-        ))}
-        <AddButton onClick={() => onChange([...value, { name: 'monitor', interval: '30s', settings: {} }])}>
-          Operation
-        </AddButton>
-      </Stack>
-    </Input.Wrapper>
   );
 }

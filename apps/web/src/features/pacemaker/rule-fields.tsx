@@ -1,8 +1,8 @@
 import type { OrderRule, PacemakerCluster, ScoredColocation, TicketRule } from '@berth/model';
 import { SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { SwitchField, TextField } from '../../ui';
-import { Choice, MemberField, RoleField, ScoreField } from './fields';
+import { ChoiceField, SwitchField, TextField } from '../../ui';
+import { MemberField, RoleField, ScoreField } from './fields';
 import { ACTIONS } from './sets-field';
 
 export interface RuleFieldsProps<Rule> {
@@ -46,7 +46,7 @@ export function ColocationFields({ cluster, rule, set }: RuleFieldsProps<ScoredC
         )}
         <ScoreField label="Score" value={rule.score} onChange={(score) => set({ score })} />
       </SimpleGrid>
-      <Choice
+      <ChoiceField
         label="The follower’s wishes move a running leader"
         options={{ usual: 'If the follower is critical', true: 'Yes', false: 'No' }}
         value={rule.influence === undefined ? 'usual' : rule.influence ? 'true' : 'false'}
@@ -62,7 +62,7 @@ export function OrderFields({ cluster, rule, set }: RuleFieldsProps<OrderRule>):
     <>
       {!rule.sets && (
         <SimpleGrid cols={2} spacing="xs">
-          <Choice
+          <ChoiceField
             label="First action"
             options={ACTIONS}
             value={firstAction}
@@ -74,7 +74,7 @@ export function OrderFields({ cluster, rule, set }: RuleFieldsProps<OrderRule>):
             value={rule.first}
             onChange={(first) => set({ first })}
           />
-          <Choice
+          <ChoiceField
             label="Second action"
             options={ACTIONS}
             value={secondAction}
@@ -88,7 +88,7 @@ export function OrderFields({ cluster, rule, set }: RuleFieldsProps<OrderRule>):
           />
         </SimpleGrid>
       )}
-      <Choice
+      <ChoiceField
         label="Strength"
         options={{
           Mandatory: 'The second needs the first',
@@ -122,7 +122,7 @@ export function TicketFields({ cluster, rule, set }: RuleFieldsProps<TicketRule>
         </>
       )}
       <TextField label="Ticket" value={rule.ticket} onChange={(ticket) => set({ ticket: ticket.trim() })} />
-      <Choice
+      <ChoiceField
         label="Without it"
         options={{ stop: 'Stop', demote: 'Demote', freeze: 'Freeze', fence: 'Fence the node' }}
         value={rule.lossPolicy ?? (rule.role === 'Promoted' ? 'demote' : 'stop')}

@@ -2,8 +2,8 @@ import type { PacemakerCluster, PacemakerRule, ResourceSet } from '@berth/model'
 import { Fieldset, Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { ResourcePicker } from '../../cluster';
-import { SwitchField } from '../../ui';
-import { AddButton, Choice, RemoveButton, RoleField } from './fields';
+import { AddButton, ChoiceField, RemoveButton, SwitchField } from '../../ui';
+import { RoleField } from './fields';
 
 export const ACTIONS = { start: 'Start', promote: 'Promote', stop: 'Stop', demote: 'Demote' };
 
@@ -31,7 +31,7 @@ export function SetsField({ cluster, type, value: sets, onChange }: SetsFieldPro
                   onChange={(resources) => edit({ resources })}
                 />
                 {type === 'order' ? (
-                  <Choice
+                  <ChoiceField
                     label="Action"
                     options={ACTIONS}
                     value={set.action ?? 'start'}

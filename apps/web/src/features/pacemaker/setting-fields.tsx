@@ -2,8 +2,7 @@ import type { Setting, Values } from '@berth/model';
 import { SimpleGrid } from '@mantine/core';
 import { omit } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
-import { PairsInput, TextField } from '../../ui';
-import { Choice } from './fields';
+import { ChoiceField, PairsInput, TextField } from '../../ui';
 
 interface SettingFieldsProps {
   settings: Setting[];
@@ -31,7 +30,7 @@ export function SettingFields({ settings, othersLabel, values, onChange }: Setti
           const options = Object.fromEntries(
             ['', ...words].map((word) => [word, word || `Not set (usually ${usual})`]),
           );
-          return <Choice key={name} options={options} {...field} />;
+          return <ChoiceField key={name} options={options} {...field} />;
         })}
       </SimpleGrid>
       <PairsInput

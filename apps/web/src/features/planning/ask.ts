@@ -1,6 +1,4 @@
-import { ApiError, unwrap, type components, type paths } from '../../api';
-
-export type Schemas = components['schemas'];
+import { api, ApiError, unwrap, type paths } from '../../api';
 
 export type Question =
   | 'resilience'
@@ -35,20 +33,17 @@ export async function ask<Route extends Question>(
   body: QuestionOf<Route>,
   { signal, onProgress }: { signal: AbortSignal; onProgress: (progress: Progress) => void },
 ): Promise<AnswerTo<Route>> {
-  const request = fetch(`/api/v1/clusters/${name}/${route.replace('{pool}', pool)}`, {
-    method: 'POST',
-    headers: { 'content-type': 'application/json', accept: 'application/x-ndjson' },
-    body: JSON.stringify(body),
-    signal,
-  });
+  // Every question takes the same form, so the types of one route stand for all.
   const stream = await unwrap(
-    request.then(async (response) => ({
-      response,
-      data: response.body!,
-      error: response.ok ? undefined : ((await response.json().catch(() => undefined)) as unknown),
-    })),
+    api.POST(`/api/v1/clusters/{name}/${route}` as '/api/v1/clusters/{name}/node-pools/{pool}/growth', {
+      params: { path: { name, pool } },
+      headers: { accept: 'application/x-ndjson' },
+      body,
+      parseAs: 'stream',
+      signal,
+    }),
   );
-  for await (const text of linesOf(stream)) {
+  for await (const text of linesOf(stream!)) {
     const line = JSON.parse(text) as Line<AnswerTo<Route>>;
     if ('result' in line) return line.result;
     if ('problem' in line) throw new ApiError(line.problem.status, line.problem);

@@ -1,10 +1,10 @@
 import type { Meter } from '@berth/model';
 import { orderBy, uniq, upperFirst } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { formatBytes, formatNumber, Soft, Tag, useShowMore, type Tone } from '../../ui';
-import type { Schemas } from './ask';
+import type { Schemas } from '../../api';
+import { formatBytes, formatNumber, meterName, Soft, Tag, useShowMore, type Tone } from '../../ui';
 import classes from './load-table.module.css';
-import { FIT_LOOKS, meterName } from './looks';
+import { FIT_LOOKS } from './looks';
 import { useWarningLevel } from './warning-level';
 
 const BASES = [

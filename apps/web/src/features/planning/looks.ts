@@ -5,8 +5,8 @@ import {
   IconHelpCircle,
   IconPlugConnectedX,
 } from '@tabler/icons-react';
-import type { Look, Tone } from '../../ui';
-import type { Schemas } from './ask';
+import type { Schemas } from '../../api';
+import { meterName, type Look, type Tone } from '../../ui';
 
 /** From best to worst. */
 export const GRADE_LOOKS: Record<Schemas['Grade'], Look> = {
@@ -28,8 +28,6 @@ export function toneOfVerdict({ grade, complete, total, unsupported }: Schemas['
   const { tone } = GRADE_LOOKS[grade];
   return tone === 'good' && (!complete || total === 0 || unsupported.length > 0) ? 'neutral' : tone;
 }
-
-export const meterName = (name: string): string => (name === 'cpu' ? 'CPU' : name);
 
 export function describePeak({ node, meter, basis, percent }: Schemas['Peak']): string {
   return `${node} at ${Math.round(percent)}% of ${meterName(meter)} ${basis === 'used' ? 'in use' : basis}`;

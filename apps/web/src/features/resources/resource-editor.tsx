@@ -10,6 +10,7 @@ import {
   type RequestedState,
 } from '@berth/model';
 import { Autocomplete, Divider, NativeSelect, SimpleGrid, TagsInput } from '@mantine/core';
+import { useSetState } from '@mantine/hooks';
 import { pick, upperFirst } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
 import { EditorPanel, findResource, usesGroups } from '../../cluster';
@@ -22,7 +23,6 @@ import {
   SizeField,
   SwitchField,
   TextField,
-  useFields,
 } from '../../ui';
 
 type Settings = Required<ProxmoxResourceSettings>;
@@ -63,7 +63,7 @@ export function ResourceEditor({ cluster, resource }: EditorProps): ReactNode {
   const draft = useDraft();
   const [id, setId] = useState(resource?.id ?? '');
   const [node, setNode] = useState(cluster.nodes[0]?.name ?? '');
-  const [edits, set] = useFields<Partial<Settings>>({});
+  const [edits, set] = useSetState<Partial<Settings>>({});
 
   // A guest that the cluster already has comes under HA as it is.
   const guest = cluster.guests.find((one) => one.id === id);

@@ -1,9 +1,9 @@
 import type { ClusterNode } from '@berth/model';
 import { ActionIcon, Input, NumberInput, Select } from '@mantine/core';
-import { IconArrowDown, IconArrowUp, IconPlus, IconX } from '@tabler/icons-react';
+import { IconArrowDown, IconArrowUp, IconPlus } from '@tabler/icons-react';
 import { omit } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
-import { compareNaturally, Soft } from '../../ui';
+import { compareNaturally, RemoveButton, Soft } from '../../ui';
 import classes from './node-priorities.module.css';
 import { shift, withNode } from './priorities';
 import { tiersOf, type Priorities } from './sentence';
@@ -74,9 +74,7 @@ export function NodePriorities({
                 </ActionIcon>
               </>
             )}
-            <ActionIcon aria-label={`Remove ${name}`} onClick={() => onChange(omit(value, [name]))}>
-              <IconX size={14} />
-            </ActionIcon>
+            <RemoveButton what={name} onClick={() => onChange(omit(value, [name]))} />
           </li>
         ))}
       </ul>

@@ -1,7 +1,8 @@
 import { sectionIdSchema, type Conflict, type ProxmoxCluster, type ProxmoxRule } from '@berth/model';
+import { useSetState } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import { EditorPanel, ResourcePicker, usesGroups } from '../../cluster';
-import { Notice, problemWith, Segments, SwitchField, TextField, useFields, useParam } from '../../ui';
+import { Notice, problemWith, Segments, SwitchField, TextField, useParam } from '../../ui';
 import { ConflictNotices } from './conflict-notices';
 import { NodePriorities } from './node-priorities';
 import { changesFor, formOf, hasNodes, ruleOf, type RuleForm, type RuleKind } from './rule-form';
@@ -20,7 +21,7 @@ const ABOUT_NODES = new Set<Conflict['code']>(['colocation-with-priorities', 'to
 
 export function RuleEditor({ cluster, rule }: { cluster: ProxmoxCluster; rule?: ProxmoxRule }): ReactNode {
   const [members] = useParam('members');
-  const [typed, set] = useFields<RuleForm>(() => (rule ? formOf(rule) : blankForm(cluster, members)));
+  const [typed, set] = useSetState<RuleForm>(rule ? formOf(rule) : blankForm(cluster, members));
   const form = { ...typed, id: typed.id || suggestId(typed, cluster) };
 
   const isTaken = !rule && cluster.rules.some(({ id }) => id === form.id);

@@ -10,11 +10,9 @@ import {
   RULE_LOOKS,
   RuleLink,
   useCluster,
-  useDraftActions,
   usesGroups,
   type ClusterView,
 } from '../../cluster';
-import { useDraft } from '../../draft';
 import { useCanWrite } from '../../session';
 import {
   ChoiceFilter,
@@ -33,6 +31,7 @@ import {
 } from '../../ui';
 import { FlagNotice } from '../groups/flag';
 import { RuleRecipes } from '../planning/recipes/rule-recipes';
+import { BulkActions } from './bulk-actions';
 import { kindLabel, ruleSentence } from './sentence';
 
 interface Row extends Omit<RuleState, 'id'> {
@@ -163,31 +162,5 @@ export function RulesPage(): ReactNode {
         }
       />
     </Page>
-  );
-}
-
-function BulkActions({ rules }: { rules: Rule[] }): ReactNode {
-  const draft = useDraft();
-  const { deleteRules } = useDraftActions();
-  const switcher = (label: string, enabled: boolean): ReactNode => {
-    const others = rules.filter((rule) => rule.enabled !== enabled);
-    return (
-      <Button
-        variant="default"
-        disabled={others.length === 0}
-        onClick={() => draft.add(others.map((rule) => ({ op: 'put-rule', rule: { ...rule, enabled } })))}
-      >
-        {label}
-      </Button>
-    );
-  };
-  return (
-    <>
-      {switcher('Enable', true)}
-      {switcher('Disable', false)}
-      <Button variant="default" c="red" onClick={() => deleteRules(rules.map(({ id }) => id))}>
-        Delete
-      </Button>
-    </>
   );
 }

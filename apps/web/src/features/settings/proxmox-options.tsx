@@ -1,11 +1,11 @@
 import type { ProxmoxCluster, ProxmoxOptions } from '@berth/model';
-import { Fieldset, NativeSelect, SimpleGrid, Stack } from '@mantine/core';
+import { NativeSelect, SimpleGrid } from '@mantine/core';
 import { upperFirst } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { useOptions } from '../../cluster';
-import { useCanWrite } from '../../session';
 import { CountField, Section, Segments, SwitchField } from '../../ui';
 import { FlagSwitch } from '../groups/flag';
+import { OptionsSection } from './options-section';
+import { useOptions } from './use-options';
 
 const SCHEDULERS = {
   basic: 'Picks the node with the fewest running guests.',
@@ -20,96 +20,85 @@ export function ProxmoxOptionSections({ cluster }: { cluster: ProxmoxCluster }):
     value: options[name],
     onChange: (value: ProxmoxOptions[Name]) => set({ [name]: value }),
   });
-  const isReadOnly = !useCanWrite();
-  const fields = (children: ReactNode): ReactNode => (
-    <Fieldset variant="unstyled" disabled={isReadOnly}>
-      <Stack maw={560}>{children}</Stack>
-    </Fieldset>
-  );
 
   return (
     <>
       <Section title="Groups or location rules">
         <FlagSwitch cluster={cluster} />
       </Section>
-      <Section title="Scheduler" description="Changes here join the draft, which shows what they would move.">
-        {fields(
+      <OptionsSection
+        title="Scheduler"
+        description="Changes here join the draft, which shows what they would move."
+      >
+        <Segments
+          label="Load model"
+          description={SCHEDULERS[options.scheduler]}
+          options={(['basic', 'static', 'dynamic'] as const).map((value) => ({
+            value,
+            label: upperFirst(value),
+          }))}
+          {...field('scheduler')}
+        />
+        <SwitchField
+          label="Rebalance on start"
+          description="Choose the best node whenever a resource is started."
+          {...field('rebalance-on-start')}
+        />
+        <SwitchField
+          label="Rebalance automatically"
+          description="Move running resources when the load is uneven. It needs the static or dynamic model."
+          {...field('auto-rebalance')}
+        />
+        {options['auto-rebalance'] && (
           <>
+            <SimpleGrid cols={3} spacing="xs">
+              <CountField
+                label="Imbalance threshold"
+                suffix="%"
+                max={100}
+                {...field('auto-rebalance-threshold')}
+              />
+              <CountField
+                label="Least improvement"
+                suffix="%"
+                max={100}
+                {...field('auto-rebalance-margin')}
+              />
+              <CountField label="Rounds to wait" {...field('auto-rebalance-hold-duration')} />
+            </SimpleGrid>
             <Segments
-              label="Load model"
-              description={SCHEDULERS[options.scheduler]}
-              options={(['basic', 'static', 'dynamic'] as const).map((value) => ({
-                value,
-                label: upperFirst(value),
-              }))}
-              {...field('scheduler')}
+              label="Method"
+              options={[
+                { value: 'bruteforce', label: 'Brute force' },
+                { value: 'topsis', label: 'TOPSIS' },
+              ]}
+              {...field('auto-rebalance-method')}
             />
-            <SwitchField
-              label="Rebalance on start"
-              description="Choose the best node whenever a resource is started."
-              {...field('rebalance-on-start')}
-            />
-            <SwitchField
-              label="Rebalance automatically"
-              description="Move running resources when the load is uneven. It needs the static or dynamic model."
-              {...field('auto-rebalance')}
-            />
-            {options['auto-rebalance'] && (
-              <>
-                <SimpleGrid cols={3} spacing="xs">
-                  <CountField
-                    label="Imbalance threshold"
-                    suffix="%"
-                    max={100}
-                    {...field('auto-rebalance-threshold')}
-                  />
-                  <CountField
-                    label="Least improvement"
-                    suffix="%"
-                    max={100}
-                    {...field('auto-rebalance-margin')}
-                  />
-                  <CountField label="Rounds to wait" {...field('auto-rebalance-hold-duration')} />
-                </SimpleGrid>
-                <Segments
-                  label="Method"
-                  options={[
-                    { value: 'bruteforce', label: 'Brute force' },
-                    { value: 'topsis', label: 'TOPSIS' },
-                  ]}
-                  {...field('auto-rebalance-method')}
-                />
-              </>
-            )}
-            <NativeSelect
-              label="Shutdown policy"
-              description="What happens to resources when a node is shut down. It is exported, and changes no preview."
-              data={SHUTDOWN_POLICIES.map((value) => ({ value, label: upperFirst(value) }))}
-              value={options['shutdown-policy']}
-              onChange={({ currentTarget }) =>
-                set({ 'shutdown-policy': SHUTDOWN_POLICIES[currentTarget.selectedIndex] })
-              }
-            />
-          </>,
+          </>
         )}
-      </Section>
-      <Section title="Quorum" description="Each node’s votes are in its editor, on the board.">
-        {fields(
-          <>
-            <CountField
-              label="Votes of the quorum device"
-              description="0 if there is none."
-              max={1000}
-              {...field('quorum-device-votes')}
-            />
-            <SwitchField
-              label="Two-node mode"
-              description="Corosync’s two_node: one of two nodes is a quorum."
-              {...field('two-node')}
-            />
-          </>,
-        )}
-      </Section>
+        <NativeSelect
+          label="Shutdown policy"
+          description="What happens to resources when a node is shut down. It is exported, and changes no preview."
+          data={SHUTDOWN_POLICIES.map((value) => ({ value, label: upperFirst(value) }))}
+          value={options['shutdown-policy']}
+          onChange={({ currentTarget }) =>
+            set({ 'shutdown-policy': SHUTDOWN_POLICIES[currentTarget.selectedIndex] })
+          }
+        />
+      </OptionsSection>
+      <OptionsSection title="Quorum" description="Each node’s votes are in its editor, on the board.">
+        <CountField
+          label="Votes of the quorum device"
+          description="0 if there is none."
+          max={1000}
+          {...field('quorum-device-votes')}
+        />
+        <SwitchField
+          label="Two-node mode"
+          description="Corosync’s two_node: one of two nodes is a quorum."
+          {...field('two-node')}
+        />
+      </OptionsSection>
     </>
   );
 }

@@ -1,17 +1,15 @@
-import { Button, Text } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { IconDownload, IconFileImport } from '@tabler/icons-react';
-import { useMutation } from '@tanstack/react-query';
-import { useNavigate } from '@tanstack/react-router';
-import { useState, type ReactNode } from 'react';
-import { api, inCluster, unwrap } from '../../api';
-import { refreshCluster, useCluster, writeKey } from '../../cluster';
-import { useDraft } from '../../draft';
+import type { ReactNode } from 'react';
+import { useCluster } from '../../cluster';
 import { useCanWrite } from '../../session';
-import { Dialog, FormDialog, notifyDone, Page, Section, TextField, useParam } from '../../ui';
+import { Dialog, Page, Section, useParam } from '../../ui';
 import { ConnectionSettings } from '../connection/settings';
 import { ExportFiles } from '../files/export-files';
 import { ReimportDialog } from '../files/reimport-dialog';
-import { PacemakerOptions } from '../pacemaker/options';
+import { CopySection } from './copy-section';
+import { DeleteClusterDialog } from './delete-dialog';
+import { PacemakerOptionSections } from './pacemaker-options';
 import { ProxmoxOptionSections } from './proxmox-options';
 
 export function SettingsPage(): ReactNode {
@@ -50,10 +48,11 @@ export function SettingsPage(): ReactNode {
         actions={fileActions}
       />
       <ConnectionSettings />
+      {canWrite && <CopySection />}
       {cluster.manager === 'proxmox' ? (
         <ProxmoxOptionSections cluster={cluster} />
       ) : (
-        <PacemakerOptions cluster={cluster} />
+        <PacemakerOptionSections cluster={cluster} />
       )}
       {canWrite && (
         <Section
@@ -63,43 +62,12 @@ export function SettingsPage(): ReactNode {
         />
       )}
       {dialog === 'import' && <ReimportDialog onClose={close} />}
-      {dialog === 'delete' && <DeleteDialog onClose={close} />}
+      {dialog === 'delete' && <DeleteClusterDialog onClose={close} />}
       {dialog === 'export' && (
         <Dialog title={`Export ${name} as stored`} size={640} onClose={close}>
           <ExportFiles />
         </Dialog>
       )}
     </Page>
-  );
-}
-
-function DeleteDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const { name } = useCluster();
-  const [typed, setTyped] = useState('');
-  const draft = useDraft();
-  const navigate = useNavigate();
-  const remove = useMutation({
-    mutationKey: writeKey(name),
-    mutationFn: () => unwrap(api.DELETE('/api/v1/clusters/{name}', inCluster(name))),
-    onSuccess: async () => {
-      await navigate({ to: '/' });
-      draft.reset();
-      notifyDone(`Deleted ${name}.`);
-      await refreshCluster(name);
-    },
-  });
-  return (
-    <FormDialog
-      title={`Delete ${name}?`}
-      submitLabel="Delete"
-      danger
-      status={remove}
-      disabled={typed !== name}
-      onSubmit={remove.mutate}
-      onClose={onClose}
-    >
-      <Text>Its rules and its history go with it, and this cannot be undone.</Text>
-      <TextField data-autofocus label={`Type ${name} to confirm`} value={typed} onChange={setTyped} />
-    </FormDialog>
   );
 }

@@ -1,9 +1,9 @@
 import { managerSchema, type Manager } from '@berth/model';
-import { TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { MANAGER_NAMES } from '../../cluster';
 import { FormDialog, Segments } from '../../ui';
-import { nameProblem, useCreateCluster, useOpenCluster } from './use-create-cluster';
+import { ClusterNameField, isClusterName } from './name-field';
+import { useCreateCluster, useOpenCluster } from './use-create-cluster';
 
 export function EmptyClusterDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [name, setName] = useState('');
@@ -15,17 +15,11 @@ export function EmptyClusterDialog({ onClose }: { onClose: () => void }): ReactN
       title="Start an empty cluster"
       submitLabel="Create"
       status={create}
-      disabled={name === '' || nameProblem(name) !== undefined}
+      disabled={!isClusterName(name)}
       onSubmit={() => create.mutate({ name, manager }, { onSuccess: openCluster })}
       onClose={onClose}
     >
-      <TextInput
-        data-autofocus
-        label="Name"
-        value={name}
-        error={nameProblem(name)}
-        onChange={(event) => setName(event.currentTarget.value.trim())}
-      />
+      <ClusterNameField value={name} onChange={setName} />
       <Segments
         label="Cluster manager"
         value={manager}

@@ -1,8 +1,9 @@
 import { useState, type ReactNode } from 'react';
-import { countOf, FormDialog, Notice, TextField } from '../../ui';
+import { countOf, FormDialog, Notice } from '../../ui';
 import { FilesInput, useFilesInput } from '../files/files-input';
 import { Findings, findingsIn } from '../files/findings';
-import { nameProblem, useCreateCluster, useFreeName, useOpenCluster } from './use-create-cluster';
+import { ClusterNameField, isClusterName } from './name-field';
+import { useCreateCluster, useFreeName, useOpenCluster } from './use-create-cluster';
 
 export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [name, setName] = useState(useFreeName()('my-cluster'));
@@ -36,7 +37,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
       submitLabel="Import"
       size={680}
       status={{ isPending: create.isPending, error: findings.length > 0 ? null : create.error }}
-      disabled={name === '' || nameProblem(name) !== undefined || input.isEmpty}
+      disabled={!isClusterName(name) || input.isEmpty}
       onSubmit={() =>
         create.mutate(
           { name, files: input.files },
@@ -45,13 +46,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
       }
       onClose={onClose}
     >
-      <TextField
-        data-autofocus
-        label="Name"
-        value={name}
-        error={nameProblem(name)}
-        onChange={(text) => setName(text.trim())}
-      />
+      <ClusterNameField value={name} onChange={setName} />
       <FilesInput input={input} />
       <Findings findings={findings} />
     </FormDialog>

@@ -1,10 +1,10 @@
-import { clusterNameSchema, type ImportedCluster, type NewCluster } from '@berth/model';
+import type { ImportedCluster, NewCluster } from '@berth/model';
 import { useMutation, useQuery, type UseMutationResult } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { api, queryClient, unwrap } from '../../api';
 import { clustersQuery, refreshCluster } from '../../cluster';
 import { draftOfCluster } from '../../draft';
-import { freeName, problemWith } from '../../ui';
+import { freeName } from '../../ui';
 
 /** Call it for a new cluster: an earlier one may have had its name. */
 export function startAfresh(name: string): void {
@@ -29,5 +29,3 @@ export function useFreeName(): (wanted: string) => string {
   const taken = useQuery(clustersQuery).data?.map(({ name }) => name) ?? [];
   return (wanted) => freeName(wanted, taken);
 }
-
-export const nameProblem = (name: string): string | undefined => problemWith(clusterNameSchema, name);

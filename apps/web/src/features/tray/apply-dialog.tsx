@@ -15,12 +15,13 @@ import {
 import { changesOf, useDraft } from '../../draft';
 import { useCanWrite } from '../../session';
 import { countOf, Dialog, DialogFooter, Eyebrow, Loaded, Notice, notifyDone } from '../../ui';
-import { ProxmoxCommands, useLiveObjection } from '../connection/commands';
 import { ApplyFailureReport } from '../connection/interruption';
+import { useLiveObjection } from '../connection/queries';
 import { ExportFiles } from '../files/export-files';
-import { PacemakerCommands } from '../pacemaker/commands';
-import { ResilienceNotice } from '../planning/resilience/verdicts';
+import { ResilienceNotice } from '../planning/resilience/impact';
 import { ChangeList } from './change-list';
+import { PacemakerCommands } from './pacemaker-commands';
+import { ProxmoxCommands } from './proxmox-commands';
 import { StepOutcome } from './step-outcome';
 
 /** The saved edits alone, previewed once more, and the button that writes them. */

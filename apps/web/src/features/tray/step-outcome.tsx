@@ -12,7 +12,7 @@ import {
 } from '../../cluster';
 import { countOf, Eyebrow, formatNumber } from '../../ui';
 import { PacemakerActions } from '../pacemaker/actions';
-import { RescueButton } from '../planning/rescue';
+import { RescueButton } from '../planning/rescue-button';
 import { LoadNotices } from './load-notices';
 
 interface StepOutcomeProps {

@@ -7,7 +7,7 @@ import { useCluster, type ClusterView } from '../../cluster';
 import { changesOf, encodeDraft, isEmpty, useDraft, useDraftState } from '../../draft';
 import { useCanWrite } from '../../session';
 import { copyText, countOf, Empty, Notice, useParam } from '../../ui';
-import { ResilienceNotice } from '../planning/resilience/verdicts';
+import { ResilienceNotice } from '../planning/resilience/impact';
 import { ApplyDialog } from './apply-dialog';
 import { DraftSteps } from './draft-steps';
 import { StepOutcome } from './step-outcome';

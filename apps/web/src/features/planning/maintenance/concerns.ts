@@ -1,6 +1,6 @@
 import { listOf } from '@berth/model';
+import type { Schemas } from '../../../api';
 import { countOf, type Tone } from '../../../ui';
-import type { Schemas } from '../ask';
 import { describePeak, FIT_LOOKS } from '../looks';
 
 export type Visit = Schemas['MaintenanceVisit'];

@@ -1,13 +1,14 @@
 import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
+import type { Schemas } from '../../../api';
 import { ReasonText, UnsupportedNotices, useCluster } from '../../../cluster';
 import { maintenanceWord } from '../../../draft';
 import { CodeBlock, Notice, Section, Soft } from '../../../ui';
 import { Answered } from '../answered';
-import type { Schemas } from '../ask';
 import { LoadTable } from '../load-table';
-import { Columns, Offer, OpenOnBoard, Part, RoleChanges } from '../parts';
-import { RescueOutcome } from '../rescue';
+import { Offer, OpenOnBoard } from '../offer';
+import { Columns, Part, RoleChanges } from '../parts';
+import { RescueOutcome } from '../rescue-outcome';
 import { useAnswer } from '../use-answer';
 import { useWarningLevel } from '../warning-level';
 import { concernsOf } from './concerns';

@@ -1,8 +1,8 @@
-import type { ProxmoxCluster } from '@berth/model';
 import { Checkbox, MultiSelect, NativeSelect, Select, TextInput } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { uniq } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
+import { selectorsOf } from '../../../cluster';
 import { compareNaturally, Notice } from '../../../ui';
 import { RecipeDialog, type Recipe, type RecipeFormProps } from './recipe-dialog';
 
@@ -15,17 +15,8 @@ const TARGETS = [
   { value: 'location', label: 'A new rule that prefers some nodes' },
 ];
 
-/** Written as the resource picker and the search write them: `tag:web`, `pool:shop`. */
-function sourcesOf({ resources }: ProxmoxCluster): string[] {
-  const all = resources.flatMap(({ tags, pool }) => [
-    ...tags.map((tag) => `tag:${tag}`),
-    ...(pool ? [`pool:${pool}`] : []),
-  ]);
-  return uniq(all).sort(compareNaturally);
-}
-
 export function FillForm({ cluster, ...dialog }: RecipeFormProps): ReactNode {
-  const sources = sourcesOf(cluster);
+  const sources = uniq(cluster.resources.flatMap(selectorsOf)).sort(compareNaturally);
   const [source, setSource] = useState<string | null>(null);
   const [target, setTarget] = useInputState('separate');
   const [rule, setRule] = useState<string | null>(null);

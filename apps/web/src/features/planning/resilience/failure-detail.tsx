@@ -1,16 +1,17 @@
 import { listOf, type Step } from '@berth/model';
 import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
+import type { Schemas } from '../../../api';
 import { MoveList, TroubleList } from '../../../cluster';
 import { countOf, formatNumber, Notice, Section, Soft, Tag, TONE_ICONS } from '../../../ui';
 import { Answered } from '../answered';
-import type { Schemas } from '../ask';
 import { LoadTable } from '../load-table';
 import { toneOfVerdict } from '../looks';
-import { Columns, GuestList, Offer, OpenOnBoard, Part, RoleChanges } from '../parts';
-import { useWarningLevel } from '../warning-level';
-import { RescueOutcome } from '../rescue';
+import { Offer, OpenOnBoard } from '../offer';
+import { Columns, GuestList, Part, RoleChanges } from '../parts';
+import { RescueOutcome } from '../rescue-outcome';
 import { useAnswer } from '../use-answer';
+import { useWarningLevel } from '../warning-level';
 import { labelsOf, type Scenario } from './scenarios';
 
 const failureOf = (nodes: string[]): Step => ({

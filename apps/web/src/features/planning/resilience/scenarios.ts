@@ -1,5 +1,5 @@
+import type { Schemas } from '../../../api';
 import { formatNumber } from '../../../ui';
-import type { Schemas } from '../ask';
 import { GRADE_LOOKS } from '../looks';
 
 export type Scenario = Schemas['Scenario'];

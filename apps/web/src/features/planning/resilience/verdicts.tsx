@@ -1,19 +1,14 @@
 import { Button, Loader } from '@mantine/core';
-import { useDebouncedValue } from '@mantine/hooks';
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { api, inCluster, unwrap } from '../../../api';
+import { api, inCluster, unwrap, type Schemas } from '../../../api';
 import { derivedKey, ReasonText, useCluster } from '../../../cluster';
-import { countOf, Notice, Soft, Tag, TONE_ICONS, type Tone } from '../../../ui';
-import type { Schemas } from '../ask';
+import { countOf, Notice, Soft, Tag, TONE_ICONS } from '../../../ui';
 import { toneOfVerdict } from '../looks';
-import { useAnswer, type Pending } from '../use-answer';
+import { useImpact } from './impact';
 
 type Verdict = Schemas['ResilienceVerdict'];
-
-/** An editor changes the draft with every key, and its preview must not wait behind sweeps. */
-const PAUSE_MS = 600;
 
 function useVerdict(of: { name: string; revision: number }): UseQueryResult<Verdict> {
   return useQuery({
@@ -22,17 +17,6 @@ function useVerdict(of: { name: string; revision: number }): UseQueryResult<Verd
       unwrap(api.GET('/api/v1/clusters/{name}/resilience/verdict', { ...inCluster(of.name), signal })),
     staleTime: 60_000,
   });
-}
-
-/** What the edits that Apply would save do to resilience. Undefined while there are none. */
-function useImpact(): Pending<Schemas['ResilienceImpact']> | undefined {
-  const { savedSteps, error } = useCluster();
-  const [steps] = useDebouncedValue(savedSteps, PAUSE_MS);
-  const pending = useAnswer('resilience/impact', steps.length > 0 && !error ? { steps } : undefined, {
-    steps,
-  });
-  if (savedSteps.length === 0 || error) return undefined;
-  return { ...pending, isStale: pending.isStale || JSON.stringify(steps) !== JSON.stringify(savedSteps) };
 }
 
 export function VerdictNotice({
@@ -56,7 +40,7 @@ export function BoardVerdict(): ReactNode {
   const stored = useVerdict(view);
   const drafted = useImpact()?.answer?.after;
   const verdict = drafted ?? stored.data;
-  if (view.stored.cluster.nodes.length === 0) return null;
+  if (view.stored.cluster.nodes.length === 0 && !drafted) return null;
   if (!verdict) {
     return (
       <Notice tone="neutral">
@@ -89,24 +73,4 @@ function inFewWords({ notSurvived, tight, complete, unsupported }: Verdict): str
   if (notSurvived > 0) return `${countOf(notSurvived, 'failure')} not survived`;
   if (!complete || unsupported.length > 0) return 'Resilience uncertain';
   return tight > 0 ? 'Tight after a failure' : 'Survives any one failure';
-}
-
-const EFFECT_TONES: Record<Schemas['ResilienceImpact']['effect'], Tone> = {
-  worse: 'warn',
-  same: 'neutral',
-  better: 'good',
-  unknown: 'neutral',
-};
-
-export function ResilienceNotice(): ReactNode {
-  const impact = useImpact();
-  if (!impact) return null;
-  const { answer, isStale, error } = impact;
-  if (error) return <Notice tone="neutral">Its effect on resilience is unknown. {error.message}</Notice>;
-  if (!answer || isStale) return <Notice tone="neutral">Checking its effect on resilience…</Notice>;
-  return (
-    <Notice tone={EFFECT_TONES[answer.effect]}>
-      <ReasonText reason={answer} />
-    </Notice>
-  );
 }

@@ -1,15 +1,11 @@
 import { listOf } from '@berth/model';
-import { Button, Group, NativeSelect } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { ReasonText } from '../../../cluster';
+import type { Schemas } from '../../../api';
 import { useCanWrite } from '../../../session';
-import { countOf, Eyebrow, Notice, Section, Soft, Tag, type Tone } from '../../../ui';
-import { Answered } from '../answered';
-import type { Schemas } from '../ask';
-import { Offer } from '../parts';
-import { useWarningLevel } from '../warning-level';
-import { useAnswer } from '../use-answer';
-import { DeleteDialog } from './dialogs';
+import { countOf, Notice, Section, Soft, Tag } from '../../../ui';
+import { DeleteDialog } from './delete-dialog';
+import { Growth } from './growth';
 import { PoolDialog } from './pool-dialog';
 import type { NodePool } from './queries';
 import classes from './standby.module.css';
@@ -92,48 +88,5 @@ function Figure({ label, value, note }: { label: string; value: ReactNode; note:
         {note}
       </dd>
     </div>
-  );
-}
-
-const GROWTH_TONES: Record<Schemas['PoolGrowth']['outcome'], Tone> = {
-  enough: 'good',
-  add: 'warn',
-  useless: 'bad',
-  unknown: 'neutral',
-};
-
-function Growth({ pool, maximum }: { pool: NodePool; maximum: number }): ReactNode {
-  const [failures, setFailures] = useState(1);
-  const question = { failures, warningLevel: useWarningLevel() };
-  const pending = useAnswer('node-pools/{pool}/growth', question, {
-    pool: pool.name,
-    dependsOn: [pool, maximum],
-  });
-  return (
-    <>
-      <Group justify="space-between">
-        <Eyebrow>Nodes to add</Eyebrow>
-        <NativeSelect
-          aria-label="Failures to survive"
-          data={[1, 2, 3].map((count) => ({
-            value: String(count),
-            label: `To survive ${countOf(count, 'failure')}`,
-          }))}
-          value={failures}
-          onChange={(event) => setFailures(Number(event.currentTarget.value))}
-        />
-      </Group>
-      <Answered pending={pending} label="Trying further nodes">
-        {(growth) => (
-          <>
-            <Notice tone={GROWTH_TONES[growth.outcome]}>
-              <ReasonText reason={growth} />{' '}
-              {growth.exceedsMaximum && `That is more than the pool's maximum of ${maximum} allows.`}
-            </Notice>
-            {growth.outcome === 'add' && <Offer plan={growth} />}
-          </>
-        )}
-      </Answered>
-    </>
   );
 }

@@ -5,7 +5,7 @@ import { useState, type ReactNode } from 'react';
 import { api, inCluster, unwrap } from '../../../api';
 import { useCluster } from '../../../cluster';
 import { compareNaturally, CountField, FormDialog, SwitchField, TextField } from '../../../ui';
-import { AmountInputs } from './dialogs';
+import { AmountInputs } from './amount-inputs';
 import { inPool, usePoolWrite, type NodePool } from './queries';
 import { formatTaint, parseTaint } from './taints';
 

@@ -1,7 +1,6 @@
 import { useMutation, useQuery, type UseMutationResult, type UseQueryResult } from '@tanstack/react-query';
-import { api, inCluster, queryClient, unwrap } from '../../../api';
+import { api, inCluster, queryClient, unwrap, type Schemas } from '../../../api';
 import { useCluster } from '../../../cluster';
-import type { Schemas } from '../ask';
 import { withDraft } from '../use-answer';
 
 export type NodePool = Schemas['NodePool'];

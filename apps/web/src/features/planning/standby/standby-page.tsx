@@ -5,10 +5,11 @@ import { useCanWrite } from '../../../session';
 import { Empty, Loaded, Section } from '../../../ui';
 import { PlanningPage } from '../planning-page';
 import { WarningLevelInput } from '../warning-level';
-import { ImportDialog, SettingsDialog } from './dialogs';
+import { ImportDialog } from './import-dialog';
 import { PoolCard } from './pool-card';
 import { PoolDialog } from './pool-dialog';
 import { useStandby, type StandbySettings } from './queries';
+import { SettingsDialog } from './settings-dialog';
 
 export function StandbyPage(): ReactNode {
   const query = useStandby();

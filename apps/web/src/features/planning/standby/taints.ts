@@ -1,4 +1,4 @@
-import type { Schemas } from '../ask';
+import type { Schemas } from '../../../api';
 
 type Taint = Schemas['Taint'];
 

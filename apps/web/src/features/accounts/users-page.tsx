@@ -1,0 +1,127 @@
+import { Button, Group, NativeSelect } from '@mantine/core';
+import { IconMail, IconPlus } from '@tabler/icons-react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMemo, useState, type ReactNode } from 'react';
+import { api, queryClient, SESSION_KEY, unwrap } from '../../api';
+import type { Role } from '../../session';
+import { DataTable, Loaded, notifyDone, notifyFailure, Page, Tag, Time, type Column } from '../../ui';
+import { ROLES } from './fields';
+import { ForAdministrators } from './for-administrators';
+import { named, refreshAccounts, usersQuery, type User } from './queries';
+import { SecretDialog } from './secret-dialog';
+import { AddUserDialog, RemoveUserDialog } from './user-dialogs';
+
+export const UsersPage = (): ReactNode => (
+  <ForAdministrators title="Users">
+    <Users />
+  </ForAdministrators>
+);
+
+function Users(): ReactNode {
+  const [isAdding, setAdding] = useState(false);
+  const [removing, setRemoving] = useState<string>();
+  const link = useMutation({
+    mutationFn: (name: string) => unwrap(api.POST('/api/v1/users/{name}/password-link', named(name))),
+    onError: notifyFailure,
+  });
+  const columns = useMemo(() => columnsOf(link.mutate, setRemoving), [link.mutate]);
+  const add = (
+    <Button leftSection={<IconPlus size={15} />} onClick={() => setAdding(true)}>
+      Add a user
+    </Button>
+  );
+  return (
+    <Page title="Users" description="Who can sign in, and what each may do." actions={add} layout="narrow">
+      <Loaded query={useQuery(usersQuery)}>
+        {(users) => (
+          <DataTable
+            label="Users"
+            rows={users}
+            rowKey={({ name }) => name}
+            columns={columns}
+            rowHeight={46}
+            empty={null}
+          />
+        )}
+      </Loaded>
+      {isAdding && <AddUserDialog onAdded={link.mutate} onClose={() => setAdding(false)} />}
+      {removing && <RemoveUserDialog name={removing} onClose={() => setRemoving(undefined)} />}
+      {link.data && (
+        <SecretDialog
+          title={`Password link for ${link.variables}`}
+          secret={window.location.origin + link.data.path}
+          label="the link"
+          onClose={link.reset}
+        >
+          Whoever opens it chooses the password, so pass it on privately. It works once, until{' '}
+          <Time at={link.data.expiresAt} precision="minute" />.
+        </SecretDialog>
+      )}
+    </Page>
+  );
+}
+
+function columnsOf(makeLink: (name: string) => void, remove: (name: string) => void): Column<User>[] {
+  return [
+    {
+      title: 'Name',
+      sortBy: ({ name }) => name,
+      cell: ({ name, hasPassword }) => (
+        <>
+          <b>{name}</b> {!hasPassword && <Tag tone="info" icon={IconMail} label="Invited" />}
+        </>
+      ),
+    },
+    { title: 'Role', width: 170, sortBy: ({ role }) => role, cell: (user) => <RoleSelect user={user} /> },
+    {
+      title: 'Added',
+      width: 130,
+      needs: 700,
+      cell: ({ createdAt }) => <Time at={createdAt} precision="day" />,
+    },
+    {
+      title: 'Actions',
+      untitled: true,
+      width: 220,
+      cell: ({ name }) => (
+        <Group gap="xs" justify="end" wrap="nowrap">
+          <Button
+            variant="default"
+            size="compact-sm"
+            aria-label={`Password link for ${name}`}
+            onClick={() => makeLink(name)}
+          >
+            Password link
+          </Button>
+          <Button
+            variant="default"
+            size="compact-sm"
+            aria-label={`Remove ${name}`}
+            onClick={() => remove(name)}
+          >
+            Remove
+          </Button>
+        </Group>
+      ),
+    },
+  ];
+}
+
+function RoleSelect({ user: { name, role } }: { user: User }): ReactNode {
+  const change = useMutation({
+    mutationFn: (role: Role) => unwrap(api.PATCH('/api/v1/users/{name}', { ...named(name), body: { role } })),
+    onSuccess: (user) => {
+      notifyDone(`${name} now has the role ${user.role}.`);
+      return Promise.all([refreshAccounts(), queryClient.invalidateQueries({ queryKey: SESSION_KEY })]);
+    },
+    onError: notifyFailure,
+  });
+  return (
+    <NativeSelect
+      aria-label={`Role of ${name}`}
+      data={ROLES.map(({ value, label }) => ({ value, label }))}
+      value={change.isPending ? change.variables : role}
+      onChange={(event) => change.mutate(event.currentTarget.value as Role)}
+    />
+  );
+}

@@ -1,6 +1,0 @@
-export { ProxmoxCommands, useLiveObjection } from './commands';
-export { ConnectWayIn } from './connect';
-export { ConnectionBadge, ConnectionTag } from './freshness';
-export { ApplyFailureReport } from './interruption';
-export { ConnectionNotices } from './notices';
-export { ConnectionSettings } from './settings';
