@@ -88,24 +88,20 @@ export function SizeField({
   );
 }
 
-interface SegmentsProps<Value extends string> extends FieldProps<Value> {
-  options: { value: Value; label: string; disabled?: boolean }[];
-}
-
 export function Segments<Value extends string>({
   label,
   description,
   value,
   options,
   onChange,
-}: SegmentsProps<Value>): ReactNode {
+}: ChoiceProps<Value>): ReactNode {
   return (
     <Input.Wrapper label={label} labelElement="div" description={description}>
       <SegmentedControl
         fullWidth
         mb={description ? 5 : 0}
         aria-label={label}
-        data={options}
+        data={dataOf(options)}
         value={value}
         onChange={onChange}
       />
@@ -115,23 +111,28 @@ export function Segments<Value extends string>({
 
 interface ChoiceProps<Value extends string> extends FieldProps<Value> {
   /** Each value with its label. */
-  options: Record<Value, string>;
-  /** For a row of a builder, where a visible label would only be noise. */
-  bare?: boolean;
+  options: Partial<Record<Value, string>>;
 }
 
+function dataOf<Value extends string>(
+  options: ChoiceProps<Value>['options'],
+): { value: Value; label: string }[] {
+  return (Object.entries(options) as [Value, string][]).map(([value, label]) => ({ value, label }));
+}
+
+/** `bare` is for a row of a builder, where a visible label would only be noise. */
 export function ChoiceField<Value extends string>({
   label,
   options,
   onChange,
   bare,
   ...props
-}: ChoiceProps<Value>): ReactNode {
+}: ChoiceProps<Value> & { bare?: boolean }): ReactNode {
   return (
     <NativeSelect
       {...props}
       {...(bare ? { 'aria-label': label } : { label })}
-      data={Object.entries<string>(options).map(([value, text]) => ({ value, label: text }))}
+      data={dataOf(options)}
       onChange={({ currentTarget }) => onChange(currentTarget.value as Value)}
     />
   );

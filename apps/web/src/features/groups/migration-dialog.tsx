@@ -8,7 +8,7 @@ import { derivedKey, labelOf, MoveList, useCluster } from '../../cluster';
 import { useDraft } from '../../draft';
 import { countOf, Eyebrow, FormDialog, Id, Loaded, Notice, Soft, useShowMore } from '../../ui';
 import { ExportFiles } from '../files/export-files';
-import { tiersOf, type Priorities } from '../rules/sentence';
+import { tiersOf, type Priorities } from '../rules/priorities';
 
 const MIGRATE = [{ op: 'migrate-groups' } as const];
 

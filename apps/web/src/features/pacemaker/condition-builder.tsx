@@ -9,7 +9,7 @@ import { Autocomplete, Fieldset, Group, SimpleGrid, Stack, Text, TextInput } fro
 import { omitBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { AddButton, ChoiceField, RemoveButton } from '../../ui';
-import { OPERATIONS } from './sentence';
+import { OPERATIONS } from './condition-words';
 
 /** Each node attribute, with the values that nodes have for it. */
 export type Vocabulary = ReadonlyMap<string, string[]>;

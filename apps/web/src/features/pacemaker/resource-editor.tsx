@@ -12,14 +12,10 @@ import { EditorPanel } from '../../cluster';
 import { useDraft } from '../../draft';
 import { ChoiceField, Notice, PairsInput, problemWith, Segments, TextField } from '../../ui';
 import { OperationsField } from './operations-field';
-import { changesFor, formOf, holdersFor, type ResourceForm } from './resource-form';
+import { changesFor, formOf, holdersFor } from './resource-form';
 import { SettingFields } from './setting-fields';
 
-const KINDS = [
-  { value: 'primitive', label: 'Primitive' },
-  { value: 'group', label: 'Group' },
-  { value: 'clone', label: 'Clone' },
-] satisfies { value: ResourceForm['kind']; label: string }[];
+const KINDS = { primitive: 'Primitive', group: 'Group', clone: 'Clone' };
 
 /** Without `resource`, for a new one. */
 export function PacemakerResourceEditor({

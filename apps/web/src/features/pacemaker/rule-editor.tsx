@@ -5,27 +5,16 @@ import {
   type PacemakerCluster,
   type PacemakerRule,
 } from '@berth/model';
+import { mapValues, pick } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
 import { EditorPanel, useDraftActions } from '../../cluster';
 import { freeName, Notice, problemWith, Segments, SwitchField, TextField, useParam } from '../../ui';
-import { LocationFields } from './location-fields';
-import { ColocationFields, OrderFields, TicketFields } from './rule-fields';
-import { blankRule, namingOf, reshape, usualId, type Naming } from './rule-form';
-import { pacemakerRuleSentence } from './sentence';
+import { blankRule, namingOf, reshape, usualId } from './rule-form';
+import type { Naming } from './rule-types/rule-type';
+import { pacemakerRuleSentence, RULE_TYPES, ruleType } from './rule-types/rule-types';
 import { SetsField } from './sets-field';
 
-const TYPES: { value: PacemakerRule['type']; label: string }[] = [
-  { value: 'scored-location', label: 'Location' },
-  { value: 'scored-colocation', label: 'Colocation' },
-  { value: 'order', label: 'Order' },
-  { value: 'ticket', label: 'Ticket' },
-];
-
-const NAMINGS: { value: Naming; label: string }[] = [
-  { value: 'plain', label: 'By name' },
-  { value: 'sets', label: 'Sets' },
-  { value: 'pattern', label: 'By pattern' },
-];
+const NAMINGS: Record<Naming, string> = { plain: 'By name', sets: 'Sets', pattern: 'By pattern' };
 
 /** Without `rule`, for a new one. */
 export function PacemakerRuleEditor({
@@ -52,7 +41,7 @@ export function PacemakerRuleEditor({
   const isComplete = edited && !idProblem && !(edited.type === 'scored-location' && edited.pattern === '');
   const isChanged = JSON.stringify(edited) !== JSON.stringify(pacemakerRuleSchema.safeParse(rule).data);
   const naming = namingOf(typed);
-  const fields = { cluster, set };
+  const { Fields, namings } = ruleType(typed.type);
 
   return (
     <EditorPanel
@@ -67,13 +56,13 @@ export function PacemakerRuleEditor({
       <Segments
         label="Kind"
         value={typed.type}
-        options={TYPES}
+        options={mapValues(RULE_TYPES, ({ label }) => label)}
         onChange={(type) => setTyped(reshape(typed, type, naming === 'sets' ? naming : 'plain', cluster))}
       />
       <Segments
         label="Resources"
         value={naming}
-        options={NAMINGS.filter(({ value }) => value !== 'pattern' || typed.type === 'scored-location')}
+        options={pick(NAMINGS, namings)}
         onChange={(chosen) => setTyped(reshape(typed, typed.type, chosen, cluster))}
       />
       {typed.sets && (
@@ -84,10 +73,7 @@ export function PacemakerRuleEditor({
           onChange={(sets) => set({ sets })}
         />
       )}
-      {typed.type === 'scored-location' && <LocationFields rule={typed} {...fields} />}
-      {typed.type === 'scored-colocation' && <ColocationFields rule={typed} {...fields} />}
-      {typed.type === 'order' && <OrderFields rule={typed} {...fields} />}
-      {typed.type === 'ticket' && <TicketFields rule={typed} {...fields} />}
+      <Fields cluster={cluster} rule={typed} set={set} />
       {!rule && (
         <TextField
           label="Name"

@@ -1,7 +1,6 @@
-import { INFINITY, pacemakerRuleMembers, type PacemakerCluster, type PacemakerRule } from '@berth/model';
-
-/** How a rule names its resources. */
-export type Naming = 'plain' | 'sets' | 'pattern';
+import { pacemakerRuleMembers, type PacemakerCluster, type PacemakerRule } from '@berth/model';
+import type { Naming } from './rule-types/rule-type';
+import { ruleType } from './rule-types/rule-types';
 
 export function namingOf(rule: PacemakerRule): Naming {
   return rule.sets
@@ -19,29 +18,14 @@ export function reshape(
   cluster: PacemakerCluster,
 ): PacemakerRule {
   const members = pacemakerRuleMembers(old);
-  const [one, other] = naming === 'plain' ? members : [];
   const { id, enabled, comment } = old;
-  const common = { id, enabled, comment, sets: naming === 'sets' ? [{ resources: members }] : undefined };
-  const roleless = naming === 'sets' && { role: undefined };
-  switch (type) {
-    case 'scored-location': {
-      const known = old.type === type ? old : { node: cluster.nodes[0]?.name, score: 100 };
-      return {
-        ...known,
-        ...common,
-        ...roleless,
-        type,
-        resource: one,
-        pattern: naming === 'pattern' ? '' : undefined,
-      };
-    }
-    case 'scored-colocation':
-      return { ...common, type, resource: one, with: other, score: old.type === type ? old.score : INFINITY };
-    case 'order':
-      return { ...common, type, first: one, second: other, kind: old.type === type ? old.kind : undefined };
-    case 'ticket':
-      return { ...(old.type === type ? old : { ticket: '' }), ...common, ...roleless, type, resource: one };
-  }
+  return ruleType(type).from({
+    common: { id, enabled, comment, sets: naming === 'sets' ? [{ resources: members }] : undefined },
+    naming,
+    members: naming === 'plain' ? members : [],
+    same: old.type === type ? old : undefined,
+    cluster,
+  });
 }
 
 export function blankRule(cluster: PacemakerCluster, members: string[]): PacemakerRule {

@@ -1,7 +1,6 @@
 import {
   guestIdSchema,
   PROXMOX_RESOURCE_DEFAULTS,
-  requestedStateSchema,
   type Change,
   type Guest,
   type ProxmoxCluster,
@@ -11,7 +10,7 @@ import {
 } from '@berth/model';
 import { Autocomplete, Divider, NativeSelect, SimpleGrid, TagsInput } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
-import { pick, upperFirst } from 'es-toolkit';
+import { mapValues, pick, upperFirst } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
 import { EditorPanel, findResource, usesGroups } from '../../cluster';
 import { useDraft } from '../../draft';
@@ -137,7 +136,7 @@ function HaFields({ cluster, form, set }: FieldsProps & { cluster: ProxmoxCluste
         label="Requested state"
         description={STATE_NOTES[form.state]}
         value={form.state}
-        options={requestedStateSchema.options.map((value) => ({ value, label: upperFirst(value) }))}
+        options={mapValues(STATE_NOTES, (_note, state) => upperFirst(state))}
         onChange={(state) => set({ state })}
       />
       {usesGroups(cluster) ? (

@@ -5,8 +5,7 @@ import { omit } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
 import { compareNaturally, RemoveButton, Soft } from '../../ui';
 import classes from './node-priorities.module.css';
-import { shift, withNode } from './priorities';
-import { tiersOf, type Priorities } from './sentence';
+import { shift, tiersOf, withNode, type Priorities } from './priorities';
 
 interface NodePrioritiesProps {
   label: string;

@@ -1,4 +1,14 @@
-import { tiersOf, type Priorities } from './sentence';
+import { compareText } from '@berth/model';
+import { groupBy } from 'es-toolkit';
+
+export type Priorities = Record<string, number>;
+
+/** The nodes of each priority, highest first. */
+export function tiersOf(nodes: Priorities): string[][] {
+  return Object.entries(groupBy(Object.keys(nodes), (name) => nodes[name]!))
+    .sort(([a], [b]) => Number(b) - Number(a))
+    .map(([, names]) => names.sort(compareText));
+}
 
 /** Moves a node half a rank: out of a tie, or else into a tie with its neighbours. Priorities then count from 0. */
 export function shift(nodes: Priorities, name: string, direction: 'up' | 'down'): Priorities {

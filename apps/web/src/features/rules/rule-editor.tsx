@@ -1,20 +1,14 @@
 import { sectionIdSchema, type Conflict, type ProxmoxCluster, type ProxmoxRule } from '@berth/model';
 import { useSetState } from '@mantine/hooks';
+import { mapValues, omit, without } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { EditorPanel, ResourcePicker, usesGroups } from '../../cluster';
 import { Notice, problemWith, Segments, SwitchField, TextField, useParam } from '../../ui';
 import { ConflictNotices } from './conflict-notices';
 import { NodePriorities } from './node-priorities';
-import { changesFor, formOf, hasNodes, ruleOf, type RuleForm, type RuleKind } from './rule-form';
+import { changesFor, formOf, hasNodes, RULE_KINDS, ruleOf, type RuleForm, type RuleKind } from './rule-form';
 import { ruleSentence } from './sentence';
 import { suggestId } from './suggest-id';
-
-const KINDS: { value: RuleKind; label: string }[] = [
-  { value: 'location', label: 'Location' },
-  { value: 'avoid', label: 'Avoid' },
-  { value: 'together', label: 'Together' },
-  { value: 'separate', label: 'Separate' },
-];
 
 /** Conflicts that a change of nodes can solve. The others are about who the members are. */
 const ABOUT_NODES = new Set<Conflict['code']>(['colocation-with-priorities', 'too-few-nodes-to-separate']);
@@ -29,6 +23,7 @@ export function RuleEditor({ cluster, rule }: { cluster: ProxmoxCluster; rule?: 
   const isComplete = !idProblem && (hasNodes(form.kind) || form.resources.length > 1 || rule !== undefined);
   const edited = isComplete ? ruleOf(form) : undefined;
   const changes = edited ? changesFor(form, rule) : [];
+  const unusable = usesGroups(cluster) ? without<RuleKind>(['location', 'avoid'], form.kind) : [];
   const conflictsBeside = (field: 'nodes' | 'resources'): ReactNode => {
     const fieldOf = ({ code }: Conflict): string =>
       hasNodes(form.kind) && ABOUT_NODES.has(code) ? 'nodes' : 'resources';
@@ -55,7 +50,10 @@ export function RuleEditor({ cluster, rule }: { cluster: ProxmoxCluster; rule?: 
       <Segments
         label="Kind"
         value={form.kind}
-        options={KINDS.filter(({ value }) => !usesGroups(cluster) || !hasNodes(value) || value === form.kind)}
+        options={omit(
+          mapValues(RULE_KINDS, ({ label }) => label),
+          unusable,
+        )}
         onChange={(kind) => set({ kind })}
       />
       <ResourcePicker

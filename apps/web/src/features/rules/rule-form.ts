@@ -1,8 +1,15 @@
 import { proxmoxRuleSchema, type Change, type ProxmoxRule } from '@berth/model';
 import { isEqual, mapValues } from 'es-toolkit';
-import type { Priorities } from './sentence';
+import type { Priorities } from './priorities';
 
-export type RuleKind = 'location' | 'avoid' | 'together' | 'separate';
+/** The kinds of Proxmox rule as people think of them. `ending` finishes a suggested name. */
+export const RULE_KINDS = {
+  location: { label: 'Location', ending: 'home', hasNodes: true },
+  avoid: { label: 'Avoid', ending: 'away', hasNodes: true },
+  together: { label: 'Together', ending: 'together', hasNodes: false },
+  separate: { label: 'Separate', ending: 'apart', hasNodes: false },
+};
+export type RuleKind = keyof typeof RULE_KINDS;
 
 /** Holds the fields of every kind, so that trying another kind loses nothing. */
 export interface RuleForm {
@@ -15,14 +22,17 @@ export interface RuleForm {
   comment: string;
 }
 
-export const hasNodes = (kind: RuleKind): boolean => kind === 'location' || kind === 'avoid';
+export const hasNodes = (kind: RuleKind): boolean => RULE_KINDS[kind].hasNodes;
+
+export function kindOf(rule: ProxmoxRule): RuleKind {
+  if (rule.type === 'colocation') return rule.affinity;
+  return rule.affinity === 'negative' ? 'avoid' : 'location';
+}
 
 export function formOf(rule: ProxmoxRule): RuleForm {
   const { id, resources, enabled, comment = '' } = rule;
-  const common = { id, resources, enabled, comment };
-  if (rule.type === 'colocation') return { ...common, kind: rule.affinity, nodes: {}, strict: false };
-  const kind = rule.affinity === 'negative' ? 'avoid' : 'location';
-  return { ...common, kind, nodes: rule.nodes, strict: rule.strict };
+  const { nodes, strict } = rule.type === 'location' ? rule : { nodes: {}, strict: false };
+  return { id, kind: kindOf(rule), resources, nodes, strict, enabled, comment };
 }
 
 /** Undefined while the form is incomplete. */

@@ -1,5 +1,4 @@
 import {
-  compareText,
   isProxmoxRule,
   listOf,
   type Cluster,
@@ -7,18 +6,10 @@ import {
   type ProxmoxRule,
   type Rule,
 } from '@berth/model';
-import { groupBy } from 'es-toolkit';
 import { labelOf } from '../../cluster';
-import { pacemakerRuleSentence } from '../pacemaker/sentence';
-
-export type Priorities = Record<string, number>;
-
-/** The nodes of each priority, highest first. */
-export function tiersOf(nodes: Priorities): string[][] {
-  return Object.entries(groupBy(Object.keys(nodes), (name) => nodes[name]!))
-    .sort(([a], [b]) => Number(b) - Number(a))
-    .map(([, names]) => names.sort(compareText));
-}
+import { pacemakerRuleSentence, ruleType } from '../pacemaker/rule-types/rule-types';
+import { tiersOf } from './priorities';
+import { kindOf, RULE_KINDS } from './rule-form';
 
 const anyOf = (names: string[]): string => listOf(names).replace(/ and (?!.* and )/, ' or ');
 
@@ -51,18 +42,5 @@ export function ruleSentence(rule: Rule, cluster: Cluster): string {
 }
 
 export function kindLabel(rule: Rule): string {
-  switch (rule.type) {
-    case 'location':
-      return rule.affinity === 'negative' ? 'Avoid' : 'Location';
-    case 'colocation':
-      return rule.affinity === 'together' ? 'Together' : 'Separate';
-    case 'scored-location':
-      return 'Location';
-    case 'scored-colocation':
-      return 'Colocation';
-    case 'order':
-      return 'Order';
-    case 'ticket':
-      return 'Ticket';
-  }
+  return (isProxmoxRule(rule) ? RULE_KINDS[kindOf(rule)] : ruleType(rule.type)).label;
 }

@@ -1,9 +1,7 @@
 import type { ProxmoxCluster } from '@berth/model';
 import { allRules, labelOf } from '../../cluster';
 import { freeName } from '../../ui';
-import type { RuleForm } from './rule-form';
-
-const ENDINGS = { location: 'home', avoid: 'away', together: 'together', separate: 'apart' };
+import { RULE_KINDS, type RuleForm } from './rule-form';
 
 /** A name such as `db-primary-home`, so that a rule can be previewed before anyone has thought of one. */
 export function suggestId({ kind, resources: [first] }: RuleForm, cluster: ProxmoxCluster): string {
@@ -12,7 +10,7 @@ export function suggestId({ kind, resources: [first] }: RuleForm, cluster: Proxm
     .replaceAll(/^[^A-Za-z]+|-$/g, '')
     .slice(0, 32);
   return freeName(
-    `${stem || 'rule'}-${ENDINGS[kind]}`,
+    `${stem || 'rule'}-${RULE_KINDS[kind].ending}`,
     allRules(cluster).map(({ id }) => id),
   );
 }

@@ -1,8 +1,7 @@
 import type { ProxmoxCluster, ProxmoxOptions } from '@berth/model';
-import { NativeSelect, SimpleGrid } from '@mantine/core';
-import { upperFirst } from 'es-toolkit';
+import { SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { CountField, Section, Segments, SwitchField } from '../../ui';
+import { ChoiceField, CountField, Section, Segments, SwitchField } from '../../ui';
 import { FlagSwitch } from '../groups/flag';
 import { OptionsSection } from './options-section';
 import { useOptions } from './use-options';
@@ -12,8 +11,6 @@ const SCHEDULERS = {
   static: 'Weighs the CPUs and memory that guests are configured with.',
   dynamic: 'Weighs the CPU and memory that guests use.',
 };
-const SHUTDOWN_POLICIES = ['conditional', 'freeze', 'failover', 'migrate'] as const;
-
 export function ProxmoxOptionSections({ cluster }: { cluster: ProxmoxCluster }): ReactNode {
   const [options, set] = useOptions(cluster.options);
   const field = <Name extends keyof ProxmoxOptions>(name: Name) => ({
@@ -33,10 +30,7 @@ export function ProxmoxOptionSections({ cluster }: { cluster: ProxmoxCluster }):
         <Segments
           label="Load model"
           description={SCHEDULERS[options.scheduler]}
-          options={(['basic', 'static', 'dynamic'] as const).map((value) => ({
-            value,
-            label: upperFirst(value),
-          }))}
+          options={{ basic: 'Basic', static: 'Static', dynamic: 'Dynamic' }}
           {...field('scheduler')}
         />
         <SwitchField
@@ -68,22 +62,16 @@ export function ProxmoxOptionSections({ cluster }: { cluster: ProxmoxCluster }):
             </SimpleGrid>
             <Segments
               label="Method"
-              options={[
-                { value: 'bruteforce', label: 'Brute force' },
-                { value: 'topsis', label: 'TOPSIS' },
-              ]}
+              options={{ bruteforce: 'Brute force', topsis: 'TOPSIS' }}
               {...field('auto-rebalance-method')}
             />
           </>
         )}
-        <NativeSelect
+        <ChoiceField
           label="Shutdown policy"
           description="What happens to resources when a node is shut down. It is exported, and changes no preview."
-          data={SHUTDOWN_POLICIES.map((value) => ({ value, label: upperFirst(value) }))}
-          value={options['shutdown-policy']}
-          onChange={({ currentTarget }) =>
-            set({ 'shutdown-policy': SHUTDOWN_POLICIES[currentTarget.selectedIndex] })
-          }
+          options={{ conditional: 'Conditional', freeze: 'Freeze', failover: 'Failover', migrate: 'Migrate' }}
+          {...field('shutdown-policy')}
         />
       </OptionsSection>
       <OptionsSection title="Quorum" description="Each node’s votes are in its editor, on the board.">

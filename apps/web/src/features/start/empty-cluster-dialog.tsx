@@ -1,4 +1,4 @@
-import { managerSchema, type Manager } from '@berth/model';
+import type { Manager } from '@berth/model';
 import { useState, type ReactNode } from 'react';
 import { MANAGER_NAMES } from '../../cluster';
 import { FormDialog, Segments } from '../../ui';
@@ -20,12 +20,7 @@ export function EmptyClusterDialog({ onClose }: { onClose: () => void }): ReactN
       onClose={onClose}
     >
       <ClusterNameField value={name} onChange={setName} />
-      <Segments
-        label="Cluster manager"
-        value={manager}
-        options={managerSchema.options.map((value) => ({ value, label: MANAGER_NAMES[value] }))}
-        onChange={setManager}
-      />
+      <Segments label="Cluster manager" value={manager} options={MANAGER_NAMES} onChange={setManager} />
     </FormDialog>
   );
 }
