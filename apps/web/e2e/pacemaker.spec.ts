@@ -56,8 +56,15 @@ test('a cluster is made from empty', async ({ page, api, openCluster, checkAcces
     .getByRole('button', { name: /^(New|Add) resource/ })
     .first()
     .click();
-  await editor.getByLabel('Name', { exact: true }).fill('address');
+  await editor.getByLabel('Name', { exact: true }).fill('ip');
+  await editor.getByText('Template', { exact: true }).click();
   await editor.getByLabel('Agent').fill('ocf:heartbeat:IPaddr2');
+  await editor.getByRole('button', { name: 'Add to draft' }).click();
+  await expect(page.getByRole('row', { name: /template/ })).toBeVisible();
+
+  await page.getByRole('button', { name: 'New resource' }).click();
+  await editor.getByLabel('Name', { exact: true }).fill('address');
+  await editor.getByRole('combobox', { name: 'Template' }).selectOption('ip');
   await editor.getByRole('button', { name: 'Add to Parameters' }).click();
   await editor.getByLabel('Parameters: name 1').fill('ip');
   await editor.getByLabel('Parameters: value 1').fill('192.0.2.7');
@@ -67,9 +74,16 @@ test('a cluster is made from empty', async ({ page, api, openCluster, checkAcces
 
   await openPage(page, 'Settings');
   await page.getByLabel('placement-strategy').selectOption('balanced');
+  await page.getByRole('button', { name: 'New tag' }).click();
+  await editor.getByLabel('Name').fill('front');
+  await editor.getByRole('combobox', { name: 'Resources' }).fill('address');
+  await page.keyboard.press('Enter');
+  await editor.getByRole('button', { name: 'Add to draft' }).click();
   await applyDraft(page);
   const { body } = await api.get(`/clusters/${name}/state`);
   expect(body.placement.address.nodes).toEqual(['alpha']);
   expect(body.cluster.options.properties['placement-strategy']).toBe('balanced');
+  expect(body.cluster.options.tags).toEqual({ front: ['address'] });
+  expect(body.cluster.resources[1].template).toBe('ip');
   expect(JSON.stringify(body)).not.toContain('192.0.2.7');
 });

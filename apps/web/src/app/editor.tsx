@@ -1,4 +1,4 @@
-import { groupRuleId, type Cluster, type ProxmoxCluster } from '@berth/model';
+import { groupRuleId, type Cluster, type PacemakerCluster, type ProxmoxCluster } from '@berth/model';
 import { Button } from '@mantine/core';
 import { IconSearchOff } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
@@ -7,6 +7,7 @@ import { GroupEditor } from '../features/groups/group-editor';
 import { NodeEditor } from '../features/nodes/node-editor';
 import { PacemakerResourceEditor } from '../features/pacemaker/resource-editor';
 import { PacemakerRuleEditor } from '../features/pacemaker/rule-editor';
+import { TagEditor } from '../features/pacemaker/tag-editor';
 import { ResourceEditor } from '../features/resources/resource-editor';
 import { RuleEditor } from '../features/rules/rule-editor';
 import { Empty } from '../ui';
@@ -27,13 +28,26 @@ function editorFor(cluster: Cluster, kind: string, id: string): ReactNode {
     const node = cluster.nodes.find(({ name }) => name === id);
     return node || !id ? <NodeEditor cluster={cluster} node={node} /> : null;
   }
-  if (cluster.manager === 'proxmox') return proxmoxEditorFor(cluster, kind, id);
-  if (kind === 'rule')
-    return open(cluster.rules, id, (rule) => <PacemakerRuleEditor cluster={cluster} rule={rule} />);
-  if (kind !== 'resource') return null;
-  return open(cluster.resources, id, (resource) => (
-    <PacemakerResourceEditor cluster={cluster} resource={resource} />
-  ));
+  return cluster.manager === 'proxmox'
+    ? proxmoxEditorFor(cluster, kind, id)
+    : pacemakerEditorFor(cluster, kind, id);
+}
+
+function pacemakerEditorFor(cluster: PacemakerCluster, kind: string, id: string): ReactNode {
+  switch (kind) {
+    case 'resource':
+      return open(cluster.resources, id, (resource) => (
+        <PacemakerResourceEditor cluster={cluster} resource={resource} />
+      ));
+    case 'rule':
+      return open(cluster.rules, id, (rule) => <PacemakerRuleEditor cluster={cluster} rule={rule} />);
+    case 'tag':
+      return !id || Object.hasOwn(cluster.options.tags, id) ? (
+        <TagEditor cluster={cluster} tag={id || undefined} />
+      ) : null;
+    default:
+      return null;
+  }
 }
 
 function proxmoxEditorFor(cluster: ProxmoxCluster, kind: string, id: string): ReactNode {

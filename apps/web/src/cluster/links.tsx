@@ -4,7 +4,7 @@ import { findResource, nameOf } from './catalog';
 import classes from './links.module.css';
 import { useCluster } from './view';
 
-export type Editable = 'rule' | 'resource' | 'group' | 'node';
+export type Editable = 'rule' | 'resource' | 'group' | 'tag' | 'node';
 
 /** The query parameters that open an editor beside any page of a cluster. Without an id, for a new item. */
 export function editParams(kind: Editable, id = ''): Params {

@@ -35,6 +35,8 @@ describe('merging', () => {
     const member = { op: 'add-rule-member', id: 'home', resource: 'vm:101' };
     expect(mergeChanges([flag(true), rule], [flag(false)])).toHaveLength(3);
     expect(mergeChanges([rule, member], [rule])).toHaveLength(3);
+    const tags = (all) => ({ op: 'set-options', options: { tags: all } });
+    expect(mergeChanges([tags({ a: ['db'] }), rule], [tags({ a: ['db'], b: ['web'] })])).toHaveLength(3);
   });
 
   test('it configures the cluster as making every change in turn would', () => {

@@ -53,7 +53,10 @@ function isBuiltOn(earlier: Change, changes: readonly Change[], start: number): 
         'group' in earlier.settings && later(({ op }) => op === 'migrate-groups' || op === 'delete-group')
       );
     case 'set-options':
-      return 'use-location-rules' in earlier.options && later(({ op }) => op !== 'set-options');
+      return (
+        ('use-location-rules' in earlier.options || 'tags' in earlier.options) &&
+        later(({ op }) => op !== 'set-options')
+      );
     default:
       return false;
   }

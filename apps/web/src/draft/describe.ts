@@ -1,5 +1,5 @@
 import { listOf, type Change, type Manager, type NodeState } from '@berth/model';
-import { lowerCase } from 'es-toolkit';
+import { isPlainObject, lowerCase } from 'es-toolkit';
 import { formatBytes } from '../ui/format';
 
 export function fieldLabel(field: string): string {
@@ -21,7 +21,7 @@ export function formatValue(value: unknown, field = ''): string {
 function settingsOf(settings: object): string {
   return Object.entries(settings)
     .map(([field, value]: [string, unknown]) => {
-      const isNested = typeof value === 'object' && value !== null && field !== 'tags';
+      const isNested = isPlainObject(value) || field === 'operations';
       return isNested ? fieldLabel(field) : `${fieldLabel(field)} ${formatValue(value, field)}`;
     })
     .join(', ');

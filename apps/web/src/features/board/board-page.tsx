@@ -1,3 +1,4 @@
+import type { Cluster } from '@berth/model';
 import { Button, Menu } from '@mantine/core';
 import { IconPlus, IconSearchOff } from '@tabler/icons-react';
 import { memo, useMemo, type ReactNode } from 'react';
@@ -41,7 +42,7 @@ export function BoardPage(): ReactNode {
       actions={
         <>
           <SearchFilter label="Filter nodes and resources" />
-          {canWrite && <AddMenu withGroups={usesGroups(after.cluster)} />}
+          {canWrite && <AddMenu sets={setKindOf(after.cluster)} />}
         </>
       }
     >
@@ -79,9 +80,14 @@ function narrow({ cards, unplaced }: BoardLayout, query: string): BoardLayout {
   };
 }
 
-const AddMenu = memo(function AddMenu({ withGroups }: { withGroups: boolean }): ReactNode {
+/** What names a set of resources in this cluster, if anything does. */
+function setKindOf(cluster: Cluster): Editable | undefined {
+  return cluster.manager === 'pacemaker' ? 'tag' : usesGroups(cluster) ? 'group' : undefined;
+}
+
+const AddMenu = memo(function AddMenu({ sets }: { sets: Editable | undefined }): ReactNode {
   const setParams = useSetParams();
-  const kinds: Editable[] = ['rule', ...(withGroups ? (['group'] as const) : []), 'resource', 'node'];
+  const kinds: Editable[] = ['rule', ...(sets ? [sets] : []), 'resource', 'node'];
   return (
     <Menu returnFocus={false}>
       <Menu.Target>

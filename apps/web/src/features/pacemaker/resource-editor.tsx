@@ -1,21 +1,16 @@
-import {
-  cibIdSchema,
-  PACEMAKER_SETTINGS,
-  parseAgent,
-  type PacemakerCluster,
-  type PacemakerResource,
-} from '@berth/model';
+import { PACEMAKER_SETTINGS, parseAgent, type PacemakerCluster, type PacemakerResource } from '@berth/model';
 import { Stack } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import { EditorPanel } from '../../cluster';
 import { useDraft } from '../../draft';
-import { ChoiceField, Notice, PairsInput, problemWith, Segments, TextField } from '../../ui';
+import { ChoiceField, Notice, PairsInput, Segments, TextField } from '../../ui';
+import { newIdProblem } from './ids';
 import { OperationsField } from './operations-field';
 import { changesFor, formOf, holdersFor } from './resource-form';
 import { SettingFields } from './setting-fields';
 
-const KINDS = { primitive: 'Primitive', group: 'Group', clone: 'Clone' };
+const KINDS = { primitive: 'Primitive', group: 'Group', clone: 'Clone', template: 'Template' };
 
 /** Without `resource`, for a new one. */
 export function PacemakerResourceEditor({
@@ -28,13 +23,9 @@ export function PacemakerResourceEditor({
   const draft = useDraft();
   const [form, set] = useSetState(formOf(resource));
   const isService = form.kind === 'primitive' || form.kind === 'template';
-  const needsAgent = isService && !resource?.template;
-  const isTaken = !resource && [...cluster.resources, ...cluster.rules].some(({ id }) => id === form.id);
-  const idProblem = isTaken
-    ? 'This name is in use.'
-    : resource
-      ? undefined
-      : problemWith(cibIdSchema, form.id);
+  const needsAgent = isService && !form.template;
+  const templates = cluster.resources.filter(({ kind }) => kind === 'template').map(({ id }) => id);
+  const idProblem = resource ? undefined : newIdProblem(cluster, form.id);
   const isComplete = form.id && !idProblem && (!needsAgent || parseAgent(form.agent));
   const holders = holdersFor(form, cluster);
 
@@ -67,6 +58,20 @@ export function PacemakerResourceEditor({
             onChange={(kind) => set({ ...formOf(undefined), id: form.id, kind })}
           />
         </>
+      )}
+      {!resource && form.kind === 'primitive' && templates.length > 0 && (
+        <ChoiceField
+          label="Template"
+          description="It gives the agent, and whatever is not set here."
+          options={Object.fromEntries(['', ...templates].map((id) => [id, id || 'No template']))}
+          value={form.template}
+          onChange={(template) => set({ template, agent: '' })}
+        />
+      )}
+      {resource?.template && (
+        <Notice tone="neutral">
+          Its agent, and whatever is not set here, come from the template {resource.template}.
+        </Notice>
       )}
       {needsAgent && (
         <TextField

@@ -12,14 +12,15 @@ export type ResourceForm = Pick<
   PacemakerResource,
   'id' | 'kind' | 'meta' | 'parameters' | 'utilization' | 'operations'
 > &
-  Record<'agent' | 'parent' | 'comment', string>;
+  Record<'agent' | 'template' | 'parent' | 'comment', string>;
 
 export function formOf(resource: PacemakerResource | undefined): ResourceForm {
-  const { id = '', kind = 'primitive', parent = '', comment = '', agent } = resource ?? {};
+  const { id = '', kind = 'primitive', template = '', parent = '', comment = '', agent } = resource ?? {};
   const { meta = {}, parameters = {}, utilization = {}, operations = [] } = resource ?? {};
   return {
     id,
     kind,
+    template,
     parent,
     comment,
     agent: agent ? formatAgent(agent) : '',
@@ -31,7 +32,15 @@ export function formOf(resource: PacemakerResource | undefined): ResourceForm {
 }
 
 export function changesFor(form: ResourceForm, resource: PacemakerResource | undefined): Change[] {
-  const { id: _id, kind: _kind, agent, parent, comment, ...rest } = changedFields(formOf(resource), form);
+  const {
+    id: _id,
+    kind: _kind,
+    template,
+    agent,
+    parent,
+    comment,
+    ...rest
+  } = changedFields(formOf(resource), form);
   const settings: PacemakerResourceSettings = {
     ...rest,
     ...(agent && { agent: parseAgent(agent) }),
@@ -42,7 +51,7 @@ export function changesFor(form: ResourceForm, resource: PacemakerResource | und
     return Object.keys(settings).length > 0 ? [{ op: 'set-resource', resource: resource.id, settings }] : [];
   return form.kind === 'bundle'
     ? []
-    : [{ op: 'add-resource', resource: { id: form.id, kind: form.kind, ...settings } }];
+    : [{ op: 'add-resource', resource: { id: form.id, kind: form.kind, template, ...settings } }];
 }
 
 /** The groups, and the empty clones, that could hold it. */

@@ -1,14 +1,9 @@
-import {
-  cibIdSchema,
-  isManualMove,
-  pacemakerRuleSchema,
-  type PacemakerCluster,
-  type PacemakerRule,
-} from '@berth/model';
+import { isManualMove, pacemakerRuleSchema, type PacemakerCluster, type PacemakerRule } from '@berth/model';
 import { mapValues, pick } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
 import { EditorPanel, useDraftActions } from '../../cluster';
-import { freeName, Notice, problemWith, Segments, SwitchField, TextField, useParam } from '../../ui';
+import { freeName, Notice, Segments, SwitchField, TextField, useParam } from '../../ui';
+import { newIdProblem, takenIds } from './ids';
 import { blankRule, namingOf, reshape, usualId } from './rule-form';
 import type { Naming } from './rule-types/rule-type';
 import { pacemakerRuleSentence, RULE_TYPES, ruleType } from './rule-types/rule-types';
@@ -29,13 +24,8 @@ export function PacemakerRuleEditor({
   const [typed, setTyped] = useState(() => rule ?? blankRule(cluster, members?.split(' ') ?? []));
   const set = (patch: object): void => setTyped((old) => ({ ...old, ...patch }));
 
-  const taken = [...cluster.rules, ...cluster.resources].map(({ id }) => id);
-  const id = typed.id || freeName(usualId(typed), taken);
-  const idProblem = rule
-    ? undefined
-    : taken.includes(id)
-      ? 'This name is in use.'
-      : problemWith(cibIdSchema, id);
+  const id = typed.id || freeName(usualId(typed), takenIds(cluster));
+  const idProblem = rule ? undefined : newIdProblem(cluster, id);
   const { data: edited, error } = pacemakerRuleSchema.safeParse({ ...typed, id });
   // An empty pattern matches everything, which nobody means by leaving it blank.
   const isComplete = edited && !idProblem && !(edited.type === 'scored-location' && edited.pattern === '');

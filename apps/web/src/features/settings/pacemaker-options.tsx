@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { ChoiceField, CountField } from '../../ui';
 import { SettingFields } from '../pacemaker/setting-fields';
 import { OptionsSection } from './options-section';
+import { TagsSection } from './tags-section';
 import { useOptions } from './use-options';
 
 export function PacemakerOptionSections({ cluster }: { cluster: PacemakerCluster }): ReactNode {
@@ -37,6 +38,7 @@ export function PacemakerOptionSections({ cluster }: { cluster: PacemakerCluster
           onChange={(resourceDefaults) => set({ resourceDefaults })}
         />
       </OptionsSection>
+      <TagsSection cluster={cluster} />
       <OptionsSection title="Quorum">
         <CountField
           label="Votes of the quorum device"
