@@ -9,6 +9,8 @@ export interface Confinement {
   rules: string[];
   resource: string;
   nodes: string[];
+  /** A manual move takes it elsewhere all the same. */
+  yieldsToMove?: boolean;
 }
 
 /** Usable nodes that the manager holds a resource to, though its rule would allow others. */
@@ -27,6 +29,30 @@ export interface Capacity {
   byResource: Record<string, number>;
 }
 
+/** How one rule, or else a group or container, bears on a piece. */
+export interface Influence {
+  rule: string | undefined;
+  /** False for what only adds to scores, and for what an earlier manual move left behind. */
+  isDemand: boolean;
+  /** The other pieces that it makes this one depend on. */
+  on: string[];
+  /** It matters where those run, and not just that they do. */
+  isByNode: boolean;
+}
+
+/** What is placed as a whole: a resource, a group or a clone. */
+export interface Piece {
+  id: string;
+  /** Its own id, and those of all that it holds or is held by. */
+  resources: string[];
+  /** On how many nodes it may run, and on how many of those it may be promoted. */
+  copies: number;
+  promoted: number;
+  isClone: boolean;
+  isFenceDevice: boolean;
+  influences: Influence[];
+}
+
 /**
  * What the rules in force ask of any placement, whatever the manager would choose. It may leave out what
  * does not fit these forms, but never adds to the rules: where it cannot be met, neither can they.
@@ -40,4 +66,6 @@ export interface Requirements {
   apart: Bond[];
   preferences: Preference[];
   capacities: Capacity[];
+  /** Where the lists above leave something out: every rule's reach, for trying placements on the engine. */
+  pieces(): Piece[];
 }

@@ -1,5 +1,5 @@
 import type { Simulation } from '@berth/engine';
-import type { Trouble } from '@berth/model';
+import type { Reason, Trouble } from '@berth/model';
 import { uniq } from 'es-toolkit';
 
 /** What is stranded, or still runs on a node in maintenance. No placement cures a resource in error. */
@@ -17,5 +17,24 @@ export function rulesBehind(troubles: readonly Trouble[]): string[] {
 
 /** Lost quorum need not be the cause of trouble: Pacemaker can be told to ignore it. */
 export function lacksQuorum(troubles: readonly Trouble[]): boolean {
-  return troubles.some(({ reasons }) => reasons.some(({ code }) => code === 'no-quorum'));
+  return hasReason(troubles, 'no-quorum');
+}
+
+export function lacksRoom(troubles: readonly Trouble[]): boolean {
+  return hasReason(troubles, 'capacity');
+}
+
+/** The first few reasons, as sentences. */
+export function causesOf(troubles: readonly Trouble[]): string {
+  const causes = uniq(troubles.flatMap(({ reasons }) => reasons.map(({ message }) => message)));
+  return causes.slice(0, 4).join(' ');
+}
+
+/** Why the first resource is in trouble. The others mostly follow from it. */
+export function firstCause([first]: readonly Trouble[]): string {
+  return first ? `${first.resource}: ${causesOf([first])}` : '';
+}
+
+function hasReason(troubles: readonly Trouble[], wanted: Reason['code']): boolean {
+  return troubles.some(({ reasons }) => reasons.some(({ code }) => code === wanted));
 }

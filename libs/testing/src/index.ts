@@ -1,3 +1,4 @@
 export * from './arbitraries';
+export * as pcmk from './pacemaker-changes';
 export * from './proxmox-cluster';
 export * from './shorthand';

@@ -9,7 +9,7 @@ import { nodesIn } from '../nodes';
 import type { Instruction } from '../plan';
 import { spread } from '../recipes/separations';
 import { preventions } from '../rescue/prevention';
-import { rulesBehind, troublesOf } from '../troubles';
+import { causesOf, rulesBehind, troublesOf } from '../troubles';
 import type { Check, Observation } from './observation';
 
 /** The rules that keep as many resources apart as the cluster has nodes. */
@@ -72,12 +72,11 @@ function blockade(
   const troubles = troublesOf(during).filter(({ resource }) => !reported.has(resource));
   if (troubles.length === 0) return [];
   const resources = troubles.map(({ resource }) => resource);
-  const causes = uniq(troubles.flatMap(({ reasons }) => reasons.map(({ message }) => message)));
   return [
     {
       code: 'blocks-maintenance',
       title: `No node takes ${listOf(resources, 3)} during maintenance of ${node}`,
-      message: causes.slice(0, 4).join(' '),
+      message: causesOf(troubles),
       rules: rulesBehind(troubles),
       resources,
       proposals: (context) =>

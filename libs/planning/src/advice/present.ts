@@ -1,13 +1,12 @@
 import type { Simulation } from '@berth/engine';
 import { isManualMove, listOf, ruleMembers, type Rule } from '@berth/model';
-import { uniq } from 'es-toolkit';
 import { withShare } from '../context';
 import { deleteRule, moveTo, ruleNamed, rulesOf } from '../edits';
 import { concessions } from '../feasibility/concessions';
 import { nodesIn } from '../nodes';
 import type { Instruction } from '../plan';
 import { bestPlanOf, rescueAfter } from '../rescue/rescue';
-import { rulesBehind, troublesOf } from '../troubles';
+import { causesOf, rulesBehind, troublesOf } from '../troubles';
 import { alternatives, type Check } from './observation';
 
 // Checks of what is happening in the cluster right now.
@@ -17,12 +16,11 @@ export const presentTroubles: Check = ({ simulation, outcome }) => {
   if (troubles.length === 0) return [];
   const resources = troubles.map(({ resource }) => resource);
   const rules = rulesBehind(troubles);
-  const causes = uniq(troubles.flatMap(({ reasons }) => reasons.map(({ message }) => message)));
   return [
     {
       code: 'in-trouble',
       title: `No node takes ${listOf(resources, 3)}`,
-      message: causes.slice(0, 4).join(' '),
+      message: causesOf(troubles),
       rules,
       resources,
       *proposals(context) {

@@ -7,6 +7,7 @@ import { concessions } from '../feasibility/concessions';
 import { findContradiction } from '../feasibility/contradiction';
 import { breaches, independentSets, problemFor, type Problem } from '../feasibility/problem';
 import { nodesIn } from '../nodes';
+import { lacksRoom } from '../troubles';
 import { alternatives, type Check, type Observation } from './observation';
 
 /** Rules that the manager accepts, but that no placement meets even with every node online. */
@@ -24,9 +25,7 @@ function doubtfulSets(simulation: Simulation): string[][] {
     placement[id]?.state === 'running' ? placement[id].nodes[0] : undefined;
   const idle = requirements.wanted.filter((id) => nodeOf(id) === undefined);
   const breaking = breaches(withEveryNode(simulation, requirements.wanted), nodeOf).flat();
-  const { troubles } = simulation.standing();
-  if (troubles.some(({ reasons }) => reasons.some(({ code }) => code === 'capacity')))
-    return [requirements.wanted];
+  if (lacksRoom(simulation.standing().troubles)) return [requirements.wanted];
   return independentSets(requirements, [...idle, ...breaking]);
 }
 

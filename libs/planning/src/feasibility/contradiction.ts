@@ -4,12 +4,13 @@ import { z } from 'zod';
 import type { SolverContext } from '../context';
 import { assign } from './assignment';
 import { resourcesBoundIn, rulesIn, underRules, type Problem } from './problem';
+import type { Unsolved } from './solver';
 
 export const contradictionSchema = z
   .object({
     rules: z
       .array(z.string())
-      .describe('Empty if there are too few nodes, or too small ones, whatever the rules.'),
+      .describe('Empty if no rule is the cause, as with too few nodes or too small ones.'),
     resources: z.array(z.string()),
     minimal: z
       .boolean()
@@ -21,26 +22,40 @@ export type Contradiction = z.infer<typeof contradictionSchema>;
 
 /** Cuts a problem that has no solution down to rules of which every one is needed for that. */
 export function findContradiction(problem: Problem, context: SolverContext): Contradiction {
-  let rules = rulesIn(problem);
-  let minimal = true;
-  // Most rules have no part in it, so they are tried in large batches first.
-  for (let size = rules.length; size >= 1; size = size === 1 ? 0 : Math.ceil(size / 4)) {
-    for (const batch of chunk(rules, size)) {
-      const rest = difference(rules, batch);
-      const result = assign(underRules(problem, rest), context);
-      if (result === 'infeasible') rules = rest;
-      if (result === 'timed-out') minimal = false;
-    }
-  }
+  const { rules, minimal } = neededRules(rulesIn(problem), (some) =>
+    assign(underRules(problem, some), context),
+  );
   const core = underRules(problem, rules);
   const resources = rules.length > 0 ? resourcesBoundIn(core) : problem.wanted;
-  rules.sort(compareText);
   return {
     rules,
     resources: resources.toSorted(compareText),
     minimal,
     message: describe(rules, core, context),
   };
+}
+
+/** Of rules that nothing solves, those without any one of which something does. */
+export function neededRules(
+  all: string[],
+  solve: (rules: string[]) => object | Unsolved,
+): Pick<Contradiction, 'rules' | 'minimal'> {
+  let rules = all;
+  let minimal = true;
+  // Most rules have no part in it, so they are tried in large batches first.
+  for (let size = rules.length; size >= 1; size = size === 1 ? 0 : Math.ceil(size / 4)) {
+    for (const batch of chunk(rules, size)) {
+      const rest = difference(rules, batch);
+      const result = solve(rest);
+      if (result === 'infeasible') rules = rest;
+      if (result === 'timed-out') minimal = false;
+    }
+  }
+  return { rules: rules.toSorted(compareText), minimal };
+}
+
+export function cannotHold(rules: string[]): string {
+  return `${listOf(rules)} ${rules.length === 1 ? 'cannot hold' : 'cannot hold together'}`;
 }
 
 function describe(rules: string[], core: Problem, context: SolverContext): string {
@@ -53,6 +68,5 @@ function describe(rules: string[], core: Problem, context: SolverContext): strin
       ? `The resources need more capacity than is left on ${nodes}.`
       : `The resources cannot all run on ${nodes}.`;
   }
-  const cannot = rules.length === 1 ? 'cannot hold' : 'cannot hold together';
-  return `${listOf(rules)} ${cannot} ${isForRoom ? 'within the capacity of' : 'on'} ${nodes}.`;
+  return `${cannotHold(rules)} ${isForRoom ? 'within the capacity of' : 'on'} ${nodes}.`;
 }

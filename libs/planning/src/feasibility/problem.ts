@@ -2,8 +2,10 @@ import type { Bond, Requirements } from '@berth/engine';
 import { uniq } from 'es-toolkit';
 import { connected } from '../sets';
 
+type Demands = Omit<Requirements, 'preferences' | 'pieces'>;
+
 /** To put each wanted resource on one of the nodes. The requirements name no other resource. */
-export interface Problem extends Omit<Requirements, 'preferences'> {
+export interface Problem extends Demands {
   nodes: string[];
 }
 
@@ -13,19 +15,16 @@ const bondsOf = ({ together, apart }: Pick<Requirements, 'together' | 'apart'>):
 ];
 
 /** The sets of resources, around the given ones, that no rule ties to anything else. */
-export function independentSets(requirements: Requirements, around: readonly string[]): string[][] {
-  return connected(
-    around,
-    bondsOf(requirements).map(({ resources }) => resources),
-  );
+export function independentSets(
+  requirements: Requirements,
+  around: readonly string[],
+  furtherTies: string[][] = [],
+): string[][] {
+  return connected(around, [...bondsOf(requirements).map(({ resources }) => resources), ...furtherTies]);
 }
 
 /** The part of the requirements that concerns some resources. */
-export function problemFor(
-  requirements: Omit<Requirements, 'preferences'>,
-  resources: readonly string[],
-  nodes: string[],
-): Problem {
+export function problemFor(requirements: Demands, resources: readonly string[], nodes: string[]): Problem {
   const included = new Set(resources);
   const within = (bonds: Bond[]): Bond[] =>
     bonds

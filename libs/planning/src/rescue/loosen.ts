@@ -60,8 +60,7 @@ export class Loosening {
     if (this.context.budget.isSpent) return false;
     const changes = rules.flatMap((rule) => widenFully(this.start, rule).changes);
     const { next } = this.start.step(changes, { now: this.context.now });
-    const { closest, isBound } = findTarget(next, this.scope, this.context);
-    return isBound && closest === 'infeasible';
+    return findTarget(next, this.scope, this.context).isHopeless;
   }
 
   private attempt(edits: Edits): Instruction[] | undefined {

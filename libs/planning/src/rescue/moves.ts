@@ -13,10 +13,18 @@ export interface Found {
   proven: boolean;
 }
 
-/** The solver proposes a plan and a least length. Only where the two differ does the search have to decide. */
-export function fewestMoves(simulation: Simulation, scope: Scope, context: SolverContext): Found {
-  const { closest, isStuck, isBound } = findTarget(simulation, scope, context);
-  if ((closest === 'infeasible' || isStuck) && isBound) return { plan: undefined, proven: true };
+/**
+ * The solver proposes a plan and a least length. Only where the two differ does the search have to decide.
+ * `isFutile` is asked before a search that has no plan to bound it.
+ */
+export function fewestMoves(
+  simulation: Simulation,
+  scope: Scope,
+  context: SolverContext,
+  isFutile = (): boolean => false,
+): Found {
+  const { closest, isHopeless, isLeast } = findTarget(simulation, scope, context);
+  if (isHopeless) return { plan: undefined, proven: true };
 
   let proposed: Instruction[] | undefined;
   if (typeof closest !== 'string') {
@@ -24,8 +32,9 @@ export function fewestMoves(simulation: Simulation, scope: Scope, context: Solve
       scope.isRescued(state, rests),
     );
     if (scope.isRescued(end, settles)) proposed = moves;
-    if (proposed && isBound && proposed.length <= closest.cost) return { plan: proposed, proven: true };
+    if (proposed && isLeast && proposed.length <= closest.cost) return { plan: proposed, proven: true };
   }
+  if (!proposed && isFutile()) return { plan: undefined, proven: true };
   const shorter = new MoveSearch(simulation, scope, context).shortest((proposed?.length ?? Infinity) - 1);
   if (typeof shorter !== 'string') return { plan: shorter, proven: true };
   return { plan: proposed, proven: shorter === 'none' };

@@ -10,8 +10,10 @@ import { countOf } from '../words';
 import { breakDeadlock } from './deadlock';
 import { Loosening } from './loosen';
 import { fewestMoves, type Found } from './moves';
+import { reweigh } from './reweigh';
 import type { Rescue } from './schema';
 import { Scope } from './scope';
+import { PlacementTrial } from './trial';
 
 interface ScopeResult extends Found {
   contradiction?: Contradiction;
@@ -80,7 +82,17 @@ function rescueEach(
 }
 
 function rescueScope(start: Simulation, scope: Scope, context: SolverContext): ScopeResult {
-  const byMoves = fewestMoves(start, scope, withShare(context, 2 / 3));
+  const { cluster } = start;
+  const trial =
+    cluster.manager === 'pacemaker'
+      ? new PlacementTrial(cluster, scope, withShare(context, 1 / 2))
+      : undefined;
+  const byMoves = fewestMoves(
+    start,
+    scope,
+    withShare(context, 2 / 3),
+    () => trial?.result() === 'infeasible',
+  );
   if (byMoves.plan) return byMoves;
 
   const problem = scope.problem(start);
@@ -92,6 +104,14 @@ function rescueScope(start: Simulation, scope: Scope, context: SolverContext): S
       broken.length > 0 ? new Loosening(start, scope, withShare(context, 1 / 2)).smallest() : undefined;
     if (despite?.plan) return { plan: despite.plan, proven: byMoves.proven && despite.proven };
     return { plan: undefined, proven: true, contradiction: findContradiction(problem, context) };
+  }
+
+  if (trial) {
+    const goal = trial.result();
+    if (goal === 'infeasible') return { plan: undefined, proven: true, contradiction: trial.contradiction() };
+    if (goal === 'timed-out') return { plan: undefined, proven: false };
+    const { plan, proven } = reweigh(start, scope, goal, context);
+    return { plan, proven: byMoves.proven && proven };
   }
 
   const loosened = new Loosening(start, scope, withShare(context, 2 / 3)).smallest();

@@ -1,7 +1,9 @@
 import type { Simulation } from '@berth/engine';
+import type { Trouble } from '@berth/model';
 import { independentSets, problemFor, type Problem } from '../feasibility/problem';
 import { nodesIn } from '../nodes';
-import { troublesOf } from '../troubles';
+import { lacksRoom, troublesOf } from '../troubles';
+import { Reach } from './reach';
 
 /**
  * Resources in trouble, with all that rules tie them to. No other resource can stand in their way,
@@ -13,6 +15,7 @@ export class Scope {
 
   private constructor(
     readonly members: string[],
+    readonly reach: Reach,
     start: Simulation,
     private readonly mustSettle: boolean,
   ) {
@@ -27,11 +30,11 @@ export class Scope {
     const troubles = troublesOf(start);
     const troubled = troubles.map(({ resource }) => resource);
     const requirements = start.requirements();
-    const isShortOfRoom = troubles.some(({ reasons }) => reasons.some(({ code }) => code === 'capacity'));
-    const sets = isShortOfRoom
-      ? [[...new Set([...troubled, ...requirements.wanted])]]
-      : independentSets(requirements, troubled);
-    return sets.map((members) => new Scope(members, start, settles));
+    const reach = new Reach(start);
+    const sets = lacksRoom(troubles)
+      ? [Object.keys(start.placement())]
+      : independentSets(requirements, troubled, reach.tiesAround(troubled));
+    return sets.map((members) => new Scope(members, reach, start, settles));
   }
 
   has(resource: string): boolean {
@@ -44,15 +47,17 @@ export class Scope {
 
   /** Nothing of it is in trouble, and nothing else has been put there. */
   isRescued(simulation: Simulation, settles: boolean): boolean {
-    return (
-      (settles || !this.mustSettle) &&
-      simulation
-        .standing()
-        .troubles.every(
-          ({ resource, kind }) =>
-            this.knownTroubles.has(`${kind} ${resource}`) && (kind === 'error' || !this.has(resource)),
-        )
-    );
+    return (settles || !this.mustSettle) && this.objections(simulation).length === 0;
+  }
+
+  /** The troubles that keep a state from being a rescue. */
+  objections(simulation: Simulation): Trouble[] {
+    return simulation
+      .standing()
+      .troubles.filter(
+        ({ resource, kind }) =>
+          !this.knownTroubles.has(`${kind} ${resource}`) || (kind !== 'error' && this.has(resource)),
+      );
   }
 
   /** To place all of it that should run on the nodes that are left. */
@@ -66,7 +71,7 @@ export class Scope {
     return {
       ...problem,
       wanted: [...wanted, ...stopped],
-      confinements: [...problem.confinements, ...confinements],
+      confinements: [...problem.confinements, ...confinements].filter(({ yieldsToMove }) => !yieldsToMove),
     };
   }
 }

@@ -11,10 +11,10 @@ import type { Scope } from './scope';
 export interface Target {
   /** The closest placement that the manager would leave alone. Its cost is the resources' manual moves. */
   closest: Assignment | Unsolved;
-  /** A stranded resource finds no node to recover to, wherever the others go. */
-  isStuck: boolean;
-  /** These are proofs: no plan is shorter than the cost, and none exists if it is infeasible or stuck. */
-  isBound: boolean;
+  /** It is proven that no moves rescue the scope. */
+  isHopeless: boolean;
+  /** It is proven that no plan is shorter than the cost. */
+  isLeast: boolean;
 }
 
 export function findTarget(simulation: Simulation, scope: Scope, context: SolverContext): Target {
@@ -51,10 +51,15 @@ export function findTarget(simulation: Simulation, scope: Scope, context: Solver
     (id) => scope.has(id) && onlyPassesThrough(id) && canNeverRecover(id),
   );
 
+  const closest = assign(problem, context, price);
+  const { cluster } = simulation;
+  const isRebalanced = cluster.manager === 'proxmox' && cluster.options['auto-rebalance'];
+  const isFaithful = !isRebalanced && breaches(problem, restingNode).length === 0;
   return {
-    closest: assign(problem, context, price),
-    isStuck,
-    isBound: staysPut(simulation) && breaches(problem, restingNode).length === 0,
+    closest,
+    isHopeless: isFaithful && (closest === 'infeasible' || isStuck),
+    // Pacemaker places everything afresh, so one move can bring about others.
+    isLeast: isFaithful && cluster.manager === 'proxmox',
   };
 }
 
@@ -83,9 +88,4 @@ function waitingToGoHome({ cluster }: Simulation): Set<string> {
   return new Set(
     cluster.resources.flatMap(({ id, status }) => (online.has(status?.maintenanceNode ?? '') ? [id] : [])),
   );
-}
-
-/** Whether the manager leaves a resource alone while its rules are met. Pacemaker places everything afresh. */
-function staysPut({ cluster }: Simulation): boolean {
-  return cluster.manager === 'proxmox' && !cluster.options['auto-rebalance'];
 }

@@ -1,12 +1,13 @@
-import { INFINITY } from '@berth/model';
+import { INFINITY, isManualMove } from '@berth/model';
+import { once } from 'es-toolkit';
 import type { Bond, Capacity, Confinement, Requirements } from '../../requirements';
 import type { Blueprint } from '../config/blueprint';
 import type { Run } from '../run';
-import { forEachScore } from '../scoring/locations';
 import { isGranted } from '../scoring/tickets';
 import { FailCounts } from '../state/fail-counts';
 import type { Host } from '../state/host';
 import { ABSENT } from '../table';
+import { bannedBy, piecesOf } from './pieces';
 import { isWanted } from './placement';
 
 /** Clones are left out, since they do not run on one node. */
@@ -30,6 +31,7 @@ export function requirementsOf(run: Run): Requirements {
     apart: bonds(-INFINITY),
     preferences: [],
     capacities: run.policy.strategy === 'default' ? [] : capacitiesOf(run, wanted),
+    pieces: once(() => piecesOf(run)),
   };
 }
 
@@ -39,19 +41,22 @@ function headOf(blueprint: Blueprint): string {
 
 function confinementsOf(run: Run, wanted: Blueprint[]): Confinement[] {
   const confinements: Confinement[] = [];
-  const confine = (target: Blueprint, rules: string[], isBanned: (host: Host) => boolean): void => {
+  const confine = (
+    target: Blueprint,
+    rules: string[],
+    isBanned: (host: Host) => boolean,
+    yieldsToMove = false,
+  ): void => {
     const nodes = run.hosts.filter((host) => !isBanned(host)).map(({ name }) => name);
     if (!target.cloning && nodes.length < run.hosts.length)
-      confinements.push({ rules, resource: headOf(target), nodes });
+      confinements.push({ rules, resource: headOf(target), nodes, yieldsToMove });
   };
   for (const location of run.config.locations) {
-    const banned = new Set<Host>();
-    forEachScore(
-      run,
-      location,
-      (host, score, role) => score === -INFINITY && role !== 'Promoted' && banned.add(host),
+    const { rule, target } = location;
+    const banned = new Set(
+      bannedBy(run, location).flatMap(({ host, role }) => (role === 'Promoted' ? [] : host)),
     );
-    if (banned.size > 0) confine(location.target, [location.rule.id], (host) => banned.has(host));
+    if (banned.size > 0) confine(target, [rule.id], (host) => banned.has(host), isManualMove(rule));
   }
   for (const hold of run.config.tickets) {
     if (!isGranted(run, hold) && hold.role !== 'Promoted' && hold.rule.lossPolicy !== 'freeze') {
@@ -61,11 +66,8 @@ function confinementsOf(run: Run, wanted: Blueprint[]): Confinement[] {
   const failCounts = new FailCounts(run);
   for (const blueprint of wanted) {
     const unit = run.unit(blueprint);
-    confine(
-      blueprint,
-      [],
-      (host) => unit.table[host.index] === ABSENT || failCounts.bans(unit, failCounts.on(unit, host)),
-    );
+    confine(blueprint, [], (host) => unit.table[host.index] === ABSENT, true);
+    confine(blueprint, [], (host) => failCounts.bans(unit, failCounts.on(unit, host)));
   }
   return confinements;
 }

@@ -25,6 +25,7 @@ export function requirementsOf(board: Board): Requirements {
     ],
     preferences: services.flatMap((service) => preference(board, service) ?? []),
     capacities: [],
+    pieces: () => [],
   };
 }
 
