@@ -1,17 +1,17 @@
 export { isMove, type Call } from './apply/call';
 export { commandOf } from './apply/commands';
 export { Courier } from './apply/courier';
-export type { Obstacle } from './apply/obstacles';
-export { planStep, type Plan, type PreviewedStep } from './apply/plan';
+
+export { planStep, type Plan } from './apply/plan';
 export { objectToCall } from './apply/release-limits';
 export { wayBack } from './apply/way-back';
-export * from './client/endpoint';
+export { addressesSchema, tokenSchema, trustSchema, type Trust } from './client/endpoint';
 export * from './client/failure';
-export { CLIENT_LIMITS, NodeClient, type ClientLimits } from './client/node-client';
-export { certificateSchema, inspectCertificate, type Certificate } from './client/tls';
+export { CLIENT_LIMITS, NodeClient } from './client/node-client';
+export { certificateSchema, inspectCertificate } from './client/tls';
 export { isUseWorthStoring, withLastKnown, withOwnSettings, withUseOf } from './read/last-known';
-export { releaseSchema, type Release } from './read/release';
-export { survey, type Source, type Survey } from './read/survey';
+export { releaseSchema } from './read/release';
+export { contentsOf, survey, type Answers, type Contents, type Source, type Survey } from './read/survey';
 export { GroupList } from './serve/group-list';
 export { optionsEntry, writeOptions } from './serve/options';
 export { allowOnly, required } from './serve/parameters';

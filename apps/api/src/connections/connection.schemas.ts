@@ -36,7 +36,7 @@ const failureSchema = z
   .meta({ id: 'LiveFailure' });
 export type Failure = z.infer<typeof failureSchema>;
 
-export const interruptionSchema = z
+const interruptionSchema = z
   .object({
     at: z.iso.datetime(),
     actor: z.string(),

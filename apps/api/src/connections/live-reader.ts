@@ -1,13 +1,28 @@
 import { setMaxListeners } from 'node:events';
 import { Refusal } from '@berth/model';
-import { CLIENT_LIMITS, LiveFailure, NodeClient, survey, type Source, type Survey } from '@berth/proxmox';
+import {
+  CLIENT_LIMITS,
+  contentsOf,
+  LiveFailure,
+  NodeClient,
+  survey,
+  type Answers,
+  type Contents,
+  type Source,
+  type Survey,
+} from '@berth/proxmox';
 import { Injectable, Logger } from '@nestjs/common';
-import { isEqual, pick } from 'es-toolkit';
+import { isEqual, pick, sumBy } from 'es-toolkit';
 import { DataSource, LessThanOrEqual } from 'typeorm';
 import { Problem } from '../http';
 import { SecretBox } from '../secrets/secret-box';
+import { WorkerPool } from '../workers/worker-pool';
 import { ConnectionEntity, type Reading } from './connection.entity';
 import type { Failure } from './connection.schemas';
+import type contentsJob from './contents.worker';
+
+/** The replies of a cluster with about 1,000 guests. */
+const MOST_CHARACTERS_INLINE = 500_000;
 
 export function readingOf(result: Survey): Reading {
   return pick(result, ['address', 'clusterName', 'release', 'may', 'findings']);
@@ -24,13 +39,14 @@ export class LiveReader {
   constructor(
     private readonly dataSource: DataSource,
     private readonly secrets: SecretBox,
+    private readonly pool: WorkerPool,
   ) {
     setMaxListeners(0, this.stopping);
   }
 
   /** Tries settings that are not stored yet, so a failure is the request's. */
   tryOut(source: Source): Promise<Survey> {
-    return survey(source, this.limits).catch((error: unknown) => {
+    return survey(source, this.limits, this.parse).catch((error: unknown) => {
       throw error instanceof LiveFailure ? new Refusal(error.code, error.message) : error;
     });
   }
@@ -39,10 +55,11 @@ export class LiveReader {
   async read(connection: ConnectionEntity): Promise<Survey> {
     const startedAt = new Date();
     try {
-      return await survey(this.sourceOf(connection), this.limits);
+      return await survey(this.sourceOf(connection), this.limits, this.parse);
     } catch (error) {
       if (this.stopping.aborted) throw new Problem(503, 'stopping', 'Berth is stopping.');
-      if (!(error instanceof LiveFailure || error instanceof Problem)) throw error;
+      const isWrongKey = error instanceof Problem && error.code === 'wrong-secret-key';
+      if (!(error instanceof LiveFailure || isWrongKey)) throw error;
       const failure = pick(error, ['code', 'message']) as Failure;
       const { clusterId } = connection;
       if (!isEqual(failure, connection.failure)) this.logger.warn(failure.message);
@@ -63,6 +80,16 @@ export class LiveReader {
   stop(): void {
     this.shutdown.abort();
   }
+
+  private readonly parse = async (answers: Answers): Promise<Contents> => {
+    const size = sumBy(Object.values(answers.replies), (reply) => reply?.text.length ?? 0);
+    if (size <= MOST_CHARACTERS_INLINE) return contentsOf(answers);
+    return this.pool
+      .run<typeof contentsJob>('contents', answers, { signal: this.stopping })
+      .catch((error: unknown) => {
+        throw error instanceof Refusal ? new LiveFailure('bad-reply', error.message) : error;
+      });
+  };
 
   /** The node that answered last comes first, so that a dead one delays only one sync. */
   private sourceOf({ addresses, trust, tokenId, tokenSecret, reading }: ConnectionEntity): Source {

@@ -1,18 +1,21 @@
 import type { Simulation } from '@berth/engine';
-import { diffClusters, Refusal } from '@berth/model';
-import { isUseWorthStoring, withUseOf, type Survey } from '@berth/proxmox';
+import { Refusal } from '@berth/model';
+import type { Survey } from '@berth/proxmox';
 import { Injectable } from '@nestjs/common';
-import { isEqual } from 'es-toolkit';
 import { DataSource, LessThanOrEqual, type EntityManager, type FindOptionsWhere } from 'typeorm';
 import { ClusterStore, type StoredCluster } from '../clusters';
-import { entryDiff, pathsIn } from '../history/entry-diff';
+import { WorkerPool } from '../workers/worker-pool';
 import { ConnectionEntity } from './connection.entity';
 import { LiveReader, readingOf } from './live-reader';
+import { newsIn, withNews, type Comparison, type News } from './news';
+import type newsJob from './news.worker';
 import { Predictions } from './predictions/predictions.service';
-import { completed, proxmoxOf, simulateNow } from './states';
+import { proxmoxOf, simulateNow } from './states';
 import { isBeingWritten, notBeingWritten } from './writes/write-lease';
 
 const SYNC = { kind: 'sync', actor: { name: 'Proxmox VE' } } as const;
+
+const MOST_GUESTS_INLINE = 1000;
 
 type Named = Pick<StoredCluster, 'id' | 'name'>;
 
@@ -27,6 +30,7 @@ export class Mirror {
     private readonly store: ClusterStore,
     private readonly reader: LiveReader,
     private readonly predictions: Predictions,
+    private readonly pool: WorkerPool,
   ) {}
 
   async connectionOf({ id, name }: Named): Promise<ConnectionEntity> {
@@ -55,14 +59,13 @@ export class Mirror {
     const where = { ...onlyIf, clusterId: id };
     let isNew = false;
     try {
-      const { simulation } = await this.store.update(name, ({ id: currentId, simulation: known }) => {
+      const { simulation } = await this.store.update(name, async ({ id: currentId, simulation: known }) => {
         if (currentId !== id) throw new Superseded();
-        const [before, live] = [proxmoxOf(known), completed(read, known)];
-        const after = isUseWorthStoring(live, before) ? live : withUseOf(live, before);
-        isNew = !isEqual(after, before);
-        if (!isNew) return undefined;
-        const next = simulateNow(after);
-        const quiet = pathsIn(entryDiff(diffClusters(before, after))).length === 0;
+        const news = await this.compare({ known: proxmoxOf(known), read: read.cluster });
+        isNew = news !== undefined;
+        if (!news) return undefined;
+        const next = simulateNow(withNews(proxmoxOf(known), news));
+        const { quiet } = news;
         return { ...SYNC, next, quiet, within: (manager) => this.record(manager, where, read, known, next) };
       });
       if (isNew) return;
@@ -89,5 +92,11 @@ export class Mirror {
     });
     if (!affected) throw new Superseded();
     await this.predictions.observe(manager, where.clusterId, known, live);
+  }
+
+  private async compare(comparison: Comparison): Promise<News | undefined> {
+    const { resources, guests } = comparison.read;
+    const isQuick = resources.length + guests.length <= MOST_GUESTS_INLINE;
+    return isQuick ? newsIn(comparison) : this.pool.run<typeof newsJob>('news', comparison);
   }
 }

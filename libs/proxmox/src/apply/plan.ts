@@ -27,7 +27,7 @@ import { orderRuleEdits, type RuleCheck } from './rule-order';
 const LONGEST_VALUE_SHOWN = 60;
 
 /** One step of a draft, with the cluster before it and as it settles after it. */
-export interface PreviewedStep {
+interface PreviewedStep {
   before: ProxmoxCluster;
   changes: readonly Change[];
   after: ProxmoxCluster;

@@ -12,7 +12,7 @@ export const failureCodeSchema = z.enum([
   'refused',
   'drift',
 ]);
-export type FailureCode = z.infer<typeof failureCodeSchema>;
+type FailureCode = z.infer<typeof failureCodeSchema>;
 
 /** Something that went wrong with a live cluster. The message is for its administrator, and holds no secret. */
 export class LiveFailure extends Error {

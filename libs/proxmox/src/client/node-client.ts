@@ -1,9 +1,10 @@
 import { LIMITS } from '@berth/model';
-import { attempt } from 'es-toolkit';
+
 import { Pool, type Dispatcher } from 'undici';
 import { z } from 'zod';
 import type { Endpoint } from './endpoint';
 import { LiveFailure } from './failure';
+import { dataOf, envelopeOf, notProxmox, type Reply } from './reply';
 import { transportFailure, verifyingConnector } from './tls';
 
 export interface WireRequest {
@@ -26,13 +27,6 @@ export const CLIENT_LIMITS: ClientLimits = { timeoutMs: 20_000, replyBytes: LIMI
 // pveproxy runs three workers.
 const CONNECTIONS = 3;
 const LONGEST_EXPLANATION = 1000;
-
-const replySchema = z.object({
-  data: z.unknown(),
-  message: z.string().optional(),
-  errors: z.record(z.string(), z.string()).optional().catch(undefined),
-});
-type Reply = z.infer<typeof replySchema>;
 
 /** Talks to one node. Everything that can go wrong comes out as a `LiveFailure`. */
 export class NodeClient {
@@ -57,19 +51,19 @@ export class NodeClient {
   }
 
   async get<Data>(path: string, schema: z.ZodType<Data>): Promise<Data> {
-    const { success, data, error } = schema.safeParse(await this.send({ method: 'GET', path }));
-    if (success) return data;
-    const where = error.issues[0]?.path.join('.') || 'the top';
-    throw new LiveFailure('bad-reply', `${this.host} answered ${path} in an unknown form, at ${where}.`);
+    return dataOf(await this.fetch({ method: 'GET', path }), schema);
   }
 
   async send(request: WireRequest): Promise<unknown> {
+    return dataOf(await this.fetch(request), z.unknown());
+  }
+
+  async fetch(request: WireRequest): Promise<Reply> {
     const [response, text] = await this.exchange(request).catch((error: unknown) => {
       throw transportFailure(this.host, error);
     });
-    const [, reply] = attempt(() => replySchema.parse(JSON.parse(text)));
-    if (response.statusCode === 200 && reply) return reply.data;
-    throw this.failure(request, response, reply);
+    if (response.statusCode !== 200) throw this.failure(request, response, text);
+    return { host: this.host, path: request.path, text };
   }
 
   close(): Promise<void> {
@@ -96,16 +90,15 @@ export class NodeClient {
   private failure(
     { method, path }: WireRequest,
     { statusCode: status, statusText }: Dispatcher.ResponseData,
-    reply: Reply | null,
+    body: string,
   ): LiveFailure {
     const { host } = this;
     if (status === 401)
       return new LiveFailure('token-rejected', `${host} does not accept the token.`, status);
-    if (status < 400) {
-      const what =
-        status < 300 ? 'does not answer as Proxmox VE' : 'answers with a redirect, which is not followed';
-      return new LiveFailure('bad-reply', `${host} ${what}.`, status);
-    }
+    if (status < 300) return notProxmox(host, status);
+    if (status < 400)
+      return new LiveFailure('bad-reply', `${host} answers with a redirect, which is not followed.`, status);
+    const reply = envelopeOf(body);
     // Servers from before 2025 give their reason only in the status line.
     const details = Object.entries(reply?.errors ?? {}).map(([key, text]) => `${key}: ${text}`);
     const explanation = [reply?.message ?? statusText, ...details]

@@ -44,7 +44,7 @@ export const certificateSchema = z
     trusted: z.boolean().describe('A system CA vouches for it at this address.'),
   })
   .meta({ id: 'Certificate' });
-export type Certificate = z.infer<typeof certificateSchema>;
+type Certificate = z.infer<typeof certificateSchema>;
 
 /** What a node shows in the handshake, for its administrator to confirm. No request is sent. */
 export function inspectCertificate(address: string): Promise<Certificate> {

@@ -4,7 +4,7 @@ import { LiveFailure } from '../client/failure';
 
 /** For each path, its privileges, each with whether it reaches the paths below. */
 export const permissionsSchema = z.record(z.string(), z.record(z.string(), z.coerce.number()));
-export type Permissions = z.infer<typeof permissionsSchema>;
+type Permissions = z.infer<typeof permissionsSchema>;
 
 /** Throws unless the token sees everything. Proxmox leaves out what a token may not see, with no error. */
 export function requireFullSight(permissions: Permissions, tokenId: string): void {

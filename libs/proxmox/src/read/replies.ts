@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { NodeClient } from '../client/node-client';
 import { LiveFailure } from '../client/failure';
+import { dataOf, type Reply } from '../client/reply';
 import { GROUPS_MIGRATED } from '../wire/wire-error';
 
 // Only the frame of each reply is checked here. Fields come and go between releases.
@@ -49,32 +50,41 @@ export interface Replies extends Configuration {
   quorumDevice: Entry;
 }
 
+/** Each is null where the cluster has no such thing. */
+export type RawReplies = Record<'options' | 'resources' | 'inventory' | 'managerStatus', Reply> &
+  Record<'rules' | 'groups' | 'join' | 'quorumDevice', Reply | null>;
+
 /** Asks only cluster-wide paths, since those of a node fail while it is offline. */
-export async function fetchReplies(client: NodeClient, clustered: boolean): Promise<Replies> {
+export async function fetchReplies(client: NodeClient, clustered: boolean): Promise<RawReplies> {
+  const get = (path: string): Promise<Reply> => client.fetch({ method: 'GET', path });
   const [options, resources, rules, groups, inventory, managerStatus, join, quorumDevice] = await Promise.all(
     [
-      client.get('/cluster/options', optionsSchema),
-      client.get('/cluster/ha/resources', listSchema),
-      client.get('/cluster/ha/rules', listSchema).catch(nullIfAbsent),
-      client.get('/cluster/ha/groups', listSchema).catch(nullIfAbsent),
-      client.get('/cluster/resources', listSchema),
-      client.get('/cluster/ha/status/manager_status', objectSchema),
-      clustered ? client.get('/cluster/config/join', joinSchema) : null,
-      clustered ? client.get('/cluster/config/qdevice', objectSchema.nullable()).catch(nullIfAbsent) : null,
+      get('/cluster/options'),
+      get('/cluster/ha/resources'),
+      get('/cluster/ha/rules').catch(nullIfAbsent),
+      get('/cluster/ha/groups').catch(nullIfAbsent),
+      get('/cluster/resources'),
+      get('/cluster/ha/status/manager_status'),
+      clustered ? get('/cluster/config/join') : null,
+      clustered ? get('/cluster/config/qdevice').catch(nullIfAbsent) : null,
     ],
   );
   if (!rules && !groups)
     throw new LiveFailure('bad-reply', `${client.host} has neither HA rules nor groups.`);
-  const voters = join?.nodelist.map(({ name, quorum_votes = 1 }) => ({ name, quorum_votes })) ?? [];
+  return { options, resources, rules, groups, inventory, managerStatus, join, quorumDevice };
+}
+
+export function parseReplies(raw: RawReplies): Replies {
+  const members = raw.join ? dataOf(raw.join, joinSchema).nodelist : [];
   return {
-    options,
-    resources,
-    rules,
-    groups,
-    inventory,
-    managerStatus,
-    voters,
-    quorumDevice: quorumDevice ?? {},
+    options: dataOf(raw.options, optionsSchema),
+    resources: dataOf(raw.resources, listSchema),
+    rules: raw.rules && dataOf(raw.rules, listSchema),
+    groups: raw.groups && dataOf(raw.groups, listSchema),
+    inventory: dataOf(raw.inventory, listSchema),
+    managerStatus: dataOf(raw.managerStatus, objectSchema),
+    voters: members.map(({ name, quorum_votes = 1 }) => ({ name, quorum_votes })),
+    quorumDevice: (raw.quorumDevice && dataOf(raw.quorumDevice, objectSchema.nullable())) ?? {},
   };
 }
 

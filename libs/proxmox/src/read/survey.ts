@@ -8,6 +8,8 @@ import { releaseOf, type Release } from './release';
 import {
   fetchReplies,
   membershipSchema,
+  parseReplies,
+  type RawReplies,
   versionSchema,
   type Configuration,
   type Membership,
@@ -31,13 +33,35 @@ export interface Survey {
   configuration: Configuration;
 }
 
+/** What a node said of its cluster, with the long replies still as text. */
+export interface Answers {
+  membership: Membership;
+  replies: RawReplies;
+}
+
+export type Contents = Pick<Survey, 'cluster' | 'findings' | 'configuration'>;
+
+/** The part of a read that takes time in proportion to the cluster. It does no I/O. */
+export function contentsOf({ membership, replies }: Answers): Contents {
+  const parsed = parseReplies(replies);
+  const { options, resources, rules, groups } = parsed;
+  return { ...clusterOf(membership, parsed), configuration: { options, resources, rules, groups } };
+}
+
+/** Calls `contentsOf`, on whichever thread. */
+type Parse = (answers: Answers) => Contents | Promise<Contents>;
+
 /** Reads the cluster through the first of its nodes that can give all of it. */
-export async function survey(source: Source, limits?: ClientLimits): Promise<Survey> {
+export async function survey(
+  source: Source,
+  limits?: ClientLimits,
+  parse: Parse = contentsOf,
+): Promise<Survey> {
   const failures: LiveFailure[] = [];
   for (const address of source.addresses) {
     const client = new NodeClient(address, source, limits);
     try {
-      return await surveyThrough(client, source);
+      return await surveyThrough(client, source, parse);
     } catch (error) {
       if (!(error instanceof LiveFailure)) throw error;
       failures.push(error);
@@ -50,7 +74,7 @@ export async function survey(source: Source, limits?: ClientLimits): Promise<Sur
   throw new LiveFailure(code, [...new Set(failures.map(({ message }) => message))].join(' '));
 }
 
-async function surveyThrough(client: NodeClient, source: Source): Promise<Survey> {
+async function surveyThrough(client: NodeClient, source: Source, parse: Parse): Promise<Survey> {
   const startedAt = new Date();
   const permissions = await client.get('/access/permissions', permissionsSchema);
   requireFullSight(permissions, source.token.id);
@@ -61,15 +85,14 @@ async function surveyThrough(client: NodeClient, source: Source): Promise<Survey
   ]);
   const clusterName = vouchedName(client.host, membership, source.clusterName);
   const replies = await fetchReplies(client, clusterName !== null);
-  const { options, resources, rules, groups } = replies;
+  const contents = await parse({ membership, replies });
   return {
     startedAt,
     address: client.address,
     clusterName,
-    release: releaseOf(version, replies),
+    release: releaseOf(version, contents.configuration),
     may: { editHa: holds(permissions, 'Sys.Console'), editOptions: holds(permissions, 'Sys.Modify') },
-    ...clusterOf(membership, replies),
-    configuration: { options, resources, rules, groups },
+    ...contents,
   };
 }
 

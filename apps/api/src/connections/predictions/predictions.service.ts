@@ -8,7 +8,7 @@ import { forecastOf, judge, nodeStates, type Forecast } from './judge';
 import { PredictionEntity } from './prediction.entity';
 import { PREDICTIONS_KEPT, type Prediction } from './prediction.schemas';
 
-export type NewPrediction = Pick<Prediction, 'cause' | 'summary'> & { forecast: Forecast };
+type NewPrediction = Pick<Prediction, 'cause' | 'summary'> & { forecast: Forecast };
 
 /** Keeps what Berth said would happen on a live cluster, and checks it against what does. */
 @Injectable()
