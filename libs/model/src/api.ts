@@ -8,7 +8,14 @@ import { LIMITS } from './limits';
 import { draftSchema, previewRequestSchema, stepResultSchema, stepsSchema } from './preview';
 import { groupSchema, locationRuleSchema } from './proxmox';
 import { explanationSchema, moveOptionSchema } from './reason';
-import { moveSchema, nodeLoadSchema, outcomeSchema, placementSchema, ruleStateSchema } from './result';
+import {
+  moveSchema,
+  nodeLoadSchema,
+  outcomeSchema,
+  placementSchema,
+  placeSchema,
+  ruleStateSchema,
+} from './result';
 import { clusterNameSchema, nameSchema } from './text';
 
 const revision = z.int().min(1).describe("Counts the cluster's writes.");
@@ -110,6 +117,33 @@ export type WriteRequest = z.infer<typeof writeRequestSchema>;
 export const objectionSchema = z.object({ code: z.string(), message: z.string() }).meta({ id: 'Objection' });
 export type Objection = z.infer<typeof objectionSchema>;
 
+const resourceOutcomeSchema = z
+  .object({
+    resource: z.string(),
+    before: placeSchema.optional(),
+    predicted: placeSchema,
+    actual: placeSchema,
+    status: z.enum(['waiting', 'moving', 'confirmed', 'differs']),
+  })
+  .meta({ id: 'ResourceOutcome' });
+export type ResourceOutcome = z.infer<typeof resourceOutcomeSchema>;
+
+export const predictionSchema = z
+  .object({
+    id: z.uuid(),
+    cause: z.enum(['failover', 'node-change', 'write']),
+    summary: z.string(),
+    madeAt: z.iso.datetime(),
+    verdict: z
+      .enum(['pending', 'held', 'missed', 'overtaken'])
+      .describe('Overtaken: a further event came before the cluster had settled.'),
+    outcomes: z
+      .array(resourceOutcomeSchema)
+      .describe('The resources that were to change, and any other that did.'),
+  })
+  .meta({ id: 'Prediction' });
+export type Prediction = z.infer<typeof predictionSchema>;
+
 /** The answer to a preview and to a write alike. */
 export const resultsSchema = z
   .object({
@@ -118,6 +152,13 @@ export const resultsSchema = z
     objection: objectionSchema
       .optional()
       .describe('In a preview: why the same steps would be refused as a write.'),
+    live: z
+      .object({
+        applied: z.array(z.string()).describe('Each request that the cluster took, in order.'),
+        prediction: predictionSchema.optional().describe('Absent where no resource is to change.'),
+      })
+      .optional()
+      .describe('In a write that was sent to a connected cluster.'),
   })
   .meta({ id: 'Results' });
 export type Results = z.infer<typeof resultsSchema>;

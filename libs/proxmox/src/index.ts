@@ -6,7 +6,7 @@ export { planStep, type Plan } from './apply/plan';
 export { objectToCall } from './apply/release-limits';
 export { wayBack } from './apply/way-back';
 export { addressesSchema, tokenSchema, trustSchema, type Trust } from './client/endpoint';
-export * from './client/failure';
+export { failureCodeSchema, LiveFailure } from './client/failure';
 export { CLIENT_LIMITS, NodeClient } from './client/node-client';
 export { certificateSchema, inspectCertificate } from './client/tls';
 export { isUseWorthStoring, withLastKnown, withOwnSettings, withUseOf } from './read/last-known';

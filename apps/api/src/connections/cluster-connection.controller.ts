@@ -1,4 +1,4 @@
-import { clusterSummarySchema, type ClusterSummary } from '@berth/model';
+import { clusterSummarySchema, type ClusterSummary, type Prediction } from '@berth/model';
 import { Body, Delete, Get, Patch, Post, Query } from '@nestjs/common';
 import { Call, ClusterCall, ClusterController, ClusterStore, Reads, summaryOf } from '../clusters';
 import { Access, Answers } from '../http';
@@ -22,7 +22,6 @@ import { Mirror } from './mirror';
 import {
   predictionListSchema,
   predictionQuerySchema,
-  type Prediction,
   type PredictionQuery,
 } from './predictions/prediction.schemas';
 import { Predictions } from './predictions/predictions.service';

@@ -3,9 +3,9 @@ import { LIMITS } from '@berth/model';
 import { Pool, type Dispatcher } from 'undici';
 import { z } from 'zod';
 import type { Endpoint } from './endpoint';
-import { LiveFailure } from './failure';
+import { LiveFailure, transportFailure } from './failure';
 import { dataOf, envelopeOf, notProxmox, type Reply } from './reply';
-import { transportFailure, verifyingConnector } from './tls';
+import { verifyingConnector } from './tls';
 
 export interface WireRequest {
   method: 'GET' | 'POST' | 'PUT' | 'DELETE';

@@ -2,7 +2,7 @@ import type { TLSSocket } from 'node:tls';
 import { buildConnector } from 'undici';
 import { z } from 'zod';
 import type { Trust } from './endpoint';
-import { LiveFailure } from './failure';
+import { LiveFailure, transportFailure } from './failure';
 
 export const CONNECT_TIMEOUT_MS = 5000;
 
@@ -66,24 +66,3 @@ export function inspectCertificate(address: string): Promise<Certificate> {
     });
   });
 }
-
-/** A failure below HTTP, in an administrator's words. */
-export function transportFailure(host: string, error: unknown): LiveFailure {
-  if (error instanceof LiveFailure) return error;
-  const { name, code } = error as NodeJS.ErrnoException;
-  if (name === 'TimeoutError') return new LiveFailure('timeout', `${host} did not answer in time.`);
-  if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') {
-    return new LiveFailure('bad-reply', `${host} sent a reply too large to be a cluster's.`);
-  }
-  return new LiveFailure('unreachable', `${host} cannot be reached: ${CAUSES[code ?? ''] ?? code ?? name}.`);
-}
-
-const CAUSES: Record<string, string> = {
-  ECONNREFUSED: 'it refuses the connection',
-  ECONNRESET: 'it closed the connection',
-  UND_ERR_SOCKET: 'it closed the connection',
-  UND_ERR_CONNECT_TIMEOUT: 'the connection timed out',
-  ENOTFOUND: 'its name is not known',
-  EHOSTUNREACH: 'there is no route to it',
-  ERR_SSL_WRONG_VERSION_NUMBER: 'it does not speak HTTPS',
-};

@@ -1,7 +1,14 @@
 import type { Simulation } from '@berth/engine';
-import type { NodeState, Phase, Placement, ProxmoxCluster, ProxmoxResource } from '@berth/model';
+import type {
+  NodeState,
+  Phase,
+  Placement,
+  Prediction,
+  ProxmoxCluster,
+  ProxmoxResource,
+  ResourceOutcome,
+} from '@berth/model';
 import { isEqual } from 'es-toolkit';
-import type { Prediction, ResourceOutcome } from './prediction.schemas';
 
 /** What Berth expects the manager to make of an event. */
 export interface Forecast {

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { Simulation } from '@berth/engine';
-import { listOf, type ChangeOf, type NodeState } from '@berth/model';
+import { listOf, type ChangeOf, type NodeState, type Prediction } from '@berth/model';
 import { Injectable } from '@nestjs/common';
 import { groupBy } from 'es-toolkit';
 import { DataSource, type EntityManager } from 'typeorm';
 import { forecastOf, judge, nodeStates, type Forecast } from './judge';
 import { PredictionEntity } from './prediction.entity';
-import { PREDICTIONS_KEPT, type Prediction } from './prediction.schemas';
+import { PREDICTIONS_KEPT } from './prediction.schemas';
 
 type NewPrediction = Pick<Prediction, 'cause' | 'summary'> & { forecast: Forecast };
 

@@ -1,5 +1,5 @@
 import type { Simulation } from '@berth/engine';
-import { Refusal, type Objection, type PreviewRequest } from '@berth/model';
+import { Refusal, type Objection, type PreviewRequest, type Results } from '@berth/model';
 import { Courier, type Survey } from '@berth/proxmox';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DataSource } from 'typeorm';
@@ -15,7 +15,7 @@ import { DraftPlanner } from './draft-planner';
 import { refuseDrift, refuseOtherMoves } from './drift';
 import type { Job } from './job';
 import { asOnlyWriter } from './write-lease';
-import { WriteLog, type LiveResults } from './write-log';
+import { WriteLog } from './write-log';
 
 /** Sends a connected cluster's writes to the live cluster. */
 @Injectable()
@@ -34,7 +34,7 @@ export class LiveWrites implements OnModuleInit {
     this.writes.divertConnected((stored, request, write) => this.write(stored, request, write));
   }
 
-  private async write(stored: StoredCluster, request: PreviewRequest, write: Write): Promise<LiveResults> {
+  private async write(stored: StoredCluster, request: PreviewRequest, write: Write): Promise<Results> {
     const previewed = await this.prepare(stored, request, write, stored.simulation);
     if (callsOf(previewed.plans).length === 0) return this.log.ownSettings(previewed);
 
@@ -66,7 +66,7 @@ export class LiveWrites implements OnModuleInit {
     return { stored, write, steps: request.steps, start, end, results, plans };
   }
 
-  private async send(job: Job, connection: ConnectionEntity, read: Survey): Promise<LiveResults> {
+  private async send(job: Job, connection: ConnectionEntity, read: Survey): Promise<Results> {
     const client = this.reader.clientOf(connection, read);
     const courier = new Courier(client, read.configuration);
     const stop = await deliver(job, courier, () => this.look(job)).finally(() => client.close());

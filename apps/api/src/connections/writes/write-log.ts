@@ -1,5 +1,5 @@
 import type { Simulation } from '@berth/engine';
-import type { Results } from '@berth/model';
+import type { Prediction, Results } from '@berth/model';
 import { wayBack, withOwnSettings, withUseOf, type Call, type Courier, type Survey } from '@berth/proxmox';
 import { Injectable } from '@nestjs/common';
 import { difference, isEqual } from 'es-toolkit';
@@ -10,17 +10,12 @@ import { ConnectionEntity } from '../connection.entity';
 import type { Interruption } from '../connection.schemas';
 import { Mirror } from '../mirror';
 import { forecastOf } from '../predictions/judge';
-import type { Prediction } from '../predictions/prediction.schemas';
 import { Predictions } from '../predictions/predictions.service';
 import { completed, proxmoxOf, simulateNow } from '../states';
 import { SyncSchedule } from '../sync-schedule';
 import type { Stop } from './delivery';
 import { callsOf } from './draft-plan';
 import type { Job } from './job';
-
-export interface LiveResults extends Results {
-  live?: { applied: string[]; prediction: Prediction | undefined };
-}
 
 type Entry = Omit<Revision, 'next'>;
 
@@ -47,7 +42,7 @@ export class WriteLog {
     return { revision, steps: job.results };
   }
 
-  async completion(job: Job, after: Survey | undefined): Promise<LiveResults> {
+  async completion(job: Job, after: Survey | undefined): Promise<Results> {
     const { stored, start, end, plans, results } = job;
     const applied = summariesOf(callsOf(plans));
     const expected = {
