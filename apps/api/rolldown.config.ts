@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { defineConfig, type Plugin } from 'rolldown';
+import { defineConfig, type Plugin, type RolldownOptions } from 'rolldown';
 import { thirdPartyLicences } from './build/licences';
 
 const root = join(import.meta.dirname, '../..');
 const swaggerUi = join(root, 'node_modules/swagger-ui-dist');
+const commander = join(root, 'node_modules/commander');
 const source = join(root, 'apps/api/src');
 
 const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')) as {
@@ -36,17 +37,43 @@ const apiReference: Plugin = {
   },
 };
 
-export default defineConfig({
+const shared = {
   cwd: root,
   platform: 'node',
   tsconfig: join(root, 'tsconfig.json'),
+  external: [...Object.keys(dependencies), ...UNUSED_PEERS],
+  checks: { pluginTimings: false },
+} satisfies RolldownOptions;
+
+const output = { dir: join(root, 'dist'), comments: false };
+
+const server: RolldownOptions = {
+  ...shared,
   input: {
-    berth: join(root, 'apps/cli/src/main.ts'),
+    'server/commands': join(source, 'commands.ts'),
     'server/write-openapi': join(source, 'openapi/write-openapi.ts'),
     ...Object.fromEntries(workers),
   },
-  external: [...Object.keys(dependencies), ...UNUSED_PEERS],
-  plugins: [apiReference, thirdPartyLicences('server/THIRD-PARTY-LICENSES.txt', [swaggerUi])],
-  checks: { pluginTimings: false },
-  output: { dir: join(root, 'dist'), chunkFileNames: 'server/[name].js', keepNames: true, comments: false },
-});
+  plugins: [apiReference, thirdPartyLicences('server/THIRD-PARTY-LICENSES.txt', [swaggerUi, commander])],
+  output: { ...output, chunkFileNames: 'server/[name].js', keepNames: true },
+};
+
+/** Points the command at the server's own bundle. */
+const builtServer: Plugin = {
+  name: 'built-server',
+  resolveId: {
+    filter: { id: /\/api\/src\/commands$/ },
+    handler: () => ({ id: './server/commands.js', external: true }),
+  },
+};
+
+/** Bundled apart, so that it loads only as much of Zod and of the libs as it uses. */
+const command: RolldownOptions = {
+  ...shared,
+  input: { berth: join(root, 'apps/cli/src/main.ts') },
+  plugins: [builtServer],
+  treeshake: { moduleSideEffects: [{ test: /[\\/]libs[\\/]\w+[\\/]src[\\/]/, sideEffects: false }] },
+  output: { ...output, chunkFileNames: 'server/berth-[name].js' },
+};
+
+export default defineConfig([server, command]);

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, type OutputOptions } from 'rolldown';
 import type { TestProject } from 'vitest/node';
-import bundle from '../../api/rolldown.config';
+import bundles from '../../api/rolldown.config';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -15,7 +15,7 @@ export default async function setup(project: TestProject) {
   const cache = join(import.meta.dirname, '../../../.nx');
   mkdirSync(cache, { recursive: true });
   const dir = mkdtempSync(join(cache, 'cli-'));
-  await build({ ...bundle, output: { ...(bundle.output as OutputOptions), dir } });
+  await build(bundles.map((bundle) => ({ ...bundle, output: { ...(bundle.output as OutputOptions), dir } })));
   project.provide('buildFolder', dir);
   return () => rmSync(dir, { recursive: true });
 }
