@@ -65,6 +65,24 @@ describe('import', () => {
   ])('refuses with "%s"', (message, text) => {
     expect(() => read(text)).toThrow(message);
   });
+
+  test.each([1, 500])('finds the same faults among %i further resources and rules', (count) => {
+    const many = (xml) => Array.from({ length: count }, (_, i) => xml.replaceAll('#', i)).join('');
+    const large = into(
+      'constraints',
+      many('<rsc_location id="at#" rsc="r#" node="db1" score="1"/>'),
+      into('resources', many(`<primitive id="r#" ${DUMMY}/>`)),
+    );
+    const wordy = `<primitive id="wordy" ${DUMMY}>${pairs('meta_attributes', 'm', 'note', 'x'.repeat(5000))}</primitive>`;
+    expect(() => read(into('resources', wordy, large))).toThrow('wordy: meta: note: Too big');
+    const { cluster, findings } = read(
+      into('constraints', '<rsc_location id="half" rsc="web" node="db1"/>', large),
+    );
+    expect(findings.at(-1).message).toBe(
+      'half is kept, but not applied (give `node` and `score`, or `clauses`).',
+    );
+    expect(cluster.rules.at(-1)).toMatchObject({ type: 'scored-location', enabled: true, score: 1 });
+  });
 });
 
 describe('export', () => {

@@ -19,17 +19,19 @@ export function effectiveParameters(
   resources: ReadonlyMap<string, PacemakerResource>,
   secrets: ReadonlyMap<string, Values>,
 ): Values | undefined {
-  let parameters: Values = {};
-  const pending = [resource];
-  for (const source of pending) {
-    const blocks = source.blocks?.filter(({ field }) => field === 'parameters') ?? [];
-    if (blocks.some(({ when }) => when)) return undefined;
-    const others = byPrecedence(blocks.filter(({ values }) => values));
-    for (const { id } of [source, ...others]) parameters = { ...secrets.get(id), ...parameters };
-    for (const id of [source.template, source.parent]) {
-      const next = id === undefined ? undefined : resources.get(id);
-      if (next && !pending.includes(next)) pending.push(next);
-    }
+  const parameters: Values = {};
+  const sources = [resource];
+  for (const { id, blocks = [], template, parent } of sources) {
+    const others = blocks.filter(({ field, values }) => field === 'parameters' && values);
+    if (others.some(({ when }) => when)) return undefined;
+    fillIn(parameters, secrets.get(id));
+    for (const block of byPrecedence(others)) fillIn(parameters, secrets.get(block.id));
+    const holders = [resources.get(template!), resources.get(parent!)];
+    for (const holder of holders) if (holder && !sources.includes(holder)) sources.push(holder);
   }
   return parameters;
+}
+
+function fillIn(parameters: Values, more: Values | undefined): void {
+  for (const name in more) if (!Object.hasOwn(parameters, name)) parameters[name] = more[name]!;
 }

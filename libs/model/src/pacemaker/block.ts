@@ -42,7 +42,8 @@ export type Kept = z.infer<typeof keptSchema>;
 export const sourceFields = { blocks: z.array(blockSchema).optional(), kept: keptSchema.optional() };
 
 /** Strongest first: the bootstrap options, then by score, then the later in the document. */
-export function byPrecedence<B extends Pick<Block, 'id' | 'score'>>(blocks: readonly B[]): B[] {
+export function byPrecedence<B extends Pick<Block, 'id' | 'score'>>(blocks: readonly B[]): readonly B[] {
+  if (blocks.length < 2) return blocks;
   const weight = ({ id, score = 0 }: B): number => (id === 'cib-bootstrap-options' ? 2e6 : score);
   return blocks.toReversed().sort((a, b) => weight(b) - weight(a));
 }

@@ -46,6 +46,10 @@ export function formatAgent(agent: Agent): string {
   return [agent.class, agent.provider, agent.type].filter(Boolean).join(':');
 }
 
+export function isSameAgent(a: Agent, b: Agent | undefined): boolean {
+  return a.class === b?.class && a.provider === b.provider && a.type === b.type;
+}
+
 /** `ocf:heartbeat:IPaddr2` or `systemd:nginx`. */
 export function parseAgent(text: string): Agent | undefined {
   const [, standard, provider, type] = /^(?:(ocf):([^:]+)|(?!ocf:)[^:]+):(.+)$/.exec(text) ?? [];

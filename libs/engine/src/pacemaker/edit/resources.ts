@@ -1,5 +1,5 @@
 import {
-  formatAgent,
+  isSameAgent,
   MASK,
   maskValues,
   newPacemakerResourceSchema,
@@ -66,7 +66,7 @@ export function setResource(draft: Draft, id: string, input: unknown): void {
   if (parameters) resource = withParameters(draft, resource, parameters);
   if (operations)
     resource = { ...resource, operations: operations.map((op) => checkedOperation(resource, op)) };
-  if (agent && (!resource.agent || formatAgent(agent) !== formatAgent(resource.agent))) {
+  if (agent && !isSameAgent(agent, resource.agent)) {
     const history = resource.history.map((record) => ({ agent: resource.agent, ...record }));
     resource = { ...resource, agent, history };
   }

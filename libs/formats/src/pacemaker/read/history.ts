@@ -1,5 +1,5 @@
 import {
-  formatAgent,
+  isSameAgent,
   parseDuration,
   type OperationResult,
   type PacemakerNode,
@@ -7,7 +7,7 @@ import {
   type ResourceHistory,
   type Values,
 } from '@berth/model';
-import { pickBy } from 'es-toolkit';
+import { memoize, pickBy } from 'es-toolkit';
 import { digestOf, effectiveParameters } from '../digest';
 import { childNamed, childrenNamed, parseXml, type Element } from '../xml';
 import type { Reader } from './reader';
@@ -15,7 +15,10 @@ import { readAgent } from './resources';
 
 /** Files what each node remembers under its resource, or among the node's orphans. */
 export class HistoryReader {
-  private readonly digests = new Map<string, string>();
+  /** A resource has the same parameters on every node, so most digests repeat. */
+  private readonly digest = memoize(digestOf, { getCacheKey: JSON.stringify });
+  /** One string for each name of an operation, since every run of the engine reads them all. */
+  private readonly shared = memoize((name: string) => name);
 
   constructor(
     private readonly reader: Reader,
@@ -23,28 +26,27 @@ export class HistoryReader {
   ) {}
 
   read(node: PacemakerNode, state: Element): void {
-    for (const element of childrenNamed(
-      childNamed(childNamed(state, 'lrm'), 'lrm_resources'),
-      'lrm_resource',
-    )) {
-      const recordedId = this.reader.required(element, 'id');
-      const [, id = recordedId, instance] = /^(.+):(\d{1,9})$/.exec(recordedId) ?? [];
-      const named = this.resources.get(id);
-      const isKnown = named?.kind === 'primitive' && (instance === undefined || this.isCloned(named));
-      const resource = isKnown ? named : undefined;
-      const agent = readAgent(this.reader, element);
-      const configured = resource && (resource.agent ?? this.resources.get(resource.template!)?.agent);
-      const lockedAt = Number(element.attributes['shutdown-lock']);
-      const history: ResourceHistory = {
-        node: node.name,
-        ...(resource && instance && { instance: Number(instance) }),
-        ...((!configured || formatAgent(configured) !== formatAgent(agent)) && { agent }),
-        ...(lockedAt > 0 && { lockedAt }),
-        operations: childrenNamed(element, 'lrm_rsc_op').map((op) => this.readResult(op, resource)),
-      };
-      if (resource) resource.history.push(history);
-      else (node.status!.orphans ??= []).push({ id: recordedId, ...history });
-    }
+    const records = childNamed(childNamed(state, 'lrm'), 'lrm_resources');
+    for (const element of childrenNamed(records, 'lrm_resource')) this.readRecord(node, element);
+  }
+
+  private readRecord(node: PacemakerNode, element: Element): void {
+    const recordedId = this.reader.required(element, 'id');
+    const numbered = /^(.+):(\d{1,9})$/.exec(recordedId);
+    const named = this.resources.get(numbered ? numbered[1]! : recordedId);
+    const resource = named?.kind === 'primitive' && (!numbered || this.isCloned(named)) ? named : undefined;
+    const agent = readAgent(this.reader, element);
+    const configured = resource && (resource.agent ?? this.resources.get(resource.template!)?.agent);
+    const lockedAt = Number(element.attributes['shutdown-lock']);
+    const history: ResourceHistory = {
+      node: node.name,
+      operations: childrenNamed(element, 'lrm_rsc_op').map((op) => this.readResult(op, resource)),
+    };
+    if (resource && numbered) history.instance = Number(numbered[2]);
+    if (!isSameAgent(agent, configured)) history.agent = agent;
+    if (lockedAt > 0) history.lockedAt = lockedAt;
+    if (resource) resource.history.push(history);
+    else (node.status!.orphans ??= []).push({ id: recordedId, ...history });
   }
 
   private isCloned({ parent }: PacemakerResource): boolean {
@@ -55,7 +57,7 @@ export class HistoryReader {
   private readResult(element: Element, resource: PacemakerResource | undefined): OperationResult {
     const { attributes } = element;
     const result: OperationResult = {
-      name: this.reader.required(element, 'operation'),
+      name: this.shared(this.reader.required(element, 'operation')),
       interval: numberIn(attributes.interval),
       call: numberIn(attributes['call-id']),
       code: numberIn(attributes['rc-code']),
@@ -94,13 +96,6 @@ export class HistoryReader {
     const forcing = recorded['op-force-restart']?.split(' ');
     const fixed = forcing && (pickBy(inherited, (_, key) => forcing.includes(key)) as Values);
     return fixed && digestOf(fixed) === recorded['op-restart-digest'] ? 'reload' : 'restart';
-  }
-
-  /** A resource has the same parameters on every node, so most digests repeat. */
-  private digest(parameters: Values): string {
-    const key = JSON.stringify(parameters);
-    if (!this.digests.has(key)) this.digests.set(key, digestOf(parameters));
-    return this.digests.get(key)!;
   }
 }
 

@@ -56,14 +56,10 @@ function readResource(reader: Reader, element: Element, parent: string | undefin
   const meta = blocks.read(id, element, 'meta');
   if (element.name === 'master') meta.promotable = 'true';
   const operations = childNamed(element, 'operations');
-  return {
+  const resource: PacemakerResource = {
     id,
     kind,
     state: pacemakerResourceState(meta),
-    ...(comment && { comment }),
-    ...(parent && { parent }),
-    ...(hasAgent && { agent: readAgent(reader, element) }),
-    ...(template && { template }),
     meta,
     parameters: blocks.read(id, element, 'parameters'),
     utilization: blocks.read(id, element, 'utilization'),
@@ -71,18 +67,23 @@ function readResource(reader: Reader, element: Element, parent: string | undefin
       readOperation(reader, op),
     ),
     history: [],
-    ...blocks.layout(),
-    ...reader.keep(id, element, ATTRIBUTES, [...PARTS, ...MEMBERS[kind]]),
   };
+  if (hasAgent) resource.agent = readAgent(reader, element);
+  if (comment) resource.comment = comment;
+  if (parent) resource.parent = parent;
+  if (template) resource.template = template;
+  return Object.assign(
+    resource,
+    blocks.layout(),
+    reader.keep(id, element, ATTRIBUTES, PARTS.concat(MEMBERS[kind])),
+  );
 }
 
 export function readAgent(reader: Reader, element: Element): Agent {
   const { provider } = element.attributes;
-  return {
-    class: reader.required(element, 'class'),
-    ...(provider && { provider }),
-    type: reader.required(element, 'type'),
-  };
+  const standard = reader.required(element, 'class');
+  const type = reader.required(element, 'type');
+  return provider ? { class: standard, provider, type } : { class: standard, type };
 }
 
 function readOperation(reader: Reader, element: Element): Operation {

@@ -1,6 +1,14 @@
-import { isManualMove, pacemakerRuleSchema, parseScore, type PacemakerRule } from '@berth/model';
+import {
+  isManualMove,
+  pacemakerRuleSchema,
+  parseScore,
+  type OrderRule,
+  type PacemakerRule,
+} from '@berth/model';
+import { z } from 'zod';
 import { CLAUSE_FIELDS, CONSTRAINTS, SET_FIELDS } from '../vocabulary';
-import { childrenNamed, type Element } from '../xml';
+import { childNamed, childrenNamed, type Element } from '../xml';
+import { AS_IS, compiledForMany } from './compiled';
 import { readCondition } from './conditions';
 import { readFields } from './fields';
 import { harmlessComments, type Reader } from './reader';
@@ -12,15 +20,22 @@ const TYPES = new Map(
   ]),
 );
 
+/** Only the conditions in clauses nest. */
+const schemaWithoutClauses = compiledForMany(() => {
+  const [location, ...others] = pacemakerRuleSchema.options;
+  const flat = location.safeExtend({ clauses: z.never().optional() });
+  return z.discriminatedUnion('type', [flat, ...others]);
+});
+
 /** The constraints as rules, and the elements that are none that Berth knows. */
-export function readRules(
-  reader: Reader,
-  section: Element | undefined,
-): { rules: PacemakerRule[]; unread: Element[] } {
+export function readRules(reader: Reader, section: Element): { rules: PacemakerRule[]; unread: Element[] } {
   const rules = new Map<string, PacemakerRule>();
   const unread: Element[] = [];
-  for (const element of section?.children ?? []) {
-    const { data: rule, error } = pacemakerRuleSchema.safeParse(readRule(reader, element));
+  for (const element of section.children) {
+    const schema = childNamed(element, 'rule')
+      ? pacemakerRuleSchema
+      : schemaWithoutClauses(section.children.length);
+    const { data: rule, error } = schema.safeParse(readRule(reader, element), AS_IS);
     if (error) {
       const { path, message } = error.issues[0]!;
       const name = element.attributes.id ?? `<${element.name}>`;
@@ -50,22 +65,21 @@ function readRule(reader: Reader, element: Element): unknown {
     ...readFields(reader.resolve(rule), CLAUSE_FIELDS),
     when: readCondition(reader, rule),
   }));
-  return {
-    type,
-    id,
-    ...(comment && { comment }),
-    ...(type === 'scored-colocation' && { score: 0 }),
-    ...(type === 'order' && kindOfScore(element.attributes.score)),
-    ...readFields(element, fields),
-    ...(sets.length > 0 && { sets }),
-    ...(clauses.length > 0 && { clauses }),
-    ...reader.keep(id, element, attributes, ['resource_set', 'rule']),
-  };
+  const rule = readFields(element, fields);
+  rule.type = type;
+  rule.id = id;
+  if (type === 'scored-colocation') rule.score ??= 0;
+  if (type === 'order' && element.attributes.score !== undefined)
+    rule.kind ??= kindOfScore(element.attributes.score);
+  if (comment) rule.comment = comment;
+  if (sets.length > 0) rule.sets = sets;
+  if (clauses.length > 0) rule.clauses = clauses;
+  return Object.assign(rule, reader.keep(id, element, attributes, ['resource_set', 'rule']));
 }
 
 /** The old spelling of an order's kind. */
-function kindOfScore(score: string | undefined): { kind: string } | undefined {
-  return score === undefined ? undefined : { kind: parseScore(score) === 0 ? 'Optional' : 'Mandatory' };
+function kindOfScore(score: string): OrderRule['kind'] {
+  return parseScore(score) === 0 ? 'Optional' : 'Mandatory';
 }
 
 function readSet(set: Element): unknown {
