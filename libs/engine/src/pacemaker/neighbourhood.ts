@@ -1,7 +1,7 @@
 import { pacemakerRuleMembers, type PacemakerRule } from '@berth/model';
 import type { Blueprint } from './config/blueprint';
 import { Config } from './config/config';
-import { Run } from './run';
+import { Survey, type Run } from './run';
 
 /** Up to this many scores in all, a move is tried on the whole cluster for every node. */
 const MOST_SCORES_TRIED = 500_000;
@@ -33,7 +33,7 @@ export function neighbourhoodOf(run: Run, id: string): Run {
       (rule) => rules.has(rule) || (rule.type === 'scored-location' && rule.pattern),
     ),
   };
-  return new Run(part, Config.of(part, now), now);
+  return new Survey(part, Config.of(part, now), now).decided();
 }
 
 /** The top-level resources that rules and containers join to one, directly or not, and those rules. */

@@ -1,16 +1,19 @@
 import {
+  ruleMembers,
   unknown,
   type Change,
   type ChangeOf,
   type Explanation,
   type MoveOption,
   type NodeLoad,
+  type Outcome,
   type PacemakerCluster,
   type Placement,
   type RefusedMove,
   type RuleState,
   type Scores,
 } from '@berth/model';
+import { once } from 'es-toolkit';
 import type { Requirements } from '../requirements';
 import type { Simulation, Standing, StepOptions, Transition } from '../simulation';
 import { sequence } from './actions/sequence';
@@ -26,12 +29,14 @@ import { requirementsOf } from './report/requirements';
 import { conflictsOf, ruleStatesOf } from './report/rule-states';
 import { troublesOf } from './report/troubles';
 import { unsupportedOf } from './report/unsupported';
-import { Run } from './run';
+import { Survey, type Run } from './run';
 import { writeBack } from './write-back';
+
+const LAST_DATE = Date.UTC(10_000, 0);
+const MOST_LIKELY_MOVERS = 16;
 
 /** A Pacemaker cluster at one moment. All that it reports comes from the run that would start from there. */
 export class PacemakerSimulation implements Simulation {
-  private knownRun: Run | undefined;
   private knownStanding: Standing | undefined;
   private knownPlacement: Placement | undefined;
 
@@ -39,61 +44,98 @@ export class PacemakerSimulation implements Simulation {
     readonly cluster: PacemakerCluster,
     private readonly config: Config,
     private readonly now: Date,
+    private knownSurvey?: Survey,
   ) {}
 
   static of(cluster: PacemakerCluster, now: Date): PacemakerSimulation {
     return new PacemakerSimulation(cluster, Config.of(cluster, now), now);
   }
 
+  private get survey(): Survey {
+    return (this.knownSurvey ??= new Survey(this.cluster, this.config, this.now));
+  }
+
   private get run(): Run {
-    return (this.knownRun ??= new Run(this.cluster, this.config, this.now));
+    return this.survey.decided();
   }
 
   step(changes: readonly Change[], { now, explain: explained = [] }: StepOptions): Transition {
-    const runOn = (cluster: PacemakerCluster): Run =>
-      new Run(cluster, Config.of(cluster, now, this.config), now, { explained });
+    const itemized = [...explained, ...likelyMovers(changes)];
     const draft = applyChanges(this.cluster, changes, now);
-    let run = runOn(draft.toCluster());
+    let cluster = draft.toCluster();
+    let run = this.runOn(cluster, now, itemized);
     const refusedMoves: RefusedMove[] = [];
     for (const move of draft.moves) {
       const { blockers } = moveOption(run, move.resource, run.hostNamed(move.node)!);
-      if (blockers.length > 0) refusedMoves.push({ resource: move.resource, node: move.node, blockers });
-      else run = runOn(applyChanges(run.cluster, pinning(run, move), now).toCluster());
+      if (blockers.length > 0) {
+        refusedMoves.push({ resource: move.resource, node: move.node, blockers });
+        continue;
+      }
+      cluster = applyChanges(cluster, pinning(run, move), now).toCluster();
+      run = this.runOn(cluster, now, itemized);
     }
 
-    const next = new PacemakerSimulation(writeBack(run), run.config, now);
-    const { changesAt } = next.run.clock;
+    const after = writeBack(cluster, run);
+    const isUnchanged = itemized.length === 0 && run.holdsFor(after, run.config, now);
+    const next = new PacemakerSimulation(after, run.config, now, isUnchanged ? run : undefined);
     return {
-      outcome: {
-        ...next.standing(),
-        unsupported: unsupportedOf(run),
-        settles: true,
-        moves: movesOf(run, this.run),
-        actions: sequence(run, run.courses),
-        laterMoves: movesOf(next.run, next.run),
-        ...(changesAt < LAST_DATE && { changesAt: new Date(changesAt).toISOString() }),
-        refusedMoves,
-        refusedEdits: [],
-      },
+      outcome: this.outcomeOf(run, next, refusedMoves),
       next,
       explanations: explained.filter((id) => next.has(id)).map((id) => explain(run, id)),
       scores: () => allScores(run),
     };
   }
 
+  private runOn(cluster: PacemakerCluster, now: Date, explained: string[]): Run {
+    const config = Config.of(cluster, now, this.config);
+    if (explained.length === 0 && this.knownSurvey?.holdsFor(cluster, config, now)) return this.run;
+    return new Survey(cluster, config, now, { explained }).decided();
+  }
+
+  /** What may take a further run is worked out when it is first read. */
+  private outcomeOf(run: Run, next: PacemakerSimulation, refusedMoves: RefusedMove[]): Outcome {
+    const { quorate, troubles, droppedRules, conflicts } = next.standing();
+    const { changesAt } = next.survey.clock;
+    const moves = once(() => movesOf(run, this.survey));
+    const laterMoves = once(() => movesOf(next.run, next.run));
+    return {
+      quorate,
+      troubles,
+      droppedRules,
+      conflicts,
+      unsupported: unsupportedOf(run),
+      settles: true,
+      get moves() {
+        return moves();
+      },
+      actions: sequence(run, run.courses),
+      get laterMoves() {
+        return laterMoves();
+      },
+      ...(changesAt < LAST_DATE && { changesAt: new Date(changesAt).toISOString() }),
+      refusedMoves,
+      refusedEdits: [],
+    };
+  }
+
   standing(): Standing {
+    if (this.knownStanding) return this.knownStanding;
     const conflicts = conflictsOf(this.config);
-    return (this.knownStanding ??= {
+    // Only a whole run tells whether the rules are too complex.
+    const unsupported = once(() => unsupportedOf(this.run));
+    return (this.knownStanding = {
       quorate: this.cluster.quorate,
-      troubles: troublesOf(this.run),
+      troubles: troublesOf(this.survey),
       droppedRules: conflicts.flatMap(({ rules }) => rules).sort(),
       conflicts,
-      unsupported: unsupportedOf(this.run),
+      get unsupported() {
+        return unsupported();
+      },
     });
   }
 
   placement(): Placement {
-    return (this.knownPlacement ??= placementOf(this.run));
+    return (this.knownPlacement ??= placementOf(this.survey));
   }
 
   scores(): Scores {
@@ -101,7 +143,7 @@ export class PacemakerSimulation implements Simulation {
   }
 
   loads(): NodeLoad[] {
-    return loadsOf(this.run);
+    return loadsOf(this.survey);
   }
 
   ruleStates(): RuleState[] {
@@ -114,7 +156,7 @@ export class PacemakerSimulation implements Simulation {
 
   explain(resources: readonly string[]): Explanation[] {
     for (const id of resources) if (!this.has(id)) throw unknown('resource', id);
-    const run = new Run(this.cluster, this.config, this.now, { explained: resources });
+    const run = new Survey(this.cluster, this.config, this.now, { explained: resources }).decided();
     return resources.map((id) => explain(run, id));
   }
 
@@ -129,10 +171,9 @@ export class PacemakerSimulation implements Simulation {
     );
   }
 
-  /** Date rules and timeouts are met in the course of a run, so it takes one to tell. */
+  /** Date rules and timeouts are met in the course of a run, so it takes a survey to tell. */
   holdsAt(now: Date): boolean {
-    const { clock } = this.run;
-    return now.getTime() >= clock.now && now.getTime() < clock.changesAt;
+    return this.survey.clock.holdsAt(now);
   }
 
   private has(resource: string): boolean {
@@ -142,7 +183,17 @@ export class PacemakerSimulation implements Simulation {
   }
 }
 
-const LAST_DATE = Date.UTC(10_000, 0);
+/** Itemizing a few scores from the start spares a second run for the reasons of their moves. */
+function likelyMovers(changes: readonly Change[]): string[] {
+  const named = changes.flatMap((change) =>
+    change.op === 'put-rule'
+      ? ruleMembers(change.rule)
+      : change.op === 'move-resource'
+        ? change.resource
+        : [],
+  );
+  return named.slice(0, MOST_LIKELY_MOVERS);
+}
 
 /** The edits that a manual move comes to. */
 function pinning(run: Run, { resource, node }: ChangeOf<'move-resource'>): Change[] {

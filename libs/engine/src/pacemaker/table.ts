@@ -18,9 +18,16 @@ export function addToEntry(table: Table, index: number, score: number): void {
   table[index] = table[index] === ABSENT ? score : addScores(table[index]!, score);
 }
 
-/** Hands out up to `count` tables of zeros. They share one buffer, since allocating each is slow. */
-export function tableMaker(count: number, width: number): () => Table {
-  const buffer = new ArrayBuffer(count * width * Int32Array.BYTES_PER_ELEMENT);
+const TABLES_PER_BUFFER = 256;
+
+/** Hands out tables of zeros. They share buffers, since allocating each is slow. */
+export function tableMaker(width: number): () => Table {
+  const bytes = width * Int32Array.BYTES_PER_ELEMENT;
+  let buffer: ArrayBuffer;
   let made = 0;
-  return () => new Int32Array(buffer, made++ * width * Int32Array.BYTES_PER_ELEMENT, width);
+  return () => {
+    const slot = made++ % TABLES_PER_BUFFER;
+    if (slot === 0) buffer = new ArrayBuffer(TABLES_PER_BUFFER * bytes);
+    return new Int32Array(buffer, slot * bytes, width);
+  };
 }

@@ -4,6 +4,7 @@ import {
   type OperationResult,
   type PacemakerCluster,
   type PacemakerNode,
+  type PacemakerResource,
   type ResourceHistory,
 } from '@berth/model';
 import { straysToStop, type Course } from './actions/courses';
@@ -11,9 +12,9 @@ import type { Run } from './run';
 import { shutdownLockOf } from './scoring/score-nodes';
 import type { Host } from './state/host';
 
-/** The cluster once every action of a run has succeeded. What did not change is the same object. */
-export function writeBack(run: Run): PacemakerCluster {
-  const records = new Records(run);
+/** The cluster once every action of a run on it has succeeded. What did not change is the same object. */
+export function writeBack(cluster: PacemakerCluster, run: Run): PacemakerCluster {
+  const records = new Records(run, cluster.resources);
   for (const { position, history } of run.departures) records.log(position, history, 'stop');
   for (const course of run.courses) records.end(course);
   for (const { position, history } of straysToStop(run))
@@ -21,8 +22,8 @@ export function writeBack(run: Run): PacemakerCluster {
   for (const course of run.courses) records.begin(course);
   for (const host of run.hosts) if (host.getsFenced) records.forget(host);
   const nodes = run.hosts.map((host) => nodeAfter(run, host));
-  const isSame = nodes.every((node, i) => node === run.cluster.nodes[i]);
-  return { ...run.cluster, nodes: isSame ? run.cluster.nodes : nodes, resources: records.resources };
+  const isSame = nodes.every((node, i) => node === cluster.nodes[i]);
+  return { ...cluster, nodes: isSame ? cluster.nodes : nodes, resources: records.resources };
 }
 
 function nodeAfter(run: Run, { node, index, online, pending, unclean, getsFenced }: Host): PacemakerNode {
@@ -43,10 +44,13 @@ function nodeAfter(run: Run, { node, index, online, pending, unclean, getsFenced
 }
 
 class Records {
-  resources: PacemakerCluster['resources'];
+  resources: PacemakerResource[];
 
-  constructor(private readonly run: Run) {
-    this.resources = run.cluster.resources;
+  constructor(
+    private readonly run: Run,
+    private readonly original: PacemakerResource[],
+  ) {
+    this.resources = original;
   }
 
   end({ unit, demotes, stops }: Course): void {
@@ -105,7 +109,7 @@ class Records {
   }
 
   private set(position: number, history: ResourceHistory[]): void {
-    if (this.resources === this.run.cluster.resources) this.resources = [...this.resources];
+    if (this.resources === this.original) this.resources = [...this.resources];
     this.resources[position] = { ...this.resources[position]!, history };
   }
 }

@@ -39,10 +39,9 @@ export function coursesOf(scene: Scene, prospects: Prospects): Course[] {
   return courses;
 }
 
-export function straysToStop({ strays, cluster }: Scene): Stray[] {
+export function straysToStop({ strays, config }: Scene): Stray[] {
   // The parts of a bundle look like orphans, since Berth does not model what is inside one.
-  const hasBundle = strays.length > 0 && cluster.resources.some(({ kind }) => kind === 'bundle');
-  return hasBundle
+  return config.bundles.length > 0
     ? []
     : strays.filter(({ managed, host }) => managed && canStopOn(host) && !host.getsFenced);
 }

@@ -74,7 +74,7 @@ export class Prospects {
 
   /** It is active where it cannot be stopped. */
   isStuck(unit: Unit): boolean {
-    for (const { host } of unit.activities) if (!canStopOn(host)) return true;
+    if (isCutOff(unit)) return true;
     return (
       this.noStop.size > 0 && this.noStop.has(unit) && unit.activities.some(({ host }) => !host.getsFenced)
     );
@@ -111,6 +111,12 @@ export class Prospects {
       !node.status!.probed && !this.scene.historyOf(unit).some((history) => history.node === name);
     return !unit.isActive && this.joining.some(isUnprobed);
   }
+}
+
+/** It is active on a node where nothing can be stopped. */
+export function isCutOff({ activities }: Unit): boolean {
+  for (const { host } of activities) if (!canStopOn(host)) return true;
+  return false;
 }
 
 export function canStopOn(host: Host): boolean {

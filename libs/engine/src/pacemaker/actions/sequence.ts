@@ -1,10 +1,10 @@
 import { INFINITY, type Action, type OrderAction } from '@berth/model';
 import type { Blueprint, Order } from '../config/blueprint';
+import { inDependencyOrder, type Vertex } from '../graph';
 import type { Scene } from '../state/scene';
 import type { Unit } from '../state/unit';
 import { OPPOSITE } from './apply-orders';
 import { straysToStop, type Course } from './courses';
-import { inDependencyOrder, type Vertex } from './graph';
 
 type Step = Vertex<Action> & { node: string };
 const PHASES = ['demote', 'stop', 'start', 'promote'] as const;

@@ -1,9 +1,9 @@
 import { INFINITY } from '@berth/model';
-import type { Link } from '../config/blueprint';
 import * as because from '../reasons';
 import type { Host } from '../state/host';
 import type { Scene } from '../state/scene';
 import type { Unit } from '../state/unit';
+import { packDemand } from './pack';
 import { compareFreeCapacity } from './rank';
 
 /** Bans the nodes that lack room. Where no node has room for all that must run with it, it names the roomiest. */
@@ -44,40 +44,4 @@ export function applyCapacity(scene: Scene, unit: Unit): Host | undefined {
 function shortage(demand: number[], free: number[]): number {
   for (let i = 0; i < demand.length; i++) if (demand[i]! > free[i]! && demand[i] !== 0) return i;
   return -1;
-}
-
-/** The demand of the unassigned primitives that must run on the same node. */
-function packDemand(scene: Scene, start: Unit): number[] {
-  const { leaders, followers, definition } = start.blueprint;
-  if (!start.parent && leaders.length === 0 && followers.length === 0) return definition.demand;
-
-  const demand = scene.config.dimensions.map(() => 0);
-  const pack = [start];
-  start.visiting = true;
-  const reach = (unit: Unit): void => {
-    if (!unit.visiting) pack.push(unit);
-    unit.visiting = true;
-  };
-  const binds = ({ score, follower, followerRole, leader, leaderRole }: Link): boolean =>
-    score === INFINITY &&
-    (!followerRole || followerRole === scene.unit(follower).nextRole) &&
-    (!leaderRole || leaderRole === scene.unit(leader).nextRole);
-
-  for (const unit of pack) {
-    const { kind, leaders, followers } = unit.blueprint;
-    if (kind === 'group') unit.children.forEach(reach);
-    else if (unit.stage !== 'assigned' && (kind === 'primitive' || unit !== start.top)) {
-      for (const member of kind === 'clone' ? unit.children[0]!.primitives : [unit]) {
-        member.blueprint.definition.demand.forEach((amount, i) => (demand[i]! += amount));
-      }
-    }
-    if (unit.parent?.blueprint.kind === 'group') reach(unit.parent);
-    for (const link of leaders) if (binds(link)) reach(scene.unit(link.leader));
-    for (const link of followers) {
-      if (binds(link) && (kind !== 'clone' || link.follower.kind === 'clone'))
-        reach(scene.unit(link.follower));
-    }
-  }
-  for (const unit of pack) unit.visiting = false;
-  return demand;
 }

@@ -8,6 +8,7 @@ import type { Unit } from '../state/unit';
 import { isInfluential, WALKS, type Absorber } from './absorb';
 import { applyCapacity } from './capacity';
 import { follow } from './follow';
+import { leavePack } from './pack';
 import { chooseHost } from './rank';
 
 /** An assignment under way. It yields each resource that must be assigned before it can go on. */
@@ -95,6 +96,7 @@ export function decide(scene: Scene, unit: Unit, preferred?: Host): void {
   }
   unit.stage = 'assigned';
   unit.assigned = host;
+  leavePack(unit);
   if (host) {
     unit.assignedScore = unit.managed ? unit.table[host.index]! : 0;
     occupy(scene, unit, host, 1);

@@ -20,6 +20,11 @@ export class Clock {
     return judgement.holds;
   }
 
+  /** Whether all that has been asked so far has the same answer at another time. */
+  holdsAt(time: Date): boolean {
+    return time.getTime() >= this.now && time.getTime() < this.changesAt;
+  }
+
   hasReached(time: number): boolean {
     this.wasRead = true;
     if (time > this.now) this.changesAt = Math.min(this.changesAt, time);

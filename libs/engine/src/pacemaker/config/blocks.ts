@@ -9,10 +9,8 @@ export interface BlockSource {
 
 /** The values in force, from the blocks of one field. Later sources come later in the document. */
 export function resolveBlocks(field: BlockField, sources: BlockSource[], facts: Facts): Values {
-  const [only] = sources;
-  if (sources.length === 1 && !only!.blocks?.some((block) => block.field === field && block.values)) {
-    return only!.values;
-  }
+  const only = sources.length === 1 ? sources[0] : undefined;
+  if (only && !only.blocks?.some((block) => block.field === field && block.values)) return only.values;
   const blocks = sources.flatMap(({ values, blocks = [] }): Omit<Block, 'field'>[] => {
     const listed = blocks.filter((block) => block.field === field);
     const all = listed.every((block) => block.values) ? [{ id: '' }, ...listed] : listed;

@@ -33,7 +33,7 @@ export class Blueprint {
   followers = this.ownFollowers;
   /** Of a top-level resource: the orders that have it, or anything inside it, on either side. */
   readonly orders: Order[] = [];
-  container: Blueprint | undefined;
+  container: Blueprint | undefined = undefined;
 
   constructor(
     readonly index: number,

@@ -34,15 +34,21 @@ export class Catalog {
 
   /** The resource that a rule means by this id. */
   find(id: string): Blueprint | undefined {
-    const [, name = id, number] = this.copies.has(id) ? [] : (/^(.+):(\d+)$/.exec(id) ?? []);
-    const found = this.copies.get(name)?.[Number(number ?? 0)];
-    if (found?.instance === undefined) return number === undefined ? found : undefined;
-    if (number !== undefined) return found;
+    const found = this.copies.get(id)?.[0];
+    if (!found) return this.findInstance(id);
+    if (found.instance === undefined) return found;
     if (found.cloning!.unique || found.kind !== 'primitive') return undefined;
     this.dependsOnHistory = true;
     const { resources, nodes } = this.cluster;
     const hasHistory = resources[found.definition.position]!.history.length > 0;
     return hasHistory || nodes.some(({ status }) => status?.probed) ? found.top : undefined;
+  }
+
+  /** Such as `db:1`. */
+  private findInstance(id: string): Blueprint | undefined {
+    const [, name = '', number] = /^(.+):(\d+)$/.exec(id) ?? [];
+    const found = this.copies.get(name)?.[Number(number)];
+    return found?.instance === undefined ? undefined : found;
   }
 
   /** The ids behind a tag or a template, if the name is one. */
@@ -54,13 +60,15 @@ export class Catalog {
 
   /** The resources that these names stand for. Throws `Dropped` for any that is unknown. */
   expand(names: string[]): Blueprint[] {
-    return names
-      .flatMap((name) => this.listed(name) ?? name)
-      .map((id) => {
-        const found = this.find(id);
-        if (!found) throw new Dropped(`It names ${id}, which is not a resource that a rule can apply to.`);
-        return found;
-      });
+    const found: Blueprint[] = [];
+    for (const name of names) for (const id of this.listed(name) ?? [name]) found.push(this.require(id));
+    return found;
+  }
+
+  private require(id: string): Blueprint {
+    const found = this.find(id);
+    if (!found) throw new Dropped(`It names ${id}, which is not a resource that a rule can apply to.`);
+    return found;
   }
 
   private build(

@@ -1,7 +1,8 @@
 import type { PacemakerCluster, PacemakerResource, PacemakerRule, Role, TicketRule } from '@berth/model';
 import { Clock } from '../conditions/clock';
-import type { Blueprint, Link, Order } from './blueprint';
+import type { Blueprint, Definition, Link, Order } from './blueprint';
 import { Catalog, Dropped } from './catalog';
+import { chainedFollowers } from './chains';
 import { Definitions } from './definitions';
 import { fileLinks } from './link-lists';
 import { compileColocation, implicitLink } from './links';
@@ -26,9 +27,14 @@ export class Config {
   readonly links: Link[] = [];
   readonly orders: Order[] = [];
   readonly tickets: TicketHold[] = [];
+  /** Only a capacity strategy asks for these. */
+  readonly chained: Blueprint[];
   /** The rules that Pacemaker ignores, each with the cause. */
   readonly dropped = new Map<PacemakerRule, string>();
   readonly hasFenceDevice: boolean;
+  /** The ids of what Berth does not model. */
+  readonly bundles: string[];
+  readonly remoteConnections: string[];
 
   private constructor(
     private readonly cluster: PacemakerCluster,
@@ -43,6 +49,10 @@ export class Config {
     const { all } = this.catalog;
     this.hasFenceDevice =
       this.policy.watchdog || all.some(({ definition }) => definition.agent?.class === 'stonith');
+    this.bundles = cluster.resources.filter(({ kind }) => kind === 'bundle').map(({ id }) => id);
+    this.remoteConnections = all
+      .filter(({ definition }) => connectsRemote(definition))
+      .map(({ name }) => name);
 
     for (const rule of cluster.rules) {
       try {
@@ -54,6 +64,7 @@ export class Config {
     }
     for (const blueprint of all) this.addImplicitRules(blueprint);
     fileLinks(all, this.links);
+    this.chained = this.policy.strategy === 'default' ? [] : chainedFollowers(all);
     for (const order of this.orders) {
       for (const { top } of [...order.firsts, order.second])
         if (top.orders.at(-1) !== order) top.orders.push(order);
@@ -70,7 +81,7 @@ export class Config {
       options === known.options &&
       rules === known.rules &&
       !this.catalog.dependsOnHistory &&
-      (!clock.wasRead || (now.getTime() >= clock.now && now.getTime() < clock.changesAt)) &&
+      (!clock.wasRead || clock.holdsAt(now)) &&
       nodes.length === known.nodes.length &&
       nodes.every(({ name }, i) => name === known.nodes[i]!.name) &&
       resources.length === known.resources.length &&
@@ -114,6 +125,10 @@ export class Config {
       this.orders.push(implicitOrder(container, blueprint));
     }
   }
+}
+
+function connectsRemote({ agent, meta }: Definition): boolean {
+  return meta['remote-node'] !== undefined || (agent?.type === 'remote' && agent.provider === 'pacemaker');
 }
 
 function isConfiguredAlike(a: PacemakerResource, b: PacemakerResource): boolean {

@@ -1,6 +1,7 @@
 import type { PacemakerCluster, PacemakerResource, Values } from '@berth/model';
 import type { Clock } from '../conditions/clock';
-import { resolveBlocks } from './blocks';
+import type { Facts } from '../conditions/evaluate';
+import { resolveBlocks, type BlockSource } from './blocks';
 import type { Definition } from './blueprint';
 import type { Policy } from './policy';
 import { readTraits, type Traits } from './traits';
@@ -20,42 +21,31 @@ export class Definitions {
   >();
   /** Most resources set nothing themselves, and share the defaults. */
   private readonly sharedTraits = new Map<Values, Traits>();
+  private readonly defaults: BlockSource[];
 
   constructor(
-    private readonly cluster: PacemakerCluster,
+    { resources, options }: PacemakerCluster,
     private readonly policy: Policy,
     private readonly clock: Clock,
   ) {
-    for (const resource of cluster.resources) {
+    this.defaults = [{ values: options.resourceDefaults, blocks: options.blocks }];
+    for (const resource of resources)
       if (resource.kind === 'template') this.templates.set(resource.id, resource);
-    }
-    for (const [position, resource] of cluster.resources.entries()) {
+    resources.forEach((resource, position) => {
       if (resource.kind !== 'template' && resource.kind !== 'bundle') this.define(resource, position);
-    }
+    });
   }
 
   private define(resource: PacemakerResource, position: number): void {
-    const { options } = this.cluster;
     const template = resource.template === undefined ? undefined : this.templates.get(resource.template);
     const parent = resource.parent === undefined ? undefined : this.parents.get(resource.parent);
     const agent = resource.agent ?? template?.agent;
     if (agent && IGNORED_CLASSES.includes(agent.class)) return;
 
     const facts = { clock: this.clock, agent };
-    const resolve = (field: 'meta' | 'utilization'): Values => {
-      const sources = template ? [template, resource] : [resource];
-      return resolveBlocks(
-        field,
-        sources.map((source) => ({ values: source[field], blocks: source.blocks })),
-        facts,
-      );
-    };
-    const defaults = resolveBlocks(
-      'resourceDefaults',
-      [{ values: options.resourceDefaults, blocks: options.blocks }],
-      facts,
-    );
-    const inherited = { ...parent?.inherited, ...resolve('meta') };
+    const defaults = resolveBlocks('resourceDefaults', this.defaults, facts);
+    const own = resolveOwn('meta', resource, template, facts);
+    const inherited = parent ? { ...parent.inherited, ...own } : own;
     const isCloned = resource.kind === 'clone' || parent?.isCloned === true;
     const isFenceDevice = agent?.class === 'stonith';
     const isPlain =
@@ -66,7 +56,10 @@ export class Definitions {
     const traits = this.sharedTraits.get(meta) ?? readTraits(meta, this.policy, isCloned, isFenceDevice);
     if (isPlain) this.sharedTraits.set(meta, traits);
 
-    const demand = resource.kind === 'primitive' ? this.demandOf(resolve('utilization')) : [];
+    const demand =
+      resource.kind === 'primitive'
+        ? this.demandOf(resolveOwn('utilization', resource, template, facts))
+        : [];
     const definition = { resource, position, template, agent, meta, traits, demand, members: [] };
     (parent?.definition.members ?? this.roots).push(definition);
     if (resource.kind !== 'primitive') this.parents.set(resource.id, { definition, inherited, isCloned });
@@ -82,6 +75,21 @@ export class Definitions {
     }
     return demand;
   }
+}
+
+/** The values that a resource and its template set. */
+function resolveOwn(
+  field: 'meta' | 'utilization',
+  resource: PacemakerResource,
+  template: PacemakerResource | undefined,
+  facts: Facts,
+): Values {
+  const own = { values: resource[field], blocks: resource.blocks };
+  return resolveBlocks(
+    field,
+    template ? [{ values: template[field], blocks: template.blocks }, own] : [own],
+    facts,
+  );
 }
 
 export function parseAmount(text: string | undefined): number {

@@ -78,7 +78,7 @@ export function explain(run: Run, id: string): Explanation {
   return { resource: id, better: 'higher', summary: summarize(run, units), verdicts };
 }
 
-export function partsOn({ ledger = [], reportedEntries }: Unit, host: Host): ScorePart[] {
+export function partsOn({ ledger = [], reportedEntries = Infinity }: Unit, host: Host): ScorePart[] {
   const isPart = (entry: LedgerEntry, i: number): boolean =>
     entry.host === host && entry.value !== 0 && i < reportedEntries;
   return ledger.filter(isPart).map(({ value, why }) => ({ ...why(host), value }));

@@ -1,7 +1,7 @@
 import type { NodeLoad } from '@berth/model';
-import type { Run } from '../run';
+import type { Scene } from '../state/scene';
 
-export function loadsOf({ hosts, units, config: { dimensions } }: Run): NodeLoad[] {
+export function loadsOf({ hosts, units, config: { dimensions } }: Scene): NodeLoad[] {
   const names = [...new Set([...dimensions, ...hosts.flatMap(({ capacities }) => Object.keys(capacities))])];
   const loads = hosts.map((host): NodeLoad => ({
     node: host.name,

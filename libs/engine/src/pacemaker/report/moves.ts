@@ -4,6 +4,7 @@ import type { Course } from '../actions/courses';
 import * as because from '../reasons';
 import type { Run } from '../run';
 import type { Host } from '../state/host';
+import type { Scene } from '../state/scene';
 import type { Unit } from '../state/unit';
 import { partsOn, refusalsOn, TIE_BREAKS } from './explain';
 
@@ -15,7 +16,7 @@ interface Passage {
 }
 
 /** Pairs each start with a node that the resource left, in this run or by the changes since `before`. */
-export function passagesOf(run: Run, before: Run): Passage[] {
+function passagesOf(run: Run, before: Scene): Passage[] {
   const starts = new Map<string, Course[]>();
   for (const course of run.courses) {
     const { name } = course.unit.blueprint;
@@ -42,13 +43,13 @@ export function passagesOf(run: Run, before: Run): Passage[] {
   });
 }
 
-/** Only a move from a node that is still available needs the run repeated, to itemize its scores. */
-export function movesOf(run: Run, before: Run): Move[] {
+/** Only a move from a node that is still available needs its scores itemized. */
+export function movesOf(run: Run, before: Scene): Move[] {
   const passages = passagesOf(run, before);
   const unclear = passages
     .filter(({ from }) => run.hostNamed(from)?.available)
     .map(({ course }) => course.unit.blueprint.name);
-  const itemized = unclear.length > 0 ? run.again({ explained: new Set(unclear) }) : run;
+  const itemized = run.itemizing(unclear);
   return passages.map(({ course: { unit, start, live }, from, wasLost }) => ({
     resource: unit.blueprint.name,
     from,

@@ -1,12 +1,9 @@
 import { listOf, type Unsupported } from '@berth/model';
-import type { Definition } from '../config/blueprint';
-import type { Config } from '../config/config';
 import type { Run } from '../run';
 
 export function unsupportedOf(run: Run): Unsupported[] {
   const { cluster, config } = run;
-  const bundles = cluster.resources.filter(({ kind }) => kind === 'bundle').map(({ id }) => id);
-  const connections = remoteConnections(config);
+  const { bundles, remoteConnections: connections } = config;
   const found: (Unsupported | false)[] = [
     bundles.length > 0 && {
       code: 'bundle',
@@ -28,10 +25,4 @@ export function unsupportedOf(run: Run): Unsupported[] {
     },
   ];
   return found.filter((item) => item !== false);
-}
-
-function remoteConnections({ catalog }: Config): string[] {
-  const connects = ({ agent, meta }: Definition): boolean =>
-    meta['remote-node'] !== undefined || (agent?.type === 'remote' && agent.provider === 'pacemaker');
-  return catalog.all.filter(({ definition }) => connects(definition)).map(({ name }) => name);
 }

@@ -40,16 +40,16 @@ const NODE_BANNING_STATUSES = [5, STATUS.notInstalled, 10, 11];
 /** Goes through what one node remembers of one primitive. Without a unit, that is an orphan. */
 export class Replay {
   role: 'stopped' | 'active' | 'promoted' = 'stopped';
-  reaction: Reaction | undefined;
+  reaction: Reaction | undefined = undefined;
   /** Some operation has finished. */
   probed = false;
   pending = false;
   /** The parameters have changed since it started. */
-  outdated: OperationResult['outdated'];
+  outdated: OperationResult['outdated'] = undefined;
   /** A migration away from here that nothing here has followed. */
-  departure: OperationResult | undefined;
-  failedDeparture: OperationResult | undefined;
-  private failedInterval: number | undefined;
+  departure: OperationResult | undefined = undefined;
+  failedDeparture: OperationResult | undefined = undefined;
+  private failedInterval: number | undefined = undefined;
 
   constructor(
     private readonly scene: Scene,

@@ -63,7 +63,7 @@ export class Scene {
         `Resources and clone instances times nodes may come to ${MOST_SCORES}.`,
       );
     }
-    const newTable = tableMaker(catalog.all.length, width);
+    const newTable = tableMaker(width);
     for (const blueprint of catalog.all) {
       const parent = blueprint.parent && this.unit(blueprint.parent);
       const unit = new Unit(blueprint, parent, policy.symmetric ? newTable() : newTable().fill(ABSENT));

@@ -23,7 +23,7 @@ export interface Activity {
 
 const NOTHING: never[] = [];
 
-/** A resource or clone instance during one run. */
+/** A resource or clone instance during one run. Every field is set at once, since units of one shape are read faster. */
 export class Unit {
   children: Unit[] = NOTHING;
 
@@ -34,30 +34,32 @@ export class Unit {
   probedOn: Host[] = NOTHING;
   managed: boolean;
   /** Why it is blocked, if it is. */
-  block: Why | undefined;
+  block: Why | undefined = undefined;
   failed = false;
   ignoresFailures = false;
   /** It must be stopped wherever it is active, or at least demoted, whatever it is assigned. */
-  recovery: 'restart' | 'demote' | undefined;
+  recovery: 'restart' | 'demote' | undefined = undefined;
   /** Where a live migration that is under way leads. */
-  migratingTo: Host | undefined;
+  migratingTo: Host | undefined = undefined;
 
   // What the run decides.
   stage: 'waiting' | 'assigning' | 'assigned' = 'waiting';
   nextRole: Role | undefined;
   priority: number;
   /** Of a primitive: its node, and the score that it had there. */
-  assigned: Host | undefined;
+  assigned: Host | undefined = undefined;
   assignedScore = 0;
   /** The reported scores, if `table` has changed since. */
-  reported: Table | undefined;
+  reported: Table | undefined = undefined;
   /** Of a group or clone: what its location rules add. For a clone, those on promotion. */
-  located: Table | undefined;
+  located: Table | undefined = undefined;
+  /** What is yet to be assigned of all that must run with it. Its whole pack shares the list. */
+  packDemand: number[] | undefined = undefined;
   /** Marks it while a walk over links is passing through. */
   visiting = false;
   /** Every addition to `table`, if it is to be explained. Those from `reportedEntries` on are not scores. */
-  ledger: LedgerEntry[] | undefined;
-  reportedEntries = Infinity;
+  ledger: LedgerEntry[] | undefined = undefined;
+  reportedEntries: number | undefined = undefined;
 
   constructor(
     readonly blueprint: Blueprint,

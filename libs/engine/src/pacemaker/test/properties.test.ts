@@ -41,6 +41,8 @@ const aChange = fc.oneof(
   fc
     .tuple(fc.constantFrom(...PRIMITIVES), aNode)
     .map(([resource, name]) => ({ op: 'fail-resource', resource, node: name })),
+  aName.map((resource) => ({ op: 'set-resource', resource, settings: { comment: 'noted' } })),
+  aPair.map((pair) => order(...pair, { secondAction: 'stop' })),
 );
 const aHistory = fc.array(fc.array(aChange, { maxLength: 6, size: 'max' }), { minLength: 1, maxLength: 4 });
 
@@ -88,6 +90,19 @@ test('a state that is stored as JSON and compiled afresh takes the same step, ex
     const again = step(simulate(stored, now), changes);
     expect(again.outcome).toEqual(outcome);
     expect(again.next.cluster).toEqual(next.cluster);
+  });
+});
+
+test('a state reports the same whether or not its run has been carried to the end', () => {
+  forEachStep(({ next }) => {
+    const reports = (simulation) => [
+      simulation.loads(),
+      simulation.placement(),
+      simulation.standing().troubles,
+    ];
+    const decided = simulate(next.cluster, now);
+    decided.scores();
+    expect(reports(simulate(next.cluster, now))).toEqual(reports(decided));
   });
 });
 

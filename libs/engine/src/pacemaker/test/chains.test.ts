@@ -1,0 +1,69 @@
+import { seeded } from '@berth/testing';
+import { range } from 'es-toolkit';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { applyChanges } from '../edit/apply';
+import { Absorber } from '../assign/absorb';
+import { Outlooks } from '../assign/outlook';
+import { packDemand } from '../assign/pack';
+import { decide } from '../assign/primitive';
+import { Config } from '../config/config';
+import { Survey } from '../run';
+import { changeSchema } from '@berth/model';
+import { EMPTY, follow, INF, node, now, prefer, primitive, properties, setState } from './sketch';
+
+const NODES = ['a', 'b', 'c'];
+
+function surveyOfChain(length, more = []) {
+  const changes = [
+    properties({ 'placement-strategy': 'balanced' }),
+    ...NODES.map((name) => node(name, { utilization: { cpu: length } })),
+    ...range(length).map((i) => primitive(`r${i}`, { utilization: { cpu: 1 } })),
+    ...range(1, length).map((i) => follow(`r${i}`, `r${i - 1}`, INF)),
+    ...more,
+  ];
+  const cluster = applyChanges(
+    EMPTY.cluster,
+    changes.map((change) => changeSchema.parse(change)),
+    now,
+  ).toCluster();
+  return new Survey(cluster, Config.of(cluster, now), now);
+}
+
+const aName = fc.nat(7).map((i) => `r${i}`);
+const aNode = fc.constantFrom(...NODES);
+const aScore = fc.constantFrom(INF, -INF, 50, -50, 600_000, -600_000);
+const aChange = fc.oneof(
+  { weight: 4, arbitrary: fc.tuple(aName, aNode, aScore).map((args) => prefer(...args)) },
+  fc
+    .tuple(fc.uniqueArray(aName, { minLength: 2, maxLength: 2 }), aScore)
+    .map(([pair, score]) => follow(...pair, score)),
+  aNode.map((name) => setState(name, 'maintenance')),
+);
+
+test('an outlook that builds on that of the leader equals the walk up the whole chain', () => {
+  const outlooksOf = (survey) => {
+    const outlooks = new Outlooks(survey, new Absorber(survey));
+    return survey.roots.map((root) => Array.from(outlooks.of(root), (score) => Math.max(score, -INF)));
+  };
+  const property = fc.property(fc.array(aChange, { maxLength: 6 }), (changes) => {
+    const survey = surveyOfChain(8, changes);
+    const summed = outlooksOf(survey);
+    survey.config.chained.length = 0;
+    expect(summed).toEqual(outlooksOf(survey));
+  });
+  fc.assert(property, seeded(400));
+});
+
+test('twice the chain takes twice the weighing', () => {
+  const [short, long] = [100, 200].map((length) => surveyOfChain(length).decided().effort);
+  expect(long / short).toBeLessThan(2.1);
+});
+
+test('a chain needs room only for the members that are yet to be assigned', () => {
+  const survey = surveyOfChain(5);
+  const [head, second] = survey.units;
+  expect(packDemand(survey, head)).toEqual([5]);
+  decide(survey, head);
+  expect(packDemand(survey, second)).toEqual([4]);
+});
