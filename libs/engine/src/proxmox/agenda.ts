@@ -14,10 +14,9 @@ export class Agenda {
 
   constructor(private readonly board: Board) {
     const count = board.services.length;
-    this.slots = new Int32Array(count);
-    for (const { index, ties } of board.services) this.slots[index] = ties.bundle?.members[0] ?? index;
+    this.slots = board.constraints.firstInBundle;
     this.wokenAt = new Int32Array(count);
-    this.visitedAt = new Int32Array(count);
+    this.visitedAt = new Int32Array(count).fill(this.clock);
   }
 
   wake(index: number): void {

@@ -19,6 +19,7 @@ export class Board {
   readonly services: Service[];
   readonly scheduler: Scheduler;
   readonly quorate: boolean;
+  usableHosts: Host[] = [];
   /** For each location rule, the highest priority among its usable nodes. */
   private topPriorities: number[] = [];
   /** For each bundle, the hosts that its members vote for, with their counts. */
@@ -98,6 +99,7 @@ export class Board {
 
   /** Starts the totals afresh, as is needed once a host has become usable or unusable. */
   recount(): void {
+    this.usableHosts = this.hosts.filter((host) => host.usable);
     this.topPriorities = this.constraints.locations.map((location) => this.findTopPriority(location));
     this.votes.fill(0);
     for (const service of this.services) this.castVote(service, 1);
@@ -111,10 +113,11 @@ export class Board {
   }
 
   private findTopPriority(location: Location): number {
-    return location.nodes.reduce(
-      (top, node, i) => (this.hosts[node]!.usable ? Math.max(top, location.priorities[i]!) : top),
-      unlistedPriority(location),
-    );
+    const { nodes, priorities } = location;
+    let top = unlistedPriority(location);
+    for (let i = 0; i < nodes.length; i++)
+      if (this.hosts[nodes[i]!]!.usable) top = Math.max(top, priorities[i]!);
+    return top;
   }
 
   private readServices(previous: readonly Service[] | undefined): Service[] {

@@ -29,8 +29,8 @@ export function choose(board: Board, service: Service, mode: Mode): Choice | nul
   if (mode === 'stay' && !exclusion(board, service, current, mode))
     return { host: current, basis: 'current' };
 
-  const candidates = board.hosts.filter((host) => !exclusion(board, service, host, mode));
-  return candidates.length > 0 ? { host: leastLoaded(board, service, candidates), basis: 'load' } : null;
+  const best = leastLoaded(board, service, mode);
+  return best && { host: best, basis: 'load' };
 }
 
 /** The first thing that keeps a host from being a candidate. A lower priority is never a fallback. */
@@ -71,11 +71,16 @@ function mostVoted(board: Board, service: Service, mode: Mode): Host | null {
   return winner;
 }
 
-function leastLoaded({ scheduler }: Board, service: Service, candidates: Host[]): Host {
-  if (candidates.length === 1) return candidates[0]!;
-  const scores = scheduler.scores(service);
+/** A lone candidate needs no scores. */
+function leastLoaded(board: Board, service: Service, mode: Mode): Host | null {
+  const { scheduler } = board;
   const sign = scheduler.better === 'higher' ? 1 : -1;
-  return candidates.reduce((best, host) =>
-    sign * (scores[host.index]! - scores[best.index]!) > 0 ? host : best,
-  );
+  let best: Host | null = null;
+  let scores: ArrayLike<number> | undefined;
+  for (const host of board.usableHosts) {
+    if (exclusion(board, service, host, mode)) continue;
+    if (best) scores ??= scheduler.scores(service);
+    if (!best || sign * (scores![host.index]! - scores![best.index]!) > 0) best = host;
+  }
+  return best;
 }

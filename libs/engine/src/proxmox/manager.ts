@@ -22,9 +22,13 @@ export class Manager {
     private readonly board: Board,
     private readonly journal: Journal,
     private readonly faults: Faults,
+    /** Without them, the first pass visits every service. */
+    disturbed: Service[] | undefined,
   ) {
     this.agenda = new Agenda(board);
     this.machine = new StateMachine(board, this.agenda, journal);
+    if (disturbed) for (const service of disturbed) this.agenda.wakeWithPartners(service);
+    else this.agenda.wakeAll();
   }
 
   onlineForOneRound(hosts: Host[]): void {
@@ -38,6 +42,7 @@ export class Manager {
     const refusals = blockers(this.board, service, target);
     if (refusals.length > 0) return { resource, node, blockers: refusals };
     service.command = { target, relocate, reason: MANUAL };
+    this.agenda.wake(service.index);
     for (const partner of companions(this.board, service, target)) {
       partner.command = { target, relocate, reason: follows(partner, service, target) };
     }

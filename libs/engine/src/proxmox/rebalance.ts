@@ -4,7 +4,7 @@ import { exclusion } from './choice';
 import type { Host } from './host';
 import { Spread } from './load/gauge';
 import { SizedScheduler, type Size } from './load/sized';
-import { roundForTies, square, topsis } from './load/topsis';
+import { COSTS, roundForTies, square, topsis } from './load/topsis';
 import type { Service } from './service';
 
 export interface Rebalancing {
@@ -24,11 +24,10 @@ interface Option {
 
 /** The one move that automatic rebalancing makes next, if it is on and a move is worth making. */
 export function findRebalancing(board: Board): Rebalancing | undefined {
-  const { scheduler } = board;
+  const { scheduler, usableHosts: usable } = board;
   const { options } = board.cluster;
   if (!options['auto-rebalance'] || !(scheduler instanceof SizedScheduler)) return undefined;
 
-  const usable = board.hosts.filter((host) => host.usable);
   const imbalance = new Imbalance(scheduler, usable);
   const before = imbalance.now();
   if (before * 100 <= options['auto-rebalance-threshold']) return undefined;
@@ -72,13 +71,14 @@ function optionsFor(services: Service[], board: Board, scheduler: SizedScheduler
     .map((target) => ({ services, target, leaving, arriving: weighOn(target) }));
 }
 
-function costsOf(moves: Option[], scheduler: SizedScheduler, usable: Host[]): number[] {
+function costsOf(moves: Option[], scheduler: SizedScheduler, usable: Host[]): Float64Array {
   const [cpu, memory] = [new Spread(scheduler.cpu, usable), new Spread(scheduler.memory, usable)];
-  const matrix: number[] = [];
-  for (const { services, target, leaving, arriving } of moves) {
-    cpu.pushCosts(matrix, target, arriving.cpus, services[0]!.host, leaving.cpus);
-    memory.pushCosts(matrix, target, arriving.memory, services[0]!.host, leaving.memory);
-  }
+  const matrix = new Float64Array(moves.length * COSTS.length);
+  moves.forEach(({ services, target, leaving, arriving }, row) => {
+    const cell = row * COSTS.length;
+    cpu.writeCosts(matrix, cell, target, arriving.cpus, services[0]!.host, leaving.cpus);
+    memory.writeCosts(matrix, cell + 2, target, arriving.memory, services[0]!.host, leaving.memory);
+  });
   return matrix;
 }
 

@@ -13,6 +13,7 @@ import { uniqBy } from 'es-toolkit';
 import type { Requirements } from '../requirements';
 import type { Simulation, Standing, StepOptions, Transition } from '../simulation';
 import { Board } from './board';
+import { disturbedSince } from './disturbance';
 import { applyChanges } from './edit/apply';
 import type { Host } from './host';
 import { Journal } from './journal';
@@ -37,10 +38,12 @@ export class ProxmoxSimulation implements Simulation {
   private constructor(
     private readonly board: Board,
     private readonly faults: Faults,
+    /** The manager has run on this board, and has nothing left to do. */
+    private readonly isAtRest: boolean,
   ) {}
 
   static of(cluster: ProxmoxCluster): ProxmoxSimulation {
-    return new ProxmoxSimulation(new Board(cluster), new Map());
+    return new ProxmoxSimulation(new Board(cluster), new Map(), false);
   }
 
   get cluster(): ProxmoxCluster {
@@ -54,14 +57,15 @@ export class ProxmoxSimulation implements Simulation {
     const explained = board.roster.indexesOf(explain).map((index) => board.services[index]!);
     const journal = new Journal(board, new Set(explained));
 
-    const manager = new Manager(board, journal, faults);
+    const disturbed = this.isAtRest && faults === this.faults ? disturbedSince(this.board, board) : undefined;
+    const manager = new Manager(board, journal, faults, disturbed);
     if (board.quorate)
       manager.onlineForOneRound(board.hosts.filter((host) => this.rebootsIntoMaintenance(host)));
     const refusedMoves = draft.moves.flatMap((move) => manager.command(move) ?? []);
     const settles = manager.run();
     board.cluster = writeBack(board);
 
-    const next = new ProxmoxSimulation(board, faults);
+    const next = new ProxmoxSimulation(board, faults, settles && board.quorate);
     // A loop is shown once, however often it ran before it was noticed.
     const moves = settles
       ? journal.moves

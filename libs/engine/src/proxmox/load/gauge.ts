@@ -41,18 +41,28 @@ export class Spread {
       const fraction = gauge.fraction(host);
       this.squares += square(fraction);
       this.secondHighest = Math.max(this.secondHighest, Math.min(this.highest, fraction));
-      if (fraction > this.highest) [this.fullest, this.highest] = [host, fraction];
+      if (fraction <= this.highest) continue;
+      this.fullest = host;
+      this.highest = fraction;
     }
   }
 
-  /** Appends the average and the highest cost, supposing `added` arrives on `to` and `removed` leaves `from`. */
-  pushCosts(matrix: number[], to: Host, added: number, from: Host | null = null, removed = 0): void {
+  /** Writes the average and the highest cost from `cell` on, supposing `added` arrives on `to` and `removed` leaves `from`. */
+  writeCosts(
+    matrix: Float64Array,
+    cell: number,
+    to: Host,
+    added: number,
+    from: Host | null = null,
+    removed = 0,
+  ): void {
     const { gauge } = this;
     const raised = gauge.fraction(to, added);
     const lowered = from ? gauge.fraction(from, -removed) : 0;
     const before = square(gauge.fraction(to)) + (from ? square(gauge.fraction(from)) : 0);
     const squares = Math.max(0, this.squares - before + square(raised) + square(lowered));
     const elsewhere = from === this.fullest ? this.secondHighest : this.highest;
-    matrix.push(1 + Math.sqrt(squares / this.hosts.length), 1 + Math.max(elsewhere, raised, lowered));
+    matrix[cell] = 1 + Math.sqrt(squares / this.hosts.length);
+    matrix[cell + 1] = 1 + Math.max(elsewhere, raised, lowered);
   }
 }

@@ -6,6 +6,7 @@ import type { Service } from '../service';
 export interface Scene {
   readonly cluster: ProxmoxCluster;
   readonly hosts: readonly Host[];
+  readonly usableHosts: readonly Host[];
   readonly services: readonly Service[];
   host(name: string): Host;
 }

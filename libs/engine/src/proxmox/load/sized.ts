@@ -20,10 +20,15 @@ export abstract class SizedScheduler implements Scheduler {
   readonly better = 'higher';
   readonly cpu: Gauge;
   readonly memory: Gauge;
+  /** A failure takes hundreds of choices, so they share these. */
+  private readonly matrix: Float64Array;
+  private readonly byHost: Float64Array;
 
   constructor(protected readonly scene: Scene) {
     this.cpu = new Gauge(scene.hosts, 'cpus');
     this.memory = new Gauge(scene.hosts, 'memory');
+    this.matrix = new Float64Array(scene.hosts.length * COSTS.length);
+    this.byHost = new Float64Array(scene.hosts.length);
   }
 
   abstract recount(): void;
@@ -33,10 +38,11 @@ export abstract class SizedScheduler implements Scheduler {
   /** What a running guest weighs on a host, and so what moving it would shift. */
   abstract weigh(guest: Footprint, host: Host): Size;
 
-  scores(service: Service): number[] {
+  scores(service: Service): Float64Array {
+    const { usableHosts } = this.scene;
     const ranks = topsis(this.costs(service));
-    let row = 0;
-    return this.scene.hosts.map((host) => (host.usable ? ranks[row++]! : 0));
+    for (let row = 0; row < ranks.length; row++) this.byHost[usableHosts[row]!.index] = ranks[row]!;
+    return this.byHost;
   }
 
   parts(service: Service): ScorePart[][] {
@@ -55,14 +61,16 @@ export abstract class SizedScheduler implements Scheduler {
     this.memory.add(host, sign * (guest.memory ?? 0));
   }
 
-  private costs({ footprint }: Service): number[] {
-    const usable = this.scene.hosts.filter((host) => host.usable);
-    const [cpu, memory] = [new Spread(this.cpu, usable), new Spread(this.memory, usable)];
-    const matrix: number[] = [];
-    for (const host of usable) {
-      cpu.pushCosts(matrix, host, footprint.cpus ?? 0);
-      memory.pushCosts(matrix, host, footprint.memory ?? 0);
+  private costs({ footprint }: Service): Float64Array {
+    const { usableHosts } = this.scene;
+    const cpu = new Spread(this.cpu, usableHosts);
+    const memory = new Spread(this.memory, usableHosts);
+    let cell = 0;
+    for (const host of usableHosts) {
+      cpu.writeCosts(this.matrix, cell, host, footprint.cpus ?? 0);
+      memory.writeCosts(this.matrix, cell + 2, host, footprint.memory ?? 0);
+      cell += COSTS.length;
     }
-    return matrix;
+    return this.matrix.subarray(0, cell);
   }
 }

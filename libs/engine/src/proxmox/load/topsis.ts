@@ -7,13 +7,14 @@ export const COSTS = [
 ] as const;
 
 /** Scores each row of costs between 0 and 1, by how much nearer it is to the ideal than to the worst. */
-export function topsis(matrix: readonly number[]): number[] {
+export function topsis(matrix: Float64Array): number[] {
   const columns = COSTS.map(({ weight }, column) => describeColumn(matrix, column, weight));
   const scores: number[] = [];
   for (let cell = 0; cell < matrix.length;) {
     let toIdeal = 0;
     let toWorst = 0;
-    for (const { scale, ideal, worst } of columns) {
+    for (let column = 0; column < columns.length; column++) {
+      const { scale, ideal, worst } = columns[column]!;
       const cost = matrix[cell++]!;
       toIdeal += square(scale * (cost - ideal));
       toWorst += square(scale * (cost - worst));
@@ -31,7 +32,7 @@ interface Column {
   worst: number;
 }
 
-function describeColumn(matrix: readonly number[], column: number, weight: number): Column {
+function describeColumn(matrix: Float64Array, column: number, weight: number): Column {
   let squares = 0;
   let ideal = Infinity;
   let worst = -Infinity;

@@ -49,15 +49,14 @@ export function explainCommand(board: Board, service: Service, { target, reason 
 }
 
 /** The load score of every usable node, for every resource that the manager places. */
-export function allScores({ services, hosts, scheduler }: Board): Scores {
-  const usable = hosts.filter((host) => host.usable);
+export function allScores({ services, usableHosts, scheduler }: Board): Scores {
   const rows = services
     .filter(({ phase }) => phase !== 'ignored')
     .map((service) => {
       const scores = scheduler.scores(service);
       return [
         service.id,
-        Object.fromEntries(usable.map(({ name, index }) => [name, scores[index]!])),
+        Object.fromEntries(usableHosts.map(({ name, index }) => [name, scores[index]!])),
       ] as const;
     });
   return Object.fromEntries(rows);

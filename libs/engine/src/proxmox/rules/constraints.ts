@@ -46,6 +46,8 @@ export interface Constraints {
   ties: Ties[];
   locations: Location[];
   bundles: Bundle[];
+  /** By resource index: the first member of its bundle, or itself. */
+  firstInBundle: Int32Array;
   surviving: RuleSet;
   conflicts: Conflict[];
   droppedRules: string[];
@@ -69,11 +71,14 @@ export function compileRules(cluster: ProxmoxCluster, roster: Roster): Constrain
   const bundles = sets.all.map((set, index) => tieTogether(set, index, roster, ties));
   const locations = surviving.location.map((rule, index) => tieToNodes(rule, index, roster, ties));
   for (const rule of surviving.separate) tieApart(rule, roster, ties);
+  const firstInBundle = new Int32Array(ties.length);
+  ties.forEach(({ bundle }, index) => (firstInBundle[index] = bundle ? bundle.members[0]! : index));
 
   return {
     ties,
     locations,
     bundles,
+    firstInBundle,
     surviving,
     conflicts,
     droppedRules: [...dropped].sort(compareText),
