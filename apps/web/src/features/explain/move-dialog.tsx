@@ -14,7 +14,7 @@ export function MoveDialog({ id }: { id: string }): ReactNode {
   const { move } = useDraftActions();
   const [target, setTarget] = useState<string>();
   const [relocate, setRelocate] = useState(false);
-  const explained = useExplained(id);
+  const explained = useExplained(id, { motion: true });
   const kind = findResource(cluster, id)?.kind;
   const close = (): void => setMove(undefined);
 

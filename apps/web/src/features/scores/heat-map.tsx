@@ -10,8 +10,8 @@ import classes from './heat-map.module.css';
 const ROW_HEIGHT = 28;
 const NAME_WIDTH = 210;
 const CELL_WIDTH = { numbers: 64, marks: 15 };
-/** Rows are asked for in blocks of this many, as they scroll into view. */
-const BLOCK = 20;
+/** Rows are asked for in blocks of this many, as they scroll into view. One block fills most screens. */
+const BLOCK = 40;
 
 export function HeatMap({ resources, nodes }: { resources: string[]; nodes: string[] }): ReactNode {
   const view = useCluster();
