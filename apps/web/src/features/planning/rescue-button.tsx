@@ -1,3 +1,4 @@
+import type { Trouble } from '@berth/model';
 import { Button, Stack } from '@mantine/core';
 import { IconLifebuoy } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
@@ -9,6 +10,9 @@ import { Working } from './answered';
 import { ask, type Progress } from './ask';
 import { RescueOutcome } from './rescue-outcome';
 import { withDraft } from './use-answer';
+
+const isPastRescue = ({ kind, reasons }: Trouble): boolean =>
+  kind === 'error' || reasons[0]?.code === 'no-quorum';
 
 /** One click puts the rescue in the draft. Only a long search, or one that finds none, opens a dialog. */
 export function RescueButton(): ReactNode {
@@ -37,7 +41,7 @@ export function RescueButton(): ReactNode {
   const question = JSON.stringify(shownSteps);
   useEffect(() => close, [question, close]);
 
-  if (after.troubles.every(({ kind }) => kind === 'error')) return null;
+  if (after.troubles.every(isPastRescue)) return null;
   const isLong = isPending && progress !== undefined && progress.done > 0;
   return (
     <>

@@ -21,7 +21,7 @@ export function TagsSection({ cluster }: { cluster: PacemakerCluster }): ReactNo
     >
       {tags.map(([name, members]) => (
         <div key={name}>
-          <ParamLink params={editParams('tag', name)}>{name}</ParamLink> <Soft>{listOf(members, 8)}</Soft>
+          <ParamLink params={editParams('tag', name)}>{name}</ParamLink>: <Soft>{listOf(members, 8)}</Soft>
         </div>
       ))}
       {more}

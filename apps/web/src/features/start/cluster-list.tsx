@@ -23,7 +23,7 @@ export function ClusterList({ clusters }: { clusters: readonly ClusterSummary[] 
           {healthOf(cluster).map(([tone, label]) => (
             <Tag key={label} tone={tone} icon={TONE_ICONS[tone]} label={label} />
           ))}
-          <ListVerdict name={cluster.name} revision={cluster.revision} />
+          {cluster.counts.nodes > 0 && <ListVerdict name={cluster.name} revision={cluster.revision} />}
           <IconChevronRight size={16} aria-hidden />
         </li>
       ))}

@@ -126,7 +126,11 @@ function Prospect({
   return (
     <Soft>
       {isSafe ? (
-        <Tag tone={tone} icon={TONE_ICONS[tone]} label="Then survives any one failure" />
+        <Tag
+          tone={tone}
+          icon={TONE_ICONS[tone]}
+          label={`Then survives any one failure${after.tight > 0 ? ', tightly' : ''}`}
+        />
       ) : (
         `Afterwards: ${after.message}`
       )}{' '}

@@ -1,3 +1,4 @@
+import { Semaphore } from 'es-toolkit';
 import { Button, Loader } from '@mantine/core';
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
@@ -10,11 +11,20 @@ import { useImpact } from './impact';
 
 type Verdict = Schemas['ResilienceVerdict'];
 
+/** A browser opens only six connections to a host, and a list of large clusters must not take them all. */
+const turns = new Semaphore(3);
+
 function useVerdict(of: { name: string; revision: number }): UseQueryResult<Verdict> {
   return useQuery({
     queryKey: derivedKey(of, 'verdict'),
-    queryFn: ({ signal }) =>
-      unwrap(api.GET('/api/v1/clusters/{name}/resilience/verdict', { ...inCluster(of.name), signal })),
+    queryFn: async ({ signal }) => {
+      await turns.acquire();
+      const request = api.GET('/api/v1/clusters/{name}/resilience/verdict', {
+        ...inCluster(of.name),
+        signal,
+      });
+      return unwrap(request).finally(() => turns.release());
+    },
     staleTime: 60_000,
   });
 }

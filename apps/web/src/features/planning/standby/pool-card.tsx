@@ -56,6 +56,7 @@ export function PoolCard({ pool, standby, pools }: PoolCardProps): ReactNode {
           note={`It leaves ${pool.leftFree.memory} free.`}
         />
       </dl>
+      <Soft>A holder is the placeholder that fills a standby node, until real work takes its place.</Soft>
       {pool.taints.length > 0 && (
         <Group gap={6}>
           <Soft>Taints</Soft>
