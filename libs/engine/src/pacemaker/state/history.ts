@@ -133,8 +133,8 @@ export class HistoryReader {
     return false;
   }
 
-  /** After a failed migrate_to it may be active on the target, unless that has recorded something since. */
-  private suspectTarget(unit: Unit, { target: name, at = 0 }: OperationResult): void {
+  /** After a failed migrate_to it may be active on the target, unless that is known to have recorded something since. */
+  private suspectTarget(unit: Unit, { target: name, at = Infinity }: OperationResult): void {
     const host = this.scene.hostNamed(name);
     const history = this.scene.historyOf(unit).find(({ node }) => node === name);
     const isOlder = (result: OperationResult): boolean => result.name === 'monitor' && (result.at ?? 0) <= at;

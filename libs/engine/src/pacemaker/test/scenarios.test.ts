@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { simulate } from '../../simulate';
 import {
   actionsOf,
   cluster,
@@ -9,6 +10,7 @@ import {
   imported,
   INF,
   node,
+  now,
   order,
   prefer,
   primitive,
@@ -239,4 +241,33 @@ describe('the example', () => {
     const { unsupported } = imported(EXAMPLE.replace('</resources>', `${xml}</resources>`)).standing();
     expect(unsupported).toMatchObject([{ code, resources: ['box'] }]);
   });
+});
+
+test.each([
+  ['before it', 100, 200, 'restart'],
+  ['at a time that is not known', 100, undefined, 'restart'],
+  ['after it', 300, 200, 'start'],
+])('a failed migration may have reached a target that was probed %s', (_, probedAt, failedAt, action) => {
+  const start = cluster(primitive('vm'), prefer('vm', 'b', INF)).cluster;
+  const result = (name, call, code, more) => ({
+    name,
+    interval: 0,
+    call,
+    code,
+    expected: 0,
+    status: 0,
+    ...more,
+  });
+  const history = [
+    {
+      node: 'a',
+      operations: [
+        result('migrate_to', 1, 1, { source: 'a', target: 'b', at: failedAt }),
+        result('stop', 2, 0),
+      ],
+    },
+    { node: 'b', operations: [result('monitor', 1, 7, { expected: 7, at: probedAt })] },
+  ];
+  const failed = simulate({ ...start, resources: [{ ...start.resources[0], history }] }, now);
+  expect(actionsOf(step(failed, []))).toEqual([`${action} vm b`]);
 });
