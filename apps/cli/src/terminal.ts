@@ -36,7 +36,3 @@ export function table(headings: string[], rows: string[][]): string[] {
 export function block(heading: string, lines: string[]): string[] {
   return lines.length === 0 ? [] : ['', heading, ...lines.map((line) => `  ${line}`)];
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

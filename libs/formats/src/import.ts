@@ -1,7 +1,7 @@
 import { LIMITS } from '@berth/model';
 import { sumBy } from 'es-toolkit';
 import type { Files, ImportResult } from './files';
-import { importPacemaker, isCib } from './pacemaker';
+import { importPacemaker, isCib } from './pacemaker/import';
 import { importProxmox, isProxmoxFile } from './proxmox/import';
 import { Report } from './report';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { PACEMAKER_REASON_CODES } from './pacemaker';
 
-export const reasonCodeSchema = z
+const reasonCodeSchema = z
   .enum([
     'node-offline',
     'node-maintenance',
@@ -22,7 +22,6 @@ export const reasonCodeSchema = z
     ...PACEMAKER_REASON_CODES,
   ])
   .meta({ id: 'ReasonCode' });
-export type ReasonCode = z.infer<typeof reasonCodeSchema>;
 
 /** Why something moved, stayed or was refused: values for programs, and a sentence for people. */
 export const reasonSchema = z
@@ -36,10 +35,10 @@ export const reasonSchema = z
   .meta({ id: 'Reason' });
 export type Reason = z.infer<typeof reasonSchema>;
 
-export const scorePartSchema = reasonSchema.extend({ value: z.number() }).meta({ id: 'ScorePart' });
+const scorePartSchema = reasonSchema.extend({ value: z.number() }).meta({ id: 'ScorePart' });
 export type ScorePart = z.infer<typeof scorePartSchema>;
 
-export const verdictSchema = z
+const verdictSchema = z
   .object({
     node: z.string(),
     current: z.boolean(),

@@ -52,7 +52,7 @@ export const troubleSchema = z
 export type Trouble = z.infer<typeof troubleSchema>;
 
 /** Rules that the manager drops because they cannot stand together. */
-export const conflictSchema = z
+const conflictSchema = z
   .object({
     code: z.enum([
       'several-locations',
@@ -72,15 +72,13 @@ export const conflictSchema = z
   .meta({ id: 'Conflict' });
 export type Conflict = z.infer<typeof conflictSchema>;
 
-export const refusedMoveSchema = z
+const refusedMoveSchema = z
   .object({ resource: z.string(), node: z.string(), blockers: z.array(reasonSchema) })
   .meta({ id: 'RefusedMove' });
 export type RefusedMove = z.infer<typeof refusedMoveSchema>;
 
 /** An edit that a preview shows, but that the cluster's options do not let a write make. */
-export const refusedEditSchema = z
-  .object({ code: z.string(), message: z.string() })
-  .meta({ id: 'RefusedEdit' });
+const refusedEditSchema = z.object({ code: z.string(), message: z.string() }).meta({ id: 'RefusedEdit' });
 export type RefusedEdit = z.infer<typeof refusedEditSchema>;
 
 export const unsupportedSchema = z

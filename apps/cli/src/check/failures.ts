@@ -1,7 +1,7 @@
 import { listOf, type Finding } from '@berth/model';
 import { Budget, sweep, type Scenario } from '@berth/planning';
 import { restsOnAssumptions, type Loaded } from '../load';
-import { labeller } from '../preview/text';
+import { labeller } from '../wording';
 
 const MOST_LISTED = 20;
 

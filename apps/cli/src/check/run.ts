@@ -1,10 +1,10 @@
 import { isMisreading } from '@berth/formats';
-import { listOf, type Finding } from '@berth/model';
+import { countOf, listOf, type Finding } from '@berth/model';
 import { EXIT } from '../exit-codes';
 import { exitWith, findingLine } from '../findings';
 import { hasFinding, loadCluster, type Loaded } from '../load';
-import { conflictLine, labeller, troubleLine } from '../preview/text';
-import { counted, print, printJson } from '../terminal';
+import { print, printJson } from '../terminal';
+import { conflictLine, labeller, troubleLine } from '../wording';
 import type { CheckOptions } from './command';
 
 export function checkCommand(paths: string[], options: CheckOptions): Promise<void> {
@@ -32,14 +32,14 @@ async function run(
     printJson({ passed, manager, files: loaded.files, findings });
   } else {
     const contents = [
-      counted(nodes.length, 'node'),
-      counted(resources.length, 'resource'),
-      counted(rules.length, 'rule'),
+      countOf(nodes.length, 'node'),
+      countOf(resources.length, 'resource'),
+      countOf(rules.length, 'rule'),
     ];
     print([
       ...findings.map(findingLine),
       `Read ${listOf(contents)} from ${listOf(loaded.files, Infinity)}.`,
-      `${passed ? 'Passed' : 'Failed'}: ${counted(count('error'), 'error')}, ${counted(count('warning'), 'warning')}.`,
+      `${passed ? 'Passed' : 'Failed'}: ${countOf(count('error'), 'error')}, ${countOf(count('warning'), 'warning')}.`,
     ]);
   }
   return passed ? EXIT.ok : EXIT.problems;

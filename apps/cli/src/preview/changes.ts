@@ -9,7 +9,7 @@ import {
   type Rule,
 } from '@berth/model';
 import { isEqual } from 'es-toolkit';
-import { readText } from '../load';
+import { readText } from '../files';
 import type { Wish } from './command';
 
 const SWITCH_WORDS = new Map(

@@ -1,4 +1,6 @@
 import {
+  formatScore,
+  INFINITY,
   listOf,
   type Cluster,
   type Explanation,
@@ -6,11 +8,9 @@ import {
   type Move,
   type MoveOption,
   type NodeLoad,
-  type Reason,
 } from '@berth/model';
 import { table } from '../terminal';
-
-export type Label = (id: string) => string;
+import { sentences, type Label } from '../wording';
 
 const ACTIONS: Record<Move['action'], string> = {
   migrate: 'live',
@@ -18,11 +18,6 @@ const ACTIONS: Record<Move['action'], string> = {
   recover: 'recovery',
   offline: 'stopped',
 };
-const PACEMAKER_INFINITY = 1_000_000;
-
-export function sentences(reasons: Reason[]): string {
-  return reasons.map(({ message }) => message).join(' ');
-}
 
 export function movesTable(moves: Move[], label: Label): string[] {
   const rows = moves.map(({ resource, from, to, action, reason }) => [
@@ -73,8 +68,7 @@ export function explanationTable({ better, verdicts }: Explanation): string[] {
 }
 
 function scoreText(score: number): string {
-  if (Math.abs(score) === PACEMAKER_INFINITY) return score < 0 ? '-INFINITY' : 'INFINITY';
-  return String(Number(score.toFixed(4)));
+  return Math.abs(score) === INFINITY ? formatScore(score) : String(Number(score.toFixed(4)));
 }
 
 export function motionTable(options: MoveOption[]): string[] {

@@ -1,9 +1,10 @@
 import { changedPlaces, type Simulation } from '@berth/engine';
-import { listOf, type Cluster, type Conflict, type Place, type StepResult, type Trouble } from '@berth/model';
+import { countOf, listOf, type Place, type StepResult } from '@berth/model';
 import { isEqual } from 'es-toolkit';
-import { block, counted, table } from '../terminal';
+import { block, table } from '../terminal';
+import { conflictLine, labeller, sentences, troubleLine, TROUBLES, type Label } from '../wording';
 import type { Wish } from './command';
-import { explanationTable, loadTable, motionTable, movesTable, sentences, type Label } from './tables';
+import { explanationTable, loadTable, motionTable, movesTable } from './tables';
 
 export interface ShownStep {
   wishes: Wish[];
@@ -11,12 +12,6 @@ export interface ShownStep {
   before: Simulation;
   after: Simulation;
 }
-
-const TROUBLES: Record<Trouble['kind'], string> = {
-  stranded: 'stranded',
-  error: 'in error',
-  'on-maintenance-node': 'left on a node in maintenance',
-};
 
 export function describeSteps(steps: ShownStep[]): string[] {
   if (steps.length === 1) return describeStep(steps[0]!, '');
@@ -64,33 +59,17 @@ function describeStep(step: ShownStep, prefix: string): string[] {
   ];
 }
 
-export function troubleLine({ resource, kind, node, reasons }: Trouble, label: Label): string {
-  const place = node === null ? '' : kind === 'on-maintenance-node' ? `, ${node}` : ` on ${node}`;
-  return `${label(resource)} is ${TROUBLES[kind]}${place}. ${sentences(reasons)}`.trim();
-}
-
-export function conflictLine({ rules, message, fix }: Conflict): string {
-  return `The manager drops ${listOf(rules)}. ${message} ${fix}`;
-}
-
-/** An id, with the name of its guest where there is one. */
-export function labeller(cluster: Cluster): Label {
-  const guests = cluster.manager === 'proxmox' ? [...cluster.resources, ...cluster.guests] : [];
-  const names = new Map(guests.map(({ id, name }) => [id, name]));
-  return (id) => (names.get(id) ? `${id} (${names.get(id)})` : id);
-}
-
 function summary({ quorate, settles, moves, troubles, droppedRules, refusedMoves }: StepResult): string {
   const facts = [
     quorate ? '' : 'quorum is lost',
     settles ? '' : 'the cluster never settles',
-    moves.length === 0 ? 'nothing moves' : counted(moves.length, 'move'),
+    moves.length === 0 ? 'nothing moves' : countOf(moves.length, 'move'),
     ...Object.entries(TROUBLES).map(([kind, words]) => {
       const { length } = troubles.filter((trouble) => trouble.kind === kind);
       return length === 0 ? '' : `${length} ${words}`;
     }),
-    refusedMoves.length === 0 ? '' : `${counted(refusedMoves.length, 'move')} refused`,
-    droppedRules.length === 0 ? '' : `${counted(droppedRules.length, 'rule')} dropped`,
+    refusedMoves.length === 0 ? '' : `${countOf(refusedMoves.length, 'move')} refused`,
+    droppedRules.length === 0 ? '' : `${countOf(droppedRules.length, 'rule')} dropped`,
   ];
   return `${facts.filter(Boolean).join(', ')}.`;
 }

@@ -1,20 +1,29 @@
-import { INFINITY, type MoveOption, type Reason, type ScoredLocation } from '@berth/model';
+import {
+  INFINITY,
+  type Change,
+  type ChangeOf,
+  type MoveOption,
+  type Reason,
+  type ScoredLocation,
+} from '@berth/model';
 import { maxBy } from 'es-toolkit';
 import { compileLocation } from './config/locations';
 import * as because from './reasons';
-import { partsOn, refusalsOn, spokesmen } from './report/explain';
+import { refusalsOn } from './report/refusals';
+import { partsOn } from './report/scores';
+import { spokesmen } from './report/spokesmen';
 import type { Run } from './run';
 import type { Host } from './state/host';
 import type { Unit } from './state/unit';
 
 /** What `crm_resource --move` does: it pins the resource to the node, and lifts an earlier ban from there. */
-export interface ManualMove {
+interface ManualMove {
   pin: ScoredLocation;
   liftedBan: string;
 }
 
 /** For a promotable clone, it is the promoted role that moves. */
-export function manualMove(run: Run, id: string, node: string): ManualMove {
+function manualMove(run: Run, id: string, node: string): ManualMove {
   const { blueprint } = run.copiesOf(id)[0]!;
   const resource = blueprint.cloning ? blueprint.top.id : id;
   const role = blueprint.cloning ? 'Promoted' : 'Started';
@@ -30,6 +39,16 @@ export function manualMove(run: Run, id: string, node: string): ManualMove {
     },
     liftedBan: `cli-ban-${resource}-on-${node}`,
   };
+}
+
+/** The edits that a manual move comes to. */
+export function pinning(run: Run, { resource, node }: ChangeOf<'move-resource'>): Change[] {
+  const { pin, liftedBan } = manualMove(run, resource, node);
+  const isBanned = run.cluster.rules.some(({ id }) => id === liftedBan);
+  return [
+    ...(isBanned ? [{ op: 'delete-rule', id: liftedBan } as const] : []),
+    { op: 'put-rule', rule: pin },
+  ];
 }
 
 /** Tries the move on a copy of the run. */

@@ -2,7 +2,6 @@ import {
   ruleMembers,
   unknown,
   type Change,
-  type ChangeOf,
   type Explanation,
   type MoveOption,
   type NodeLoad,
@@ -19,14 +18,15 @@ import type { Simulation, Standing, StepOptions, Transition } from '../simulatio
 import { sequence } from './actions/sequence';
 import { Config } from './config/config';
 import { applyChanges } from './edit/apply';
-import { manualMove, moveOption } from './manual-move';
+import { moveOption, pinning } from './manual-move';
 import { neighbourhoodOf } from './neighbourhood';
-import { allScores, explain } from './report/explain';
+import { explain } from './report/explain';
 import { loadsOf } from './report/loads';
 import { movesOf } from './report/moves';
 import { placementOf } from './report/placement';
 import { requirementsOf } from './report/requirements';
 import { conflictsOf, ruleStatesOf } from './report/rule-states';
+import { allScores } from './report/scores';
 import { troublesOf } from './report/troubles';
 import { unsupportedOf } from './report/unsupported';
 import { Survey, type Run } from './run';
@@ -193,14 +193,4 @@ function likelyMovers(changes: readonly Change[]): string[] {
         : [],
   );
   return named.slice(0, MOST_LIKELY_MOVERS);
-}
-
-/** The edits that a manual move comes to. */
-function pinning(run: Run, { resource, node }: ChangeOf<'move-resource'>): Change[] {
-  const { pin, liftedBan } = manualMove(run, resource, node);
-  const isBanned = run.cluster.rules.some(({ id }) => id === liftedBan);
-  return [
-    ...(isBanned ? [{ op: 'delete-rule', id: liftedBan } as const] : []),
-    { op: 'put-rule', rule: pin },
-  ];
 }

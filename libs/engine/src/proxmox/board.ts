@@ -8,7 +8,7 @@ import { compileRules, type Constraints, type Location } from './rules/constrain
 import { Service } from './service';
 
 /** The priority that a non-strict rule gives to the nodes it does not list. */
-export const UNLISTED = -1;
+const UNLISTED = -1;
 export const FORBIDDEN = -2;
 
 /** What the manager sees: hosts, services, and the running totals that its choices depend on. */

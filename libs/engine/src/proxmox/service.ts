@@ -1,4 +1,5 @@
-import type { Guest, HaStatus, Phase, ProxmoxResource, Reason, RequestedState } from '@berth/model';
+import type { HaStatus, Phase, ProxmoxResource, Reason, RequestedState } from '@berth/model';
+import { footprintOf, type Footprint } from './footprint';
 import type { Host } from './host';
 import type { Ties } from './rules/constraints';
 
@@ -6,13 +7,6 @@ export interface MoveCommand {
   target: Host;
   relocate: boolean;
   reason: Reason;
-}
-
-export type Footprint = Pick<Guest, 'cpus' | 'memory' | 'usedCpus' | 'usedMemory'>;
-
-/** Resources come in many object shapes, which makes reading their fields slow. Footprints have one. */
-export function footprintOf({ cpus, memory, usedCpus, usedMemory }: Guest): Footprint {
-  return { cpus, memory, usedCpus, usedMemory };
 }
 
 const NO_FAILURES: readonly string[] = [];

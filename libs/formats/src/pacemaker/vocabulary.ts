@@ -1,5 +1,4 @@
 import type { BlockField, PacemakerRule } from '@berth/model';
-import { descendants, type Element } from './xml';
 
 export const BLOCK_ELEMENTS: Record<BlockField, string> = {
   meta: 'meta_attributes',
@@ -89,22 +88,3 @@ export const ATTRIBUTE_TEST_FIELDS: Spelling = {
   compareAs: 'type',
   valueSource: 'value-source',
 };
-
-const SECRET_ATTRIBUTES = new Map([
-  ['recipient', 'value'],
-  ['docker', 'options'],
-  ['podman', 'options'],
-  ['rkt', 'options'],
-]);
-
-/** The places in kept XML that may hold a password, in document order. */
-export function secretSlots(roots: Element[]): { holder: Element; attribute: string }[] {
-  return roots
-    .flatMap((root) => descendants(root))
-    .flatMap((holder) =>
-      holder.name === 'instance_attributes'
-        ? holder.children.map((pair) => ({ holder: pair, attribute: pair.name === 'nvpair' ? 'value' : '' }))
-        : { holder, attribute: SECRET_ATTRIBUTES.get(holder.name) ?? '' },
-    )
-    .filter(({ holder, attribute }) => holder.attributes[attribute] !== undefined);
-}

@@ -7,4 +7,3 @@ export { importReplies, readRules } from './import';
 export { isMisreading } from './misreadings';
 export { inventoryRows } from './status/inventory';
 export { managerStatusOf } from './status/manager';
-export { readCorosync, type Votes } from './text/corosync';

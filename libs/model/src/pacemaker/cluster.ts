@@ -7,7 +7,7 @@ import { pacemakerResourceSchema } from './resource';
 import { pacemakerRuleSchema } from './rule';
 import { valuesSchema } from './values';
 
-export const ticketStateSchema = z.enum(['granted', 'standby', 'revoked']);
+const ticketStateSchema = z.enum(['granted', 'standby', 'revoked']);
 
 export const pacemakerOptionsSchema = z
   .object({

@@ -7,7 +7,7 @@ export const CONDITION_DEPTH = 16;
 
 const id = nameSchema.optional();
 
-export const attributeTestSchema = z
+const attributeTestSchema = z
   .strictObject({
     test: z.literal('attribute'),
     id,
@@ -43,7 +43,7 @@ export type CalendarField = (typeof CALENDAR_FIELDS)[number];
 const dateSchema = textSchema.refine((text) => parseDate(text) !== undefined, 'is not an ISO 8601 date');
 const rangeSchema = textSchema.regex(/^(\d+-?\d*|-\d+)$/, 'write N, N-M, N- or -M');
 
-export const dateTestSchema = z
+const dateTestSchema = z
   .strictObject({
     test: z.literal('date'),
     id,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { nameSchema } from '../text';
 
-export const operationResultSchema = z
+const operationResultSchema = z
   .object({
     name: nameSchema,
     interval: z.number().describe('Milliseconds. A monitor with 0 is a probe.'),

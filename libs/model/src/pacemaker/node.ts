@@ -5,7 +5,7 @@ import { sourceFields } from './block';
 import { orphanSchema } from './history';
 import { parseBoolean, scoreSchema, valuesSchema } from './values';
 
-export const nodeStatusSchema = z
+const nodeStatusSchema = z
   .object({
     rank: z
       .int()

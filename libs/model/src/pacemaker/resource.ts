@@ -16,7 +16,7 @@ export const operationSchema = z
   .meta({ id: 'Operation' });
 export type Operation = z.infer<typeof operationSchema>;
 
-export const pacemakerKindSchema = z.enum(['primitive', 'group', 'clone', 'bundle', 'template']);
+const pacemakerKindSchema = z.enum(['primitive', 'group', 'clone', 'bundle', 'template']);
 
 /** One entry of a flat list in document order, where a parent comes before its children. */
 export const pacemakerResourceSchema = z

@@ -6,13 +6,13 @@ import { keptSchema } from './block';
 import { conditionSchema } from './condition';
 import { roleSchema, scoreSchema } from './values';
 
-export const orderActionSchema = z.enum(['start', 'stop', 'promote', 'demote']);
+const orderActionSchema = z.enum(['start', 'stop', 'promote', 'demote']);
 export type OrderAction = z.infer<typeof orderActionSchema>;
 
 const orderKindSchema = z.enum(['Mandatory', 'Optional', 'Serialize']);
 const member = nameSchema.optional().describe('A resource, a tag or a template.');
 
-export const resourceSetSchema = z
+const resourceSetSchema = z
   .strictObject({
     id: nameSchema.optional(),
     resources: z.array(nameSchema).min(1).max(LIMITS.resources),
@@ -35,7 +35,7 @@ const fields = {
 
 const given = (...values: unknown[]): number => values.filter((value) => value !== undefined).length;
 
-export const clauseSchema = z
+const clauseSchema = z
   .strictObject({
     score: scoreSchema.optional(),
     scoreAttribute: nameSchema.optional().describe("The node attribute that holds each node's score."),
@@ -46,7 +46,7 @@ export const clauseSchema = z
   .meta({ id: 'Clause' });
 export type Clause = z.infer<typeof clauseSchema>;
 
-export const scoredLocationSchema = z
+const scoredLocationSchema = z
   .strictObject({
     type: z.literal('scored-location'),
     ...fields,
@@ -69,7 +69,7 @@ export const scoredLocationSchema = z
   .meta({ id: 'ScoredLocation' });
 export type ScoredLocation = z.infer<typeof scoredLocationSchema>;
 
-export const scoredColocationSchema = z
+const scoredColocationSchema = z
   .strictObject({
     type: z.literal('scored-colocation'),
     ...fields,
@@ -88,7 +88,7 @@ export const scoredColocationSchema = z
   .meta({ id: 'ScoredColocation' });
 export type ScoredColocation = z.infer<typeof scoredColocationSchema>;
 
-export const orderRuleSchema = z
+const orderRuleSchema = z
   .strictObject({
     type: z.literal('order'),
     ...fields,
@@ -107,7 +107,7 @@ export const orderRuleSchema = z
   .meta({ id: 'OrderRule' });
 export type OrderRule = z.infer<typeof orderRuleSchema>;
 
-export const ticketRuleSchema = z
+const ticketRuleSchema = z
   .strictObject({
     type: z.literal('ticket'),
     ...fields,

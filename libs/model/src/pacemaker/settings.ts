@@ -36,6 +36,5 @@ export const newPacemakerResourceSchema = z
     ...pacemakerResourceSettingsSchema.shape,
   })
   .meta({ id: 'NewPacemakerResource' });
-export type NewPacemakerResource = z.infer<typeof newPacemakerResourceSchema>;
 
 export const pacemakerOptionSettingsSchema = pacemakerOptionsSchema.omit({ blocks: true }).partial().strict();

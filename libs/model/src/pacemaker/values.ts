@@ -18,7 +18,7 @@ export const cibIdSchema = nameSchema.regex(
   'start with a letter or "_", and use only letters, digits, "_", "." and "-"',
 );
 
-export function clampScore(score: number): number {
+function clampScore(score: number): number {
   return Math.max(-INFINITY, Math.min(INFINITY, score));
 }
 

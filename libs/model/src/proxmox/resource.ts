@@ -40,7 +40,7 @@ export const phaseSchema = z.enum([
 export type Phase = z.infer<typeof phaseSchema>;
 
 /** What the manager remembers of a resource. */
-export const haStatusSchema = z
+const haStatusSchema = z
   .object({
     phase: phaseSchema,
     confirmed: z.boolean().describe('The manager has seen it start since its phase last changed.'),

@@ -36,7 +36,7 @@ export const locationRuleSchema = z
   .meta({ id: 'LocationRule' });
 export type LocationRule = z.infer<typeof locationRuleSchema>;
 
-export const colocationRuleSchema = z
+const colocationRuleSchema = z
   .strictObject({ type: z.literal('colocation'), ...fields, affinity: z.enum(['together', 'separate']) })
   .meta({ id: 'ColocationRule' });
 export type ColocationRule = z.infer<typeof colocationRuleSchema>;

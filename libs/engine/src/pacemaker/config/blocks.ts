@@ -19,8 +19,3 @@ export function resolveBlocks(field: BlockField, sources: BlockSource[], facts: 
   const applying = byPrecedence(blocks).filter(({ when }) => !when || holds(when, facts));
   return Object.fromEntries(applying.toReversed().flatMap(({ values }) => Object.entries(values!)));
 }
-
-/** Looks up a name that a user chose, which may be one that every object inherits. */
-export function entry<Value>(record: Record<string, Value> | undefined, name: string): Value | undefined {
-  return record && Object.hasOwn(record, name) ? record[name] : undefined;
-}

@@ -1,5 +1,5 @@
 import { Refusal, type PacemakerCluster } from '@berth/model';
-import { entry } from './blocks';
+import { entry } from '../entry';
 import { Blueprint, type Definition } from './blueprint';
 import { primitivesOf } from './definitions';
 import { readCloneTraits } from './traits';

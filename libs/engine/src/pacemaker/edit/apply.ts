@@ -1,4 +1,4 @@
-import { type Change, type PacemakerCluster } from '@berth/model';
+import type { Change, PacemakerCluster } from '@berth/model';
 import { applyEdits, type Edits } from '../../edits';
 import { Draft } from './draft';
 import { addNode, deleteNode, setNode, setNodeAttribute, setNodeState } from './nodes';

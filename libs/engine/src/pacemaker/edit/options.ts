@@ -1,6 +1,6 @@
 import { cibIdSchema, pacemakerOptionSettingsSchema, Refusal } from '@berth/model';
 import { narrow } from '../../settings';
-import { entry } from '../config/blocks';
+import { entry } from '../entry';
 import { withoutOverrides } from './blocks';
 import type { Draft } from './draft';
 import { requireReadable } from './values';

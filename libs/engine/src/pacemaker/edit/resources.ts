@@ -14,7 +14,7 @@ import {
 } from '@berth/model';
 import { mapValues, omit } from 'es-toolkit';
 import { narrow } from '../../settings';
-import { entry } from '../config/blocks';
+import { entry } from '../entry';
 import { withoutOverrides } from './blocks';
 import type { Draft } from './draft';
 import { requireAmounts, requireReadable } from './values';

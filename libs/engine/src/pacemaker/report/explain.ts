@@ -1,62 +1,9 @@
-import {
-  formatScore,
-  listOf,
-  Refusal,
-  type Explanation,
-  type Reason,
-  type ScorePart,
-  type Scores,
-  type Verdict,
-} from '@berth/model';
-import * as because from '../reasons';
+import { formatScore, listOf, type Explanation, type Verdict } from '@berth/model';
 import type { Run } from '../run';
-import type { Host } from '../state/host';
-import type { LedgerEntry, Unit } from '../state/unit';
-import { ABSENT } from '../table';
-
-/** The primitive that speaks for a resource in each instance: itself, or the first member. */
-export function spokesmen(run: Run, id: string): Unit[] {
-  return run
-    .copiesOf(id)
-    .flatMap((unit) => (unit.blueprint.kind === 'clone' ? unit.children : unit))
-    .map((unit) => unit.children[0] ?? unit);
-}
-
-/** For a clone, a node is judged by the instance that got it, or else by one that got none. */
-function judgeOn(units: Unit[], host: Host): Unit {
-  if (units.length === 1) return units[0]!;
-  return (
-    units.find(({ assigned }) => assigned === host) ??
-    units.find(({ assigned }) => !assigned) ??
-    units.at(-1)!
-  );
-}
-
-function scoreOn({ reported, table }: Unit, { index }: Host): number | null {
-  const score = (reported ?? table)[index]!;
-  return score === ABSENT ? null : score;
-}
-
-export function allScores(deciding: Run): Scores {
-  const run = deciding.skippedScores ? deciding.again({ allScores: true }) : deciding;
-  if (run.isExhausted && !deciding.isExhausted) {
-    throw new Refusal(
-      'past-limit',
-      'The colocation chains are too long to list every score. Ask for one resource.',
-    );
-  }
-  const scores: Scores = {};
-  for (const { id, kind } of run.cluster.resources) {
-    const units = kind === 'primitive' ? run.copiesOf(id) : [];
-    if (units.length === 0) continue;
-    const row: Scores[string] = (scores[id] = {});
-    for (const host of run.hosts) {
-      const score = scoreOn(judgeOn(units, host), host);
-      if (score !== null) row[host.name] = score;
-    }
-  }
-  return scores;
-}
+import type { Unit } from '../state/unit';
+import { refusalsOn } from './refusals';
+import { partsOn, scoreOn } from './scores';
+import { judgeOn, spokesmen } from './spokesmen';
 
 /** The run must have itemized this resource. */
 export function explain(run: Run, id: string): Explanation {
@@ -76,39 +23,6 @@ export function explain(run: Run, id: string): Explanation {
     };
   });
   return { resource: id, better: 'higher', summary: summarize(run, units), verdicts };
-}
-
-export function partsOn({ ledger = [], reportedEntries = Infinity }: Unit, host: Host): ScorePart[] {
-  const isPart = (entry: LedgerEntry, i: number): boolean =>
-    entry.host === host && entry.value !== 0 && i < reportedEntries;
-  return ledger.filter(isPart).map(({ value, why }) => ({ ...why(host), value }));
-}
-
-/** Why a primitive cannot run on a node. Empty if it can. */
-export function refusalsOn(run: Run, unit: Unit, host: Host): Reason[] {
-  if (!host.available && unit.assigned !== host) return [because.unavailable(host)];
-  const score = unit.table[host.index]!;
-  const obstacle = run.prospects.obstacle(unit);
-  if (unit.assigned === host) return obstacle ? [obstacle(host)] : [];
-  if (!unit.managed) {
-    return [
-      (
-        unit.block ??
-        (unit.blueprint.traits.managed && !unit.isActive ? because.noFenceDevice : because.unmanaged)
-      )(host),
-    ];
-  }
-  if (run.policy.stopAll) return [because.stopAll(host)];
-  if (score === ABSENT) return [because.optIn(host)];
-  if (score >= 0) return obstacle ? [obstacle(host)] : [];
-  const losses = (unit.ledger ?? []).filter((entry) => entry.host === host && entry.value < 0);
-  const bans = losses.filter(({ value }) => value === score);
-  return (bans.length > 0 ? bans : losses).map(({ why }) => why(host));
-}
-
-/** Why it cannot run on each node. */
-export function refusalsOf(run: Run, units: Unit[]): Reason[][] {
-  return run.hosts.map((host) => refusalsOn(run, judgeOn(units, host), host));
 }
 
 function summarize(run: Run, units: Unit[]): string {

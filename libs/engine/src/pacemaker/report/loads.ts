@@ -1,13 +1,12 @@
 import type { NodeLoad } from '@berth/model';
 import type { Scene } from '../state/scene';
 
-export function loadsOf({ hosts, units, config: { dimensions } }: Scene): NodeLoad[] {
-  const names = [...new Set([...dimensions, ...hosts.flatMap(({ capacities }) => Object.keys(capacities))])];
+export function loadsOf({ hosts, units, capacityNames }: Scene): NodeLoad[] {
   const loads = hosts.map((host): NodeLoad => ({
     node: host.name,
     running: 0,
     unsized: 0,
-    meters: names.map((name) => {
+    meters: capacityNames.map((name) => {
       const capacity = Object.hasOwn(host.capacities, name) ? host.capacity(name) : null;
       return { name, unit: 'units', capacity, configured: 0, used: null };
     }),

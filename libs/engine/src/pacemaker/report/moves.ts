@@ -6,7 +6,9 @@ import type { Run } from '../run';
 import type { Host } from '../state/host';
 import type { Scene } from '../state/scene';
 import type { Unit } from '../state/unit';
-import { partsOn, refusalsOn, TIE_BREAKS } from './explain';
+import { TIE_BREAKS } from './explain';
+import { refusalsOn } from './refusals';
+import { partsOn } from './scores';
 
 interface Passage {
   course: Course;

@@ -3,8 +3,8 @@ import { uniqBy } from 'es-toolkit';
 import * as because from '../reasons';
 import type { Run, Survey } from '../run';
 import type { Unit } from '../state/unit';
-import { refusalsOf } from './explain';
 import { stateOf } from './placement';
+import { refusalsOf } from './refusals';
 
 export function troublesOf(survey: Survey): Trouble[] {
   const troubles: Trouble[] = [];

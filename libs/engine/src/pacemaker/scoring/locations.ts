@@ -1,6 +1,7 @@
 import { INFINITY, parseScore, type Role, type Values } from '@berth/model';
 import { holds, type Facts } from '../conditions/evaluate';
-import { entry, resolveBlocks } from '../config/blocks';
+import { resolveBlocks } from '../config/blocks';
+import { entry } from '../entry';
 import type { Blueprint } from '../config/blueprint';
 import type { Location } from '../config/locations';
 import * as because from '../reasons';

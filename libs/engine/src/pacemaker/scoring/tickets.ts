@@ -1,4 +1,4 @@
-import { entry } from '../config/blocks';
+import { entry } from '../entry';
 import type { TicketHold } from '../config/config';
 import * as because from '../reasons';
 import type { Scene } from '../state/scene';

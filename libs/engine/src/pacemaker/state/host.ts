@@ -1,6 +1,7 @@
 import { INFINITY, parseBoolean, type NodeStatus, type PacemakerNode, type Values } from '@berth/model';
 import type { Clock } from '../conditions/clock';
-import { entry, resolveBlocks } from '../config/blocks';
+import { resolveBlocks } from '../config/blocks';
+import { entry } from '../entry';
 import { parseAmount } from '../config/definitions';
 import type { Policy } from '../config/policy';
 

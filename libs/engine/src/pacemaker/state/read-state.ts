@@ -45,11 +45,9 @@ function handleMultipleActive(scene: Scene, unit: Unit): void {
 
 /** Decides which nodes can take resources and which get fenced, once nothing more can make one unclean. */
 export function settleHosts(scene: Scene): void {
-  const { hosts, units, config } = scene;
+  const { hosts, units, capacityNames: names } = scene;
   const isAnyManaged = units.some(({ managed, blueprint }) => managed && blueprint.kind === 'primitive');
-  const names = [
-    ...new Set([...config.dimensions, ...hosts.flatMap(({ capacities }) => Object.keys(capacities))]),
-  ];
+
   for (const host of hosts) {
     host.available =
       host.online && !(host.unclean || host.leaving || host.pending || host.standby || host.frozen);

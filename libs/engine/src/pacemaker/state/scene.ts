@@ -38,6 +38,8 @@ export class Scene {
   skippedScores = false;
   /** No available node has less of any capacity left. A demand below it fits everywhere. */
   leastFree: number[] = [];
+  /** The utilization names: those that resources ask for, then those that only nodes have. */
+  readonly capacityNames: string[];
   private readonly sites = new Map<string, Int32Array>();
 
   constructor(
@@ -55,6 +57,9 @@ export class Scene {
     );
     for (const [rank, host] of this.hosts.toSorted((a, b) => compareText(a.name, b.name)).entries())
       host.nameRank = rank;
+
+    const offered = this.hosts.flatMap(({ capacities }) => Object.keys(capacities));
+    this.capacityNames = [...new Set([...config.dimensions, ...offered])];
 
     const width = this.hosts.length;
     if (catalog.all.length * width > MOST_SCORES) {

@@ -1,5 +1,6 @@
+import type { Footprint } from '../footprint';
 import type { Host } from '../host';
-import type { Footprint, Service } from '../service';
+import type { Service } from '../service';
 import { SizedScheduler, type Size } from './sized';
 
 /** Loads a host with its reported use, plus the configured size of whatever is starting on it. */

@@ -1,6 +1,7 @@
 import type { ScorePart } from '@berth/model';
+import { cpusOn, type Footprint } from '../footprint';
 import type { Host } from '../host';
-import type { Footprint, Service } from '../service';
+import type { Service } from '../service';
 import { Gauge, Spread } from './gauge';
 import type { Scene, Scheduler } from './scheduler';
 import { COSTS, topsis } from './topsis';
@@ -8,11 +9,6 @@ import { COSTS, topsis } from './topsis';
 export interface Size {
   cpus: number;
   memory: number;
-}
-
-/** The CPUs that a guest is configured with on a host. 0 stands for all of the host's. */
-export function cpusOn({ cpus }: Footprint, host: Host): number {
-  return cpus === 0 ? (host.node.cpus ?? 0) : (cpus ?? 0);
 }
 
 /** Ranks hosts by how even the cluster's CPU and memory would be with the service added to each. */

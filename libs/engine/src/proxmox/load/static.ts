@@ -1,6 +1,7 @@
+import { cpusOn, type Footprint } from '../footprint';
 import type { Host } from '../host';
-import type { Footprint, Service } from '../service';
-import { cpusOn, SizedScheduler, type Size } from './sized';
+import type { Service } from '../service';
+import { SizedScheduler, type Size } from './sized';
 
 /** Loads a host with the configured size of whatever occupies it. */
 export class StaticScheduler extends SizedScheduler {

@@ -1,8 +1,7 @@
 import type { NodeLoad } from '@berth/model';
 import type { Board } from '../board';
+import { cpusOn, footprintOf, type Footprint } from '../footprint';
 import type { Host } from '../host';
-import { cpusOn } from '../load/sized';
-import { footprintOf, type Footprint } from '../service';
 
 export function loadsOf(board: Board): NodeLoad[] {
   const tallies = board.hosts.map((host) => new Tally(host));

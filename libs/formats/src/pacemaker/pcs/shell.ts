@@ -1,7 +1,7 @@
 /** One command, as its words. Those that are undefined or false are left out. */
 export type Command = (string | false | undefined)[];
 
-export function quote(word: string): string {
+function quote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 

@@ -1,6 +1,6 @@
 import { keptSecretsKey, MASK, type Finding, type Kept, type Refusal, type Values } from '@berth/model';
 import { unreadable, type Report } from '../../report';
-import { secretSlots } from '../vocabulary';
+import { secretSlots } from '../secret-slots';
 import { descendants, writeXml, type Element } from '../xml';
 
 /** References may copy this many elements in all, so that a small file cannot grow without bound. */

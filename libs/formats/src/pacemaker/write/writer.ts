@@ -8,7 +8,8 @@ import {
   type PacemakerCluster,
   type Values,
 } from '@berth/model';
-import { BLOCK_ELEMENTS, secretSlots, usualBlockId, type Spelling } from '../vocabulary';
+import { secretSlots } from '../secret-slots';
+import { BLOCK_ELEMENTS, usualBlockId, type Spelling } from '../vocabulary';
 import { descendants, element, parseXml, type Element } from '../xml';
 import { writeCondition } from './conditions';
 
