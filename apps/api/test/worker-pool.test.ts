@@ -38,6 +38,30 @@ test('endless work leaves room for other work, reports progress, and stops when 
   expect(await endless).toMatchObject({ code: 'cancelled' });
 });
 
+test('cancelled work gives its thread back', async () => {
+  const controller = new AbortController();
+  const started = () =>
+    new Promise(
+      (onProgress) =>
+        void pool.run(sample, 'spin', { signal: controller.signal, onProgress }).catch(() => {}),
+    );
+  await Promise.all(Array.from({ length: pool.size }, started));
+  const waiting = pool.run(sample, 'answer');
+  controller.abort();
+  expect(await waiting).toBe(42);
+});
+
+test('long work, however much of it waits, leaves a thread to other work', async () => {
+  const controller = new AbortController();
+  const options = { isLong: true, signal: controller.signal };
+  const long = Array.from({ length: pool.size + 1 }, () =>
+    pool.run(sample, 'spin', options).catch((error) => error.code),
+  );
+  expect(await pool.run(sample, 'answer')).toBe(42);
+  controller.abort();
+  expect(new Set(await Promise.all(long))).toEqual(new Set(['cancelled']));
+});
+
 test('work past its time limit is refused, and the pool goes on', async () => {
   await expect(pool.run(sample, 'spin', { timeLimitMs: 50 })).rejects.toMatchObject({ code: 'time-limit' });
   expect(await pool.run(sample, 'answer')).toBe(42);

@@ -3,6 +3,7 @@ import { MessageChannel } from 'node:worker_threads';
 import { Refusal } from '@berth/model';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { clamp } from 'es-toolkit';
+import PQueue from 'p-queue';
 import { Piscina } from 'piscina';
 import { Problem } from '../http/problem';
 import { workerFile } from './worker-file';
@@ -20,6 +21,8 @@ type TypesOf<Task extends Typed> = NonNullable<Task['types']>;
 export interface RunOptions<Progress> {
   /** Counts the wait for a free thread too. */
   timeLimitMs?: number;
+  /** It may well use up its time limit, so it leaves one thread to other work. */
+  isLong?: boolean;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }
@@ -33,10 +36,13 @@ export class WorkerPool implements OnApplicationShutdown {
   private readonly threads = new Piscina({
     minThreads: 0,
     maxThreads: this.size,
-    maxQueue: QUEUE_LENGTH,
     idleTimeout: 10 * 60_000,
     resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
   });
+
+  // Work waits here and not in Piscina, which starts no new thread for its queue when it has stopped one.
+  private readonly allWork = new PQueue({ concurrency: this.size });
+  private readonly longWork = new PQueue({ concurrency: this.size - 1 });
 
   /** Runs the task that `<worker>.worker.ts` exports. Name its type: `run<typeof sweep>('sweep', input)`. */
   async run<Task extends Typed>(
@@ -44,22 +50,22 @@ export class WorkerPool implements OnApplicationShutdown {
     input: TypesOf<Task>['input'],
     options: RunOptions<TypesOf<Task>['progress']> = {},
   ): Promise<TypesOf<Task>['output']> {
-    const { timeLimitMs = DEFAULT_TIME_LIMIT_MS, signal, onProgress } = options;
-    if (this.threads.queueSize >= QUEUE_LENGTH) {
+    const { timeLimitMs = DEFAULT_TIME_LIMIT_MS, isLong, signal, onProgress } = options;
+    if ((isLong ? this.longWork : this.allWork).size >= QUEUE_LENGTH) {
       throw new Problem(503, 'busy', 'Too much heavy work is waiting.', { retryAfter: 5 });
     }
     const timeout = AbortSignal.timeout(timeLimitMs);
     const progress = onProgress && new MessageChannel();
     if (onProgress) progress?.port1.on('message', onProgress);
-    try {
-      const verdict = (await this.threads.run(
+    const stop = { signal: signal ? AbortSignal.any([signal, timeout]) : timeout };
+    const start = (): Promise<Verdict<TypesOf<Task>['output']>> =>
+      this.threads.run(
         { input, progressPort: progress?.port2 },
-        {
-          filename: workerFile(worker),
-          transferList: progress ? [progress.port2] : [],
-          signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
-        },
-      )) as Verdict<TypesOf<Task>['output']>;
+        { filename: workerFile(worker), transferList: progress ? [progress.port2] : [], ...stop },
+      );
+    const queue = (): ReturnType<typeof start> => this.allWork.add(start, stop);
+    try {
+      const verdict = await (isLong ? this.longWork.add(queue, stop) : queue());
       if ('refusal' in verdict) throw new Refusal(...verdict.refusal);
       return verdict.output;
     } catch (error) {
