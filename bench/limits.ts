@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Files } from '@berth/formats';
 import { mapValues } from 'es-toolkit';
 import type { Server } from './server';
 import { figure, printTable } from './table';
@@ -20,8 +21,10 @@ type WithServer = <Result>(use: (server: Server) => Promise<Result>) => Promise<
 export async function printLimits(withServer: WithServer, seed: number): Promise<void> {
   for (const kind of ['proxmox', 'pacemaker'] satisfies Kind[]) {
     for (const [nodes, resources] of SIZES) {
-      const files = mapValues(workload(kind, { nodes, resources, seed }), withDescriptions);
-      const rows = await withServer((server) => timeHeavyRequests(server, files));
+      const filesOf = (seed: number): Files =>
+        mapValues(workload(kind, { nodes, resources, seed }), withDescriptions);
+      const files = filesOf(seed);
+      const rows = await withServer((server) => timeHeavyRequests(server, files, filesOf(seed + 1)));
       const megabytes = figure(Object.values(files).join('').length / MB);
       const head = ['', 'ms', 'Slowest small read, ms', 'Slowest small write, ms', 'Peak memory so far, MB'];
       printTable(`${kind}, ${nodes} x ${figure(resources)}, ${megabytes} MB of files`, head, rows);
@@ -29,7 +32,7 @@ export async function printLimits(withServer: WithServer, seed: number): Promise
   }
 }
 
-async function timeHeavyRequests(server: Server, files: Record<string, string>): Promise<string[][]> {
+async function timeHeavyRequests(server: Server, files: Files, otherFiles: Files): Promise<string[][]> {
   const changes = [{ op: 'set-node-state', node: 'node002', state: 'offline' }];
   const requests: [string, ...Parameters<Server['call']>][] = [
     ['Import', 'POST', '', { name: 'heavy', files }],
@@ -37,7 +40,9 @@ async function timeHeavyRequests(server: Server, files: Record<string, string>):
     ['Preview a node failure', 'POST', '/heavy/preview', { steps: [{ changes }] }],
     ['Write it', 'POST', '/heavy/changes', { changes }],
     ['Draft its undo', 'GET', '/heavy/history/2/undo'],
+    ['Try its single failures for 2 s', 'GET', '/heavy/resilience?timeLimit=2'],
     ['Export', 'GET', '/heavy/export'],
+    ['Import another cluster over it', 'PUT', '/heavy/files', { files: otherFiles }],
     ['Delete', 'DELETE', '/heavy'],
   ];
   const smallRead = (): Promise<string> => server.call('GET', '/small/state');

@@ -3,6 +3,7 @@ import { Access1798934400002 } from './1798934400002-access';
 import { History1798934400003 } from './1798934400003-history';
 import { NodePools1798934400004 } from './1798934400004-node-pools';
 import { Connections1798934400005 } from './1798934400005-connections';
+import { ItemSets1799020800001 } from './1799020800001-item-sets';
 
 export const MIGRATIONS = [
   Clusters1798934400001,
@@ -10,4 +11,5 @@ export const MIGRATIONS = [
   History1798934400003,
   NodePools1798934400004,
   Connections1798934400005,
+  ItemSets1799020800001,
 ];

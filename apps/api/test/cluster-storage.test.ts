@@ -2,10 +2,11 @@ import { preview, simulate } from '@berth/engine';
 import { importFiles } from '@berth/formats';
 import { NOW, proxmoxCluster, proxmoxHistory, request, seeded } from '@berth/testing';
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ClusterStore, ClusterWork, ClusterWrites } from '../src/clusters';
 import { exampleFiles, listExamples } from '../src/clusters/examples';
 import { ClusterRows } from '../src/clusters/storage/cluster-rows';
+import { ItemSets } from '../src/clusters/storage/item-sets';
 import { DatabaseServer } from '../src/database/database-server';
 import { uniqueName } from './support';
 import { openInProcess } from './support/in-process';
@@ -17,7 +18,10 @@ afterAll(() => berth.close());
 
 /** A store with nothing cached, as after a restart. */
 const freshStore = () =>
-  new ClusterStore(berth.dataSource, berth.app.get(DatabaseServer), berth.app.get(ClusterRows));
+  new ClusterStore(
+    berth.dataSource,
+    ...[DatabaseServer, ClusterRows, ItemSets, ClusterWork].map((part) => berth.app.get(part)),
+  );
 const reload = async (name) => (await freshStore().read(name)).simulation.cluster;
 const write = (name, step) =>
   new ClusterWrites(freshStore(), berth.app.get(ClusterWork)).apply(name, {
@@ -63,9 +67,9 @@ test('every example is stored whole', async () => {
 
 test('a write touches only the rows that it changes', async () => {
   const name = await create(proxmoxCluster({ on: { pve1: ['vm:100', 'vm:101', 'vm:102'] } }));
-  const { id } = await freshStore().read(name);
+  const { itemSet } = await freshStore().read(name);
   const versions = () =>
-    berth.dataSource.query('SELECT id, xmin::text FROM resources WHERE cluster_id = $1 ORDER BY id', [id]);
+    berth.dataSource.query('SELECT id, xmin::text FROM resources WHERE set_id = $1 ORDER BY id', [itemSet]);
   const before = await versions();
   await write(name, { changes: [request('vm:101', 'stopped')] });
   expect((await versions()).filter(({ xmin }, i) => xmin !== before[i].xmin)).toMatchObject([
@@ -81,6 +85,41 @@ test('document order survives an item that is deleted and added again in one ste
   ];
   await write(name, { changes });
   expect((await reload(name)).resources.map(({ id }) => id)).toEqual(['vm:101', 'vm:100']);
+});
+
+describe('a write of many rows', () => {
+  const ids = Array.from({ length: 4500 }, (_, i) => `vm:${100 + i}`);
+  const large = (order = ids) => proxmoxCluster({ on: { pve1: order } });
+  const countOrphans = async () =>
+    (await berth.dataSource.query('SELECT FROM item_sets WHERE cluster_id IS NULL')).length;
+  const replace = (name, cluster, more) =>
+    freshStore().update(name, () => ({ kind: 'import', actor, next: simulate(cluster, NOW), ...more }));
+
+  test('replaces the items whole, takes further writes, and leaves nothing behind', async () => {
+    const name = await create(large());
+    const { itemSet } = await freshStore().read(name);
+    await replace(name, large(ids.toReversed()));
+    await write(name, { changes: [{ op: 'add-resource', resource: { id: 'vm:9999', node: 'pve1' } }] });
+    expect((await reload(name)).resources.map(({ id }) => id)).toEqual([...ids.toReversed(), 'vm:9999']);
+    expect(await berth.dataSource.query('SELECT FROM resources WHERE set_id = $1', [itemSet])).toEqual([]);
+    expect(await countOrphans()).toBe(0);
+  });
+
+  test('changes nothing if its transaction fails', async () => {
+    const name = await create(large());
+    const within = () => Promise.reject(new Error('No.'));
+    await expect(replace(name, large(ids.toReversed()), { within })).rejects.toThrow('No.');
+    expect(await reload(name)).toEqual(large());
+    expect(await countOrphans()).toBe(0);
+  });
+
+  test('that a crash cut short is cleared away at a later start', async () => {
+    await berth.dataSource.query(
+      `INSERT INTO item_sets VALUES (gen_random_uuid(), NULL, now() - interval '1 day'), (gen_random_uuid(), NULL, now())`,
+    );
+    await berth.app.get(ItemSets).onApplicationBootstrap();
+    expect(await countOrphans()).toBe(1);
+  });
 });
 
 test('the entities need no further migration', async () => {

@@ -15,13 +15,14 @@ import { RulesController } from './routes/rules.controller';
 import { ClusterRows } from './storage/cluster-rows';
 import { ClusterStore } from './storage/cluster-store';
 import { ClusterEntity } from './storage/cluster.entity';
-import { ITEM_ENTITIES } from './storage/item.entities';
+import { ITEM_ENTITIES, ItemSetEntity } from './storage/item.entities';
+import { ItemSets } from './storage/item-sets';
 import { ClusterWork } from './work/cluster-work';
 
 const SERVICES = [ClusterStore, ClusterWrites, ClusterWork, ClusterDesk];
 
 @Module({
-  imports: [TypeOrmModule.forFeature([ClusterEntity, ...Object.values(ITEM_ENTITIES)])],
+  imports: [TypeOrmModule.forFeature([ClusterEntity, ItemSetEntity, ...Object.values(ITEM_ENTITIES)])],
   controllers: [
     ClustersController,
     ChangesController,
@@ -34,7 +35,7 @@ const SERVICES = [ClusterStore, ClusterWrites, ClusterWork, ClusterDesk];
     FilesController,
     PcsController,
   ],
-  providers: [ClusterRows, ...SERVICES],
+  providers: [ClusterRows, ItemSets, ...SERVICES],
   exports: SERVICES,
 })
 export class ClustersModule {}

@@ -8,7 +8,7 @@ export function summaryOf({
   connected,
   updatedAt,
   simulation,
-}: Omit<StoredCluster, 'id'>): ClusterSummary {
+}: Omit<StoredCluster, 'id' | 'itemSet'>): ClusterSummary {
   const { cluster } = simulation;
   const { quorate, troubles, droppedRules, unsupported } = simulation.standing();
   return {

@@ -32,7 +32,15 @@ export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
       'SELECT pg_current_wal_lsn() - redo_lsn AS written FROM pg_control_checkpoint()',
     );
     if (Number(written) < WAL_BYTES_BETWEEN_RUNS) return;
-    await this.dataSource.query('VACUUM (ANALYZE)');
+    // Requests wait for each statement, so none does more than it must.
+    const tables = await this.dataSource.query<{ name: string }[]>(
+      'SELECT relid::regclass::text AS name FROM pg_stat_user_tables',
+    );
+    for (const statement of [
+      'CHECKPOINT',
+      ...tables.flatMap(({ name }) => [`VACUUM ${name}`, `ANALYZE ${name}`]),
+    ])
+      await this.dataSource.query(statement);
     await this.dataSource.query('CHECKPOINT');
   }
 }

@@ -1,5 +1,5 @@
 import { COLLECTIONS, keyOf, type Collection, type Diff, type Edit, type ItemOf } from '@berth/model';
-import { isEqual, omit } from 'es-toolkit';
+import { isEqual } from 'es-toolkit';
 import type { Subject } from './history.schemas';
 
 /** What the manager and the guests change by themselves, all the time. */
@@ -8,7 +8,13 @@ const OBSERVED = ['status', 'history', 'fenced', 'usedCpus', 'usedMemory', 'over
 export const NO_DIFF: Diff = { nodes: [], resources: [], rules: [], groups: [], guests: [] };
 
 function matters({ before, after }: Edit<Record<string, unknown>>): boolean {
-  return !before || !after || !isEqual(omit(before, OBSERVED), omit(after, OBSERVED));
+  if (!before || !after) return true;
+  const differs = (field: string): boolean =>
+    !OBSERVED.includes(field) && !isEqual(before[field], after[field]);
+  return (
+    Object.keys(before).some(differs) ||
+    Object.keys(after).some((field) => !(field in before) && differs(field))
+  );
 }
 
 /** The part of a write's diff that history keeps. */

@@ -11,6 +11,7 @@ import {
   type WriteRequest,
 } from '@berth/model';
 import { Body, Post } from '@nestjs/common';
+import type { Reply } from '../../http';
 import { ClusterWork } from '../work/cluster-work';
 import { Call, ClusterCall, ClusterController, Reads, Writes } from './cluster-call';
 import { ClusterDesk } from './cluster-desk';
@@ -27,9 +28,9 @@ export class ChangesController {
   async preview(
     @Call() call: ClusterCall,
     @Body({ schema: previewRequestSchema }) request: PreviewRequest,
-  ): Promise<Results> {
+  ): Promise<Reply<Results>> {
     const { revision, simulation } = await this.desk.read(call);
-    return { revision, ...(await this.work.ask('preview', simulation, request)) };
+    return this.work.reply('preview', simulation, request, { revision });
   }
 
   @Post('explain')
@@ -37,9 +38,9 @@ export class ChangesController {
   async explain(
     @Call() call: ClusterCall,
     @Body({ schema: explainRequestSchema }) request: ExplainRequest,
-  ): Promise<Explained> {
+  ): Promise<Reply<Explained>> {
     const { revision, simulation } = await this.desk.read(call);
-    return { revision, ...(await this.work.ask('explain', simulation, request)) };
+    return this.work.reply('explain', simulation, request, { revision });
   }
 
   @Post('changes')

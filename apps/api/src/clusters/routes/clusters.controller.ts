@@ -1,5 +1,4 @@
 import { simulate } from '@berth/engine';
-import type { ImportResult } from '@berth/formats';
 import {
   alreadyExists,
   clusterStateSchema,
@@ -18,11 +17,12 @@ import {
 import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
-import { Access, Answers } from '../../http';
+import { Access, Answers, streamed, type Reply } from '../../http';
 import { exampleFiles, listExamples } from '../examples';
 import { ClusterStore } from '../storage/cluster-store';
 import { stateOf, summaryOf } from '../views';
 import { ClusterWork } from '../work/cluster-work';
+import type { Imported } from '../work/jobs';
 import { Call, ClusterCall, DryRun, NameParam, Reads } from './cluster-call';
 import { ClusterDesk } from './cluster-desk';
 import { pageOf, pageQuerySchema, pageSchema, type Page, type PageQuery } from './paging';
@@ -63,11 +63,10 @@ export class ClustersController {
     @Body({ schema: newClusterSchema }) body: NewCluster,
   ): Promise<ImportedCluster> {
     const [{ name }, isDry] = [body, call.takeDryRun()];
-    const { cluster, findings } = await this.contentOf(body);
-    const simulation = simulate(cluster, new Date());
+    if ((await this.store.names()).includes(name)) throw alreadyExists('cluster', name);
+    const { end: simulation, findings } = await this.contentOf(body);
     const summary = summaryOf({ name, revision: 1, connected: false, updatedAt: new Date(), simulation });
     if (!isDry) call.tag(await this.store.create(name, { actor: call.actor, next: simulation }));
-    else if ((await this.store.names()).includes(name)) throw alreadyExists('cluster', name);
     return { ...summary, findings };
   }
 
@@ -81,8 +80,8 @@ export class ClustersController {
   @Get('clusters/:name/state')
   @Reads('Read a whole cluster, with its placement, loads and troubles', clusterStateSchema)
   @NameParam()
-  async state(@Call() call: ClusterCall): Promise<ClusterState> {
-    return stateOf(await this.desk.read(call));
+  async state(@Call() call: ClusterCall): Promise<Reply<ClusterState>> {
+    return streamed(stateOf(await this.desk.read(call)));
   }
 
   @Delete('clusters/:name')
@@ -99,8 +98,8 @@ export class ClustersController {
     });
   }
 
-  private async contentOf({ files, example, manager }: NewCluster): Promise<ImportResult> {
-    if (manager) return { cluster: emptyCluster(manager), findings: [] };
+  private async contentOf({ files, example, manager }: NewCluster): Promise<Imported> {
+    if (manager) return { end: simulate(emptyCluster(manager), new Date()), findings: [] };
     return this.work.import(files ?? (await exampleFiles(example ?? '')));
   }
 }

@@ -1,12 +1,9 @@
-import { simulate } from '@berth/engine';
 import {
   diffClusters,
   exportRequestSchema,
   exportSchema,
-  Refusal,
   reimportRequestSchema,
   reimportSchema,
-  type Diff,
   type Export,
   type ExportRequest,
   type Reimport,
@@ -14,10 +11,10 @@ import {
 } from '@berth/model';
 import { Body, Get, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
+import { streamed, type Reply } from '../../http';
 import { requireRevision, requireStandalone } from '../cluster-writes';
-import { keepingLocalFacts } from '../reimport';
 import { ClusterStore } from '../storage/cluster-store';
-import type { Revision } from '../storage/stored-cluster';
+import type { Revision, StoredCluster } from '../storage/stored-cluster';
 import { ClusterWork } from '../work/cluster-work';
 import { Call, ClusterCall, ClusterController, Reads, Writes } from './cluster-call';
 import { ClusterDesk } from './cluster-desk';
@@ -37,31 +34,21 @@ export class FilesController {
   async reimport(
     @Call() call: ClusterCall,
     @Body({ schema: reimportRequestSchema }) body: ReimportRequest,
-  ): Promise<Reimport> {
+  ): Promise<Reply<Reimport>> {
     const isDry = call.takeDryRun();
-    const { cluster, findings } = await this.work.import(body.files);
-    let diff!: Diff;
-    const stored = await this.store.update(
-      call.name,
-      (current): Revision | undefined => {
-        call.requireMatch(current);
-        requireRevision(current, body.revision);
-        requireStandalone(current);
-        const before = current.simulation.cluster;
-        if (before.manager !== cluster.manager) {
-          throw new Refusal(
-            'wrong-manager',
-            `These are ${cluster.manager} files, but this is a ${before.manager} cluster.`,
-          );
-        }
-        const after = keepingLocalFacts(before, cluster);
-        diff = diffClusters(before, after);
-        return isDry ? undefined : { kind: 'import', actor: call.actor, next: simulate(after, new Date()) };
-      },
-      { evenLocked: true },
-    );
+    let outcome!: Omit<Reimport, 'revision'>;
+    const decide = async (current: StoredCluster): Promise<Revision | undefined> => {
+      call.requireMatch(current);
+      requireRevision(current, body.revision);
+      requireStandalone(current);
+      const { end, findings } = await this.work.ask('reimport', current.simulation, body.files);
+      const diff = diffClusters(current.simulation.cluster, end.cluster);
+      outcome = { findings, diff };
+      return isDry ? undefined : { kind: 'import', actor: call.actor, next: end, diff };
+    };
+    const stored = await this.store.update(call.name, decide, { evenLocked: true });
     call.tag(stored);
-    return { revision: stored.revision, findings, diff };
+    return streamed({ revision: stored.revision, ...outcome });
   }
 
   @Get('export')
@@ -69,7 +56,7 @@ export class FilesController {
   export(
     @Call() call: ClusterCall,
     @Query({ schema: exportQuerySchema }) { release }: z.infer<typeof exportQuerySchema>,
-  ): Promise<Export> {
+  ): Promise<Reply<Export>> {
     return this.exportDraft(call, { release: release && (release === '8' ? 8 : 9) });
   }
 
@@ -78,9 +65,9 @@ export class FilesController {
   async exportDraft(
     @Call() call: ClusterCall,
     @Body({ schema: exportRequestSchema }) request: ExportRequest,
-  ): Promise<Export> {
+  ): Promise<Reply<Export>> {
     const { simulation } = await this.desk.read(call);
-    return this.work.ask('export', simulation, {
+    return this.work.reply('export', simulation, {
       ...request,
       withSecrets: call.actor.role === 'administrator',
     });

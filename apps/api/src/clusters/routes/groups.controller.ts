@@ -8,14 +8,18 @@ import {
   type Results,
 } from '@berth/model';
 import { Body, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
-import { describeMigration } from '../groups-migration';
+import type { Reply } from '../../http';
+import { ClusterWork } from '../work/cluster-work';
 import { Call, ClusterCall, ClusterController, Reads, Writes } from './cluster-call';
 import { ClusterDesk, findItem, requireSameId } from './cluster-desk';
 import { pageOf, pageQuerySchema, pageSchema, type Page, type PageQuery } from './paging';
 
 @ClusterController('', 'Legacy groups')
 export class GroupsController {
-  constructor(private readonly desk: ClusterDesk) {}
+  constructor(
+    private readonly desk: ClusterDesk,
+    private readonly work: ClusterWork,
+  ) {}
 
   @Get('groups')
   @Reads('List the groups', pageSchema(groupSchema))
@@ -61,9 +65,9 @@ export class GroupsController {
 
   @Get('groups-migration')
   @Reads('Show the rule that each group would become', groupsMigrationSchema)
-  async migration(@Call() call: ClusterCall): Promise<GroupsMigration> {
+  async migration(@Call() call: ClusterCall): Promise<Reply<GroupsMigration>> {
     const { revision, simulation } = await this.desk.read(call);
-    return { revision, ...describeMigration(simulation) };
+    return this.work.reply('groupsMigration', simulation, undefined, { revision });
   }
 
   @Post('groups-migration')

@@ -1,7 +1,7 @@
-import { pcsCommands } from '@berth/formats';
-import { pcsScriptSchema, Refusal, stepsSchema, type PcsScript } from '@berth/model';
+import { pcsScriptSchema, stepsSchema, type PcsScript } from '@berth/model';
 import { Body, Post } from '@nestjs/common';
 import { z } from 'zod';
+import type { Reply } from '../../http';
 import { ClusterWork } from '../work/cluster-work';
 import { Call, ClusterCall, ClusterController, Reads } from './cluster-call';
 import { ClusterDesk } from './cluster-desk';
@@ -20,17 +20,8 @@ export class PcsController {
   async commands(
     @Call() call: ClusterCall,
     @Body({ schema: pcsRequestSchema }) { steps }: z.infer<typeof pcsRequestSchema>,
-  ): Promise<PcsScript> {
+  ): Promise<Reply<PcsScript>> {
     const { simulation } = await this.desk.read(call);
-    const before = simulation.cluster;
-    const after = (await this.work.play(simulation, { steps })).end.cluster;
-    if (before.manager !== 'pacemaker' || after.manager !== 'pacemaker') {
-      throw new Refusal('wrong-manager', 'pcs is for Pacemaker clusters only.');
-    }
-    return pcsCommands(
-      before,
-      after,
-      steps.flatMap(({ changes }) => changes),
-    );
+    return this.work.reply('pcs', simulation, steps);
   }
 }

@@ -1,4 +1,3 @@
-import { simulate } from '@berth/engine';
 import { LRUCache } from 'lru-cache';
 import type { StoredCluster } from './stored-cluster';
 
@@ -14,17 +13,13 @@ export class ClusterCache {
   });
 
   get(name: string): StoredCluster | undefined {
-    const [stored, now] = [this.entries.get(name), new Date()];
-    if (!stored || stored.simulation.holdsAt(now)) return stored;
-    const recompiled = { ...stored, simulation: simulate(stored.simulation.cluster, now) };
-    this.entries.set(name, recompiled);
-    return recompiled;
+    return this.entries.get(name);
   }
 
   /** A slow load never replaces the result of a later write. */
   put(stored: StoredCluster): StoredCluster {
     const known = this.entries.peek(stored.name);
-    if (known?.id !== stored.id || known.revision < stored.revision) {
+    if (known?.id !== stored.id || known.revision <= stored.revision) {
       this.entries.set(stored.name, stored);
     }
     return stored;

@@ -1,10 +1,11 @@
-import { simulate } from '@berth/engine';
 import { COLLECTIONS, itemsOf, type Cluster, type Collection, type Edit, type ItemOf } from '@berth/model';
 import { Injectable } from '@nestjs/common';
 import { attempt, isEqual, omit } from 'es-toolkit';
 import type { EntityManager } from 'typeorm';
 import { SecretBox } from '../../secrets/secret-box';
+import { ClusterWork } from '../work/cluster-work';
 import { ClusterEntity } from './cluster.entity';
+import { ItemSets } from './item-sets';
 import { ItemTable } from './item-table';
 import type { Commit, StoredCluster } from './stored-cluster';
 
@@ -13,30 +14,40 @@ type Fields = Record<string, unknown>;
 
 const PROXMOX_ONLY: Collection[] = ['groups', 'guests'];
 
-/** Turns a cluster into rows and back. Every call is part of its caller's transaction. */
+/** Turns a cluster into rows and back. */
 @Injectable()
 export class ClusterRows {
-  constructor(private readonly box: SecretBox) {}
+  constructor(
+    private readonly box: SecretBox,
+    private readonly sets: ItemSets,
+    private readonly work: ClusterWork,
+  ) {}
 
-  async load(manager: EntityManager, row: ClusterEntity): Promise<StoredCluster> {
+  /** Nothing if the cluster has been deleted meanwhile. */
+  async load(manager: EntityManager, row: ClusterEntity): Promise<StoredCluster | undefined> {
     const { id, name, revision, connected, updatedAt, secrets } = row;
+    const itemSet = await this.sets.of(manager, id);
+    if (itemSet === undefined) return undefined;
     const fields: Fields = { manager: row.manager, options: row.options, ...row.details };
     for (const collection of COLLECTIONS) {
       if (row.manager !== 'proxmox' && PROXMOX_ONLY.includes(collection)) continue;
-      fields[collection] = await new ItemTable(manager, id, collection).read();
+      fields[collection] = await new ItemTable(manager, itemSet, collection).read();
     }
     const [locked, opened] = attempt<string | null, Error>(() => secrets && this.box.open(secrets));
     if (opened) fields.secrets = JSON.parse(opened);
-    const simulation = simulate(fields as Cluster, new Date());
-    return { id, name, revision, connected, updatedAt, simulation, ...(locked && { locked }) };
+    const simulation = await this.work.compile(fields as Cluster);
+    return { id, name, revision, connected, updatedAt, itemSet, simulation, ...(locked && { locked }) };
   }
 
-  /** Writes only what differs from the state before. */
-  async save(commit: Commit, wasLocked: boolean): Promise<void> {
-    const { manager, stored, before, after, diff, kind } = commit;
-    const { id, name, revision, connected, updatedAt } = stored;
+  /** Writes only what differs from `current`. A new item set that `isFilled` needs no rows at all. */
+  async save(commit: Commit, current: StoredCluster | undefined, isFilled: boolean): Promise<void> {
+    const { manager, stored, before, after, diff } = commit;
+    const { id, name, revision, connected, updatedAt, itemSet } = stored;
     const row = { revision, connected, updatedAt };
-    if (kind === 'create') {
+    if (current) {
+      const changed = (column: keyof Columns): boolean => !!current.locked || differs(column, before, after);
+      await manager.update(ClusterEntity, { id }, { ...row, ...this.columns(after, changed) });
+    } else {
       await manager.insert(ClusterEntity, {
         id,
         name,
@@ -44,13 +55,12 @@ export class ClusterRows {
         ...row,
         ...this.columns(after),
       });
-    } else {
-      const changed = (column: keyof Columns): boolean => wasLocked || differs(column, before, after);
-      await manager.update(ClusterEntity, { id }, { ...row, ...this.columns(after, changed) });
     }
+    if (isFilled) return this.sets.handOver(manager, itemSet, id);
+    if (!current) await this.sets.add(manager, itemSet, id);
     for (const collection of COLLECTIONS) {
       const edits: Edit<ItemOf<Collection>>[] = diff[collection];
-      const table = new ItemTable(manager, id, collection);
+      const table = new ItemTable(manager, itemSet, collection);
       await table.write(itemsOf(before, collection), itemsOf(after, collection), edits, revision);
     }
   }

@@ -11,10 +11,12 @@ import { Injectable } from '@nestjs/common';
 import { Mutex } from 'es-toolkit';
 import { DataSource, QueryFailedError, type EntityManager } from 'typeorm';
 import { DatabaseServer } from '../../database/database-server';
+import { ClusterWork } from '../work/cluster-work';
 import { ClusterCache } from './cluster-cache';
 import { ClusterRows } from './cluster-rows';
 import { ClusterEntity } from './cluster.entity';
-import type { Commit, Revision, StoredCluster } from './stored-cluster';
+import { ItemSets } from './item-sets';
+import type { Commit, Revision, StoredCluster, Transition } from './stored-cluster';
 
 type Head = Pick<StoredCluster, 'id' | 'revision' | 'connected'>;
 
@@ -30,12 +32,15 @@ export interface ReadOptions {
 export class ClusterStore {
   private readonly cache = new ClusterCache();
   private readonly turns = new Map<string, Mutex>();
+  private readonly loading = new Map<string, Promise<StoredCluster>>();
   private readonly listeners: ((commit: Commit) => Promise<unknown>)[] = [];
 
   constructor(
     private readonly dataSource: DataSource,
     private readonly server: DatabaseServer,
     private readonly rows: ClusterRows,
+    private readonly sets: ItemSets,
+    private readonly work: ClusterWork,
   ) {}
 
   /** The listener runs inside each write's transaction. */
@@ -54,19 +59,20 @@ export class ClusterStore {
     // Only this process can write to an embedded database, so there the cache needs no check.
     const isFresh =
       cached && (this.server.embedded || isAt(cached, await head(this.dataSource.manager, name)));
-    if (isFresh) return usable(cached, options);
-    return usable(
-      await this.dataSource.transaction('REPEATABLE READ', (manager) => this.load(manager, name)),
-      options,
-    );
+    if (isFresh && cached.simulation.holdsAt(new Date())) return usable(cached, options);
+    return usable(await this.loadOnce(name), options);
   }
 
   async create(name: string, first: Omit<Revision, 'kind'>): Promise<StoredCluster> {
     try {
-      const revision = { ...first, kind: 'create' } as const;
-      return await this.inTurn(name, async () =>
-        this.cache.put(await this.dataSource.transaction((manager) => this.commit(manager, name, revision))),
-      );
+      return await this.inTurn(name, async () => {
+        const revision = withDiff({ ...first, kind: 'create' });
+        return this.cache.put(
+          await this.sets.transaction(revision, 1, (manager, filled) =>
+            this.commit(manager, name, revision, undefined, filled),
+          ),
+        );
+      });
     } catch (error) {
       const constraint =
         error instanceof QueryFailedError && (error.driverError as { constraint?: string }).constraint;
@@ -83,12 +89,13 @@ export class ClusterStore {
       const seen = await this.read(name, options);
       const planned = await decide(seen);
       if (!planned) return seen;
-      const committing = this.dataSource.transaction(async (manager) => {
+      const revision = withDiff(planned, seen);
+      const committing = this.sets.transaction(revision, seen.revision + 1, async (manager, filled) => {
         if (isAt(seen, await head(manager, name, 'FOR UPDATE')))
-          return this.commit(manager, name, planned, seen);
+          return this.commit(manager, name, revision, seen, filled);
         const current = usable(await this.load(manager, name), options);
-        const revision = await decide(current);
-        return revision ? this.commit(manager, name, revision, current) : current;
+        const another = await decide(current);
+        return another ? this.commit(manager, name, withDiff(another, current), current) : current;
       });
       return this.cache.put(await this.orForget(name, committing));
     });
@@ -108,21 +115,43 @@ export class ClusterStore {
     );
   }
 
+  /** The embedded database has one connection, which a transaction would keep from all other requests. */
+  private loadOnce(name: string): Promise<StoredCluster> {
+    if (!this.server.embedded)
+      return this.dataSource.transaction('REPEATABLE READ', (manager) => this.load(manager, name));
+    const loading =
+      this.loading.get(name) ??
+      this.load(this.dataSource.manager, name).finally(() => this.loading.delete(name));
+    this.loading.set(name, loading);
+    return loading;
+  }
+
   private async load(manager: EntityManager, name: string): Promise<StoredCluster> {
-    const row = await manager.findOneBy(ClusterEntity, { name });
-    if (!row) throw missing(name);
-    // Reads that waited for the same connection find what the first of them loaded.
-    const cached = this.cache.get(name);
-    if (cached && isAt(cached, row)) return cached;
-    this.cache.forget(name);
-    return this.cache.put(await this.rows.load(manager, row));
+    for (;;) {
+      const row = await manager.findOneBy(ClusterEntity, { name });
+      if (!row) throw missing(name);
+      const cached = this.cache.get(name);
+      const isKnown = cached !== undefined && isAt(cached, row);
+      if (!isKnown) this.cache.forget(name);
+      const stored = isKnown ? await this.upToDate(cached) : await this.rows.load(manager, row);
+      // Outside a transaction, a write may have come between two of the statements.
+      if (stored && isAt(stored, await head(manager, name))) return this.cache.put(stored);
+    }
+  }
+
+  /** Date rules and timeouts change where a cluster stands without any write. */
+  private async upToDate(stored: StoredCluster): Promise<StoredCluster> {
+    const { simulation } = stored;
+    if (simulation.holdsAt(new Date())) return stored;
+    return { ...stored, simulation: await this.work.compile(simulation.cluster) };
   }
 
   private async commit(
     manager: EntityManager,
     name: string,
-    revision: Revision,
-    current?: StoredCluster,
+    revision: Transition,
+    current: StoredCluster | undefined,
+    filledSet?: string,
   ): Promise<StoredCluster> {
     const stored: StoredCluster = {
       id: current?.id ?? randomUUID(),
@@ -130,12 +159,11 @@ export class ClusterStore {
       revision: (current?.revision ?? 0) + 1,
       connected: revision.connected ?? current?.connected ?? false,
       updatedAt: new Date(),
+      itemSet: filledSet ?? current?.itemSet ?? randomUUID(),
       simulation: revision.next,
     };
-    const after = revision.next.cluster;
-    const before = current?.simulation.cluster ?? emptyCluster(after.manager);
-    const commit: Commit = { ...revision, manager, stored, before, after, diff: diffClusters(before, after) };
-    await this.rows.save(commit, current?.locked !== undefined);
+    const commit: Commit = { ...revision, manager, stored };
+    await this.rows.save(commit, current, filledSet !== undefined);
     await revision.within?.(manager, stored);
     for (const listener of this.listeners) await listener(commit);
     return stored;
@@ -163,6 +191,12 @@ export class ClusterStore {
       if (!turn.isLocked) this.turns.delete(name);
     }
   }
+}
+
+function withDiff(revision: Revision, current?: StoredCluster): Transition {
+  const after = revision.next.cluster;
+  const before = current?.simulation.cluster ?? emptyCluster(after.manager);
+  return { ...revision, before, after, diff: revision.diff ?? diffClusters(before, after) };
 }
 
 async function head(manager: EntityManager, name: string, lock: 'FOR UPDATE' | '' = ''): Promise<Head> {

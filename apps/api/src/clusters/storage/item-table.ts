@@ -6,8 +6,8 @@ import { ITEM_ENTITIES } from './item.entities';
 type Item = ItemOf<Collection>;
 type Fields = Record<string, unknown>;
 
-const SHARED_COLUMNS = ['cluster_id', 'position', 'details'];
-const ROWS_PER_STATEMENT = 2000;
+const SHARED_COLUMNS = ['set_id', 'position', 'details'];
+const ROWS_PER_STATEMENT = 1000;
 /** Each revision numbers its new rows from its own block, so that no write has to look for the end. */
 const POSITIONS_PER_REVISION = 2 ** 20;
 
@@ -19,7 +19,7 @@ export class ItemTable {
 
   constructor(
     private readonly manager: EntityManager,
-    private readonly clusterId: string,
+    private readonly setId: string,
     collection: Collection,
   ) {
     const { tableName, columns } = manager.dataSource.getMetadata(ITEM_ENTITIES[collection]);
@@ -29,15 +29,18 @@ export class ItemTable {
     this.fields = own.map(({ databaseName }) => databaseName);
   }
 
+  /** Page by page, since other work waits for each statement on the embedded database. */
   async read(): Promise<Item[]> {
-    const rows = await this.manager.query<Fields[]>(
-      `SELECT ${this.fields.join()}, details FROM ${this.table} WHERE cluster_id = $1 ORDER BY position`,
-      [this.clusterId],
-    );
-    return rows.map((row) => {
-      const entries = this.fields.filter((field) => row[field] !== null).map((field) => [field, row[field]]);
-      return Object.assign(Object.fromEntries(entries), row.details) as Item;
-    });
+    const statement = `
+      SELECT ${this.fields.join()}, position, details FROM ${this.table}
+      WHERE set_id = $1 AND ${this.key} > $2 ORDER BY ${this.key} LIMIT ${ROWS_PER_STATEMENT}`;
+    const found: { position: number; item: Item }[] = [];
+    for (let last: unknown = ''; last !== undefined;) {
+      const rows: Fields[] = await this.manager.query(statement, [this.setId, last]);
+      found.push(...rows.map((row) => ({ position: Number(row.position), item: this.itemOf(row) })));
+      last = rows[ROWS_PER_STATEMENT - 1]?.[this.key];
+    }
+    return found.sort((a, b) => a.position - b.position).map(({ item }) => item);
   }
 
   /** Writes only the edited rows, unless the items have changed places. */
@@ -47,14 +50,14 @@ export class ItemTable {
     edits: Edit<Item>[],
     revision: number,
   ): Promise<void> {
-    const gone = edits.flatMap((edit) => (edit.after ? [] : [keyOf(edit.before!)]));
-    if (!keepsOrder(before, after, new Set(gone))) {
-      await this.manager.query(`DELETE FROM ${this.table} WHERE cluster_id = $1`, [this.clusterId]);
+    const gone = goneKeys(edits);
+    if (!keepsOrder(before, after, gone)) {
+      await this.manager.query(`DELETE FROM ${this.table} WHERE set_id = $1`, [this.setId]);
       return this.put(after, revision);
     }
     if (gone.length > 0) {
-      const statement = `DELETE FROM ${this.table} WHERE cluster_id = $1 AND ${this.key} = ANY($2)`;
-      await this.manager.query(statement, [this.clusterId, gone]);
+      const statement = `DELETE FROM ${this.table} WHERE set_id = $1 AND ${this.key} = ANY($2)`;
+      await this.manager.query(statement, [this.setId, gone]);
     }
     return this.put(
       edits.flatMap((edit) => edit.after ?? []),
@@ -67,11 +70,11 @@ export class ItemTable {
     const updates = [...this.fields, 'details'].map((column) => `${column} = excluded.${column}`);
     const statement = `
       INSERT INTO ${this.table} SELECT * FROM json_populate_recordset(NULL::${this.table}, $1)
-      ON CONFLICT (cluster_id, ${this.key}) DO UPDATE SET ${updates.join()}`;
+      ON CONFLICT (set_id, ${this.key}) DO UPDATE SET ${updates.join()}`;
     let position = revision * POSITIONS_PER_REVISION;
     for (const part of chunk<Fields>(items, ROWS_PER_STATEMENT)) {
       const rows = part.map((item) => ({
-        cluster_id: this.clusterId,
+        set_id: this.setId,
         position: position++,
         details: omit(item, this.fields),
         ...pick(item, this.fields),
@@ -79,11 +82,25 @@ export class ItemTable {
       await this.manager.query(statement, [JSON.stringify(rows)]);
     }
   }
+
+  private itemOf(row: Fields): Item {
+    const entries = this.fields.filter((field) => row[field] !== null).map((field) => [field, row[field]]);
+    return Object.assign(Object.fromEntries(entries), row.details) as Item;
+  }
 }
 
+/** How many rows `ItemTable.write` would touch. */
+export function countRows(before: readonly Item[], after: readonly Item[], edits: Edit<Item>[]): number {
+  return keepsOrder(before, after, goneKeys(edits)) ? edits.length : after.length;
+}
+
+const goneKeys = (edits: Edit<Item>[]): string[] =>
+  edits.flatMap((edit) => (edit.after ? [] : [keyOf(edit.before!)]));
+
 /** Whether the items that remain come first, in the order they had. */
-function keepsOrder(before: readonly Item[], after: readonly Item[], gone: ReadonlySet<string>): boolean {
+function keepsOrder(before: readonly Item[], after: readonly Item[], deleted: string[]): boolean {
   if (before === after) return true;
+  const gone = new Set(deleted);
   const remaining = gone.size === 0 ? before : before.filter((item) => !gone.has(keyOf(item)));
   return remaining.every((item, i) => item === after[i] || keyOf(item) === keyOf(after[i]!));
 }

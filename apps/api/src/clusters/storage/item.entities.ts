@@ -1,13 +1,29 @@
 import type { Collection } from '@berth/model';
 import { applyDecorators } from '@nestjs/common';
-import { Check, Column, Entity, ForeignKey, PrimaryColumn } from 'typeorm';
+import { Check, Column, Entity, ForeignKey, PrimaryColumn, Unique } from 'typeorm';
 import { ClusterEntity } from './cluster.entity';
 
+/** The items of one cluster. A large write fills a new set first, and then only has to hand that over. */
+@Entity('item_sets')
+@Unique('item_sets_cluster_id_key', ['clusterId'])
+export class ItemSetEntity {
+  @PrimaryColumn('uuid', { primaryKeyConstraintName: 'item_sets_pkey' })
+  id!: string;
+
+  /** Null while it is being filled. */
+  @Column('uuid', { name: 'cluster_id', nullable: true })
+  @ForeignKey(() => ClusterEntity, { name: 'item_sets_cluster_id_fkey', onDelete: 'CASCADE' })
+  clusterId!: string | null;
+
+  @Column('timestamptz', { name: 'created_at' })
+  createdAt!: Date;
+}
+
 function ItemsOf(table: string): ClassDecorator {
-  const options = { name: `${table}_cluster_id_fkey`, onDelete: 'CASCADE' } as const;
+  const options = { name: `${table}_set_id_fkey`, onDelete: 'CASCADE' } as const;
   return applyDecorators(
     Entity(table),
-    ForeignKey(() => ClusterEntity, ['clusterId'], ['id'], options),
+    ForeignKey(() => ItemSetEntity, ['setId'], ['id'], options),
   );
 }
 
@@ -17,8 +33,8 @@ function ItemsOf(table: string): ClassDecorator {
  * real files name resources and nodes that are gone.
  */
 export abstract class ItemEntity {
-  @PrimaryColumn('uuid', { name: 'cluster_id' })
-  clusterId!: string;
+  @PrimaryColumn('uuid', { name: 'set_id' })
+  setId!: string;
 
   /** Document order. It only ever rises, and has gaps. */
   @Column('bigint')

@@ -10,6 +10,7 @@ export interface StoredCluster {
   revision: number;
   connected: boolean;
   updatedAt: Date;
+  itemSet: string;
   simulation: Simulation;
   /** Set if its secrets cannot be decrypted, in which case the simulation lacks them. */
   locked?: Error;
@@ -20,6 +21,8 @@ export interface Revision {
   kind: 'create' | 'import' | 'changes' | 'sync';
   actor: Pick<Actor, 'name'>;
   next: Simulation;
+  /** From the present state to `next`, if the caller has it already. */
+  diff?: Diff;
   steps?: Step[];
   results?: StepResult[];
   summary?: string;
@@ -30,11 +33,14 @@ export interface Revision {
   within?: (manager: EntityManager, stored: StoredCluster) => Promise<unknown>;
 }
 
-export interface Commit extends Revision {
-  manager: EntityManager;
-  stored: StoredCluster;
+export interface Transition extends Revision {
   /** Empty for a new cluster. */
   before: Cluster;
   after: Cluster;
   diff: Diff;
+}
+
+export interface Commit extends Transition {
+  manager: EntityManager;
+  stored: StoredCluster;
 }

@@ -1,9 +1,20 @@
-import { simulate } from '@berth/engine';
-import type { Cluster } from '@berth/model';
+import { toJson, type Json } from '../../workers/sliced-json';
 import { workerTask } from '../../workers/worker-task';
-import { runJob, type Job, type RequestOf } from './jobs';
+import { deliveryOf } from './delivery';
+import { jobNamed, type JobName, type RequestOf } from './jobs';
+import { keep, receive, type Shipment } from './shipment';
 
-export default workerTask(
-  ({ job, cluster, request }: { job: Job; cluster: Cluster; request: RequestOf<Job> }) =>
-    runJob(job, simulate(cluster, new Date()), request),
-);
+interface Order {
+  shipment: Shipment;
+  job: JobName;
+  request: RequestOf<JobName>;
+  /** Fields to put before those of the answer. */
+  heading?: object;
+}
+
+export default workerTask(({ shipment, job, request, heading }: Order): Json<unknown> => {
+  const start = receive(shipment, new Date());
+  const answer = jobNamed(job).run(start, request);
+  const delivery = 'end' in answer ? deliveryOf(start.cluster, answer.end, keep(answer.end)) : undefined;
+  return toJson({ ...heading, ...answer, end: delivery });
+});

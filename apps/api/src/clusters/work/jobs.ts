@@ -1,48 +1,133 @@
-import { explainDraft, objectToWrite, preview, type Simulation } from '@berth/engine';
-import { exportFiles } from '@berth/formats';
-import type { Cluster, ExplainRequest, Export, ExportRequest, PreviewRequest, Results } from '@berth/model';
+import { explainDraft, objectToWrite, preview, simulate, type Simulation } from '@berth/engine';
+import { exportFiles, importFiles, pcsCommands, type Files } from '@berth/formats';
+import {
+  LIMITS,
+  Refusal,
+  type Cluster,
+  type ExplainRequest,
+  type ExportRequest,
+  type Finding,
+  type PreviewRequest,
+  type Results,
+  type Step,
+} from '@berth/model';
+import { omit, sumBy } from 'es-toolkit';
+import { describeMigration } from '../groups-migration';
+import { reimported } from '../reimport';
+import {
+  effortToCompile,
+  effortToDetail,
+  effortToExport,
+  effortToImport,
+  effortToPlay,
+  effortToRun,
+} from './effort';
+
+interface Job<Request, Answer> {
+  effort: (cluster: Cluster, request: Request) => number;
+  /** The answer is plain data, but for `end`: the state that the job leads to, if its caller needs that. */
+  run: (start: Simulation, request: Request) => Answer;
+}
+
+const job = <Answer, Request = undefined>(definition: Job<Request, Answer>): Job<Request, Answer> =>
+  definition;
 
 export interface Played extends Omit<Results, 'revision'> {
   end: Simulation;
 }
 
-export function play(start: Simulation, request: PreviewRequest): Played {
-  const { steps, end } = preview(start, request, new Date());
-  return { steps, objection: objectToWrite(start, request.steps, steps), end };
+export interface Imported {
+  findings: Finding[];
+  end: Simulation;
 }
 
-/** What can be asked of a cluster on the main thread or in a worker alike. Each answer is plain data. */
+const play = job({
+  effort(cluster, { steps, include, explain = [], motion = [] }: PreviewRequest) {
+    const details = { include, explained: explain.length, moved: motion.length };
+    return effortToPlay(cluster, steps) + effortToDetail(cluster, details, steps.length);
+  },
+  run(start, request): Played {
+    const { steps, end } = preview(start, request, new Date());
+    return { steps, objection: objectToWrite(start, request.steps, steps), end };
+  },
+});
+
+function effortToRead(files: Files): number {
+  const characters = sumBy(Object.values(files), ({ length }) => length);
+  // Files past the limit are refused at once, so they need not be copied to a worker first.
+  return characters > LIMITS.importBytes ? 0 : effortToImport(characters);
+}
+
+const after = (start: Simulation, steps: Step[] = []): Simulation =>
+  preview(start, { steps }, new Date()).end;
+
+/** What can be asked of a cluster on the main thread or in a worker alike. */
 export const JOBS = {
-  preview(start: Simulation, request: PreviewRequest): Omit<Played, 'end'> {
-    const { steps, objection } = play(start, request);
-    return { steps, objection };
-  },
+  play,
 
-  write(start: Simulation, request: PreviewRequest): Omit<Played, 'end'> & { end: Cluster } {
-    const played = play(start, request);
-    return { ...played, end: played.end.cluster };
-  },
+  preview: job({ effort: play.effort, run: (start, request) => omit(play.run(start, request), ['end']) }),
 
-  explain: (start: Simulation, request: ExplainRequest): ReturnType<typeof explainDraft> =>
-    explainDraft(start, request, new Date()),
+  explain: job({
+    effort: (cluster, { steps, resources, motion }: ExplainRequest) =>
+      effortToPlay(cluster, steps) +
+      effortToDetail(cluster, { explained: resources.length, moved: motion ? resources.length : 0 }),
+    run: (start, request) => explainDraft(start, request, new Date()),
+  }),
 
-  export(
-    start: Simulation,
-    { steps = [], release, withSecrets }: ExportRequest & { withSecrets: boolean },
-  ): Export {
-    const { end } = preview(start, { steps }, new Date());
-    return exportFiles(end.cluster, { release, withSecrets, droppedRules: end.standing().droppedRules });
-  },
+  export: job({
+    effort: (cluster, { steps }: ExportRequest & { withSecrets: boolean }) =>
+      effortToPlay(cluster, steps) + effortToExport(cluster),
+    run(start, { steps, release, withSecrets }) {
+      const end = after(start, steps);
+      return exportFiles(end.cluster, { release, withSecrets, droppedRules: end.standing().droppedRules });
+    },
+  }),
+
+  pcs: job({
+    effort: (cluster, steps: Step[]) => effortToPlay(cluster, steps),
+    run(start, steps) {
+      const [before, { cluster }] = [start.cluster, after(start, steps)];
+      if (before.manager !== 'pacemaker' || cluster.manager !== 'pacemaker')
+        throw new Refusal('wrong-manager', 'pcs is for Pacemaker clusters only.');
+      return pcsCommands(
+        before,
+        cluster,
+        steps.flatMap(({ changes }) => changes),
+      );
+    },
+  }),
+
+  groupsMigration: job({
+    effort: (cluster) => 3 * effortToRun(cluster),
+    run: describeMigration,
+  }),
+
+  import: job({
+    effort: (_, files: Files) => effortToRead(files),
+    run(_, files): Imported {
+      const { cluster, findings } = importFiles(files);
+      return { findings, end: simulate(cluster, new Date()) };
+    },
+  }),
+
+  reimport: job({
+    effort: (cluster, files: Files) => effortToCompile(cluster) + effortToRead(files),
+    run(start, files): Imported {
+      const { cluster, findings } = importFiles(files);
+      return { findings, end: simulate(reimported(start.cluster, cluster), new Date()) };
+    },
+  }),
+
+  compile: job({
+    effort: effortToCompile,
+    run: (start) => ({ end: start }),
+  }),
 };
 
-export type Job = keyof typeof JOBS;
-export type RequestOf<Name extends Job> = Parameters<(typeof JOBS)[Name]>[1];
-export type AnswerOf<Name extends Job> = ReturnType<(typeof JOBS)[Name]>;
+export type JobName = keyof typeof JOBS;
+export type RequestOf<Name extends JobName> = Parameters<(typeof JOBS)[Name]['run']>[1];
+export type AnswerOf<Name extends JobName> = ReturnType<(typeof JOBS)[Name]['run']>;
 
-export function runJob<Name extends Job>(
-  job: Name,
-  start: Simulation,
-  request: RequestOf<Name>,
-): AnswerOf<Name> {
-  return JOBS[job](start, request as never) as AnswerOf<Name>;
+export function jobNamed<Name extends JobName>(name: Name): Job<RequestOf<Name>, AnswerOf<Name>> {
+  return JOBS[name] as never;
 }
