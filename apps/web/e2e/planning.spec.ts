@@ -38,7 +38,7 @@ test('one click rescues what a failure strands', async ({ page, openCluster }) =
   await expect(page.getByRole('list', { name: 'Failures' })).toContainText('pve1');
 });
 
-test('maintenance says what stays, and gives a runbook', async ({
+test('maintenance says what stays, can be cancelled, and gives a runbook', async ({
   page,
   openCluster,
   checkAccessibility,
@@ -47,7 +47,14 @@ test('maintenance says what stays, and gives a runbook', async ({
   await expect(page.getByText('vm:110 will not leave without help.')).toBeVisible();
   await checkAccessibility();
 
+  // The first request is never answered, as if it were long work.
+  await page.route('**/rolling-update', () => {}, { times: 1 });
   await page.getByText('Rolling update').click();
+  await Promise.all([
+    page.waitForEvent('requestfailed'),
+    page.getByRole('button', { name: 'Cancel' }).click(),
+  ]);
+  await page.getByRole('button', { name: 'Start again' }).click();
   const download = page.waitForEvent('download');
   await page.getByRole('button', { name: 'Download the runbook' }).click();
   expect(readFileSync(await (await download).path(), 'utf8')).toContain('node-maintenance enable pve1');

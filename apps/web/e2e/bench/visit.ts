@@ -7,7 +7,7 @@ const MOVES = 'aside[aria-busy=false] [aria-label=Moves]';
 const ANSWER = 'main [aria-busy=false]';
 const MOST_FRAMES = 60;
 
-/** One cluster, and the time that each thing takes which its administrator does. No two runs ask the same. */
+/** One cluster, and the time that each thing takes which its administrator does. */
 export class Visit {
   private readonly path: string;
   private nodes: string[] = [];

@@ -8,7 +8,7 @@ import {
 } from '@berth/model';
 import { changedFields } from '../../ui';
 
-export type ResourceForm = Pick<
+type ResourceForm = Pick<
   PacemakerResource,
   'id' | 'kind' | 'meta' | 'parameters' | 'utilization' | 'operations'
 > &
