@@ -22,15 +22,23 @@ async function withCluster<Result>(
 const preview = (server: Server, at: string, change: Change): Promise<string> =>
   server.call('POST', `${at}/preview`, { steps: [{ changes: [change] }] });
 
+/** An answer that the time limit cut short would be quick for the wrong reason. */
+function expectIn(answer: string, text: string): void {
+  if (!answer.includes(text)) throw new Error(`The answer lacks ${text}: ${answer.slice(0, 400)}`);
+}
+
 export async function timeHttp(server: Server, subject: Subject): Promise<Timings> {
   const timings = await withCluster(server, subject, async (at) => {
     const get = (path: string): Promise<string> => server.call('GET', at + path);
     const write = (run: number): Promise<string> =>
       server.call('PATCH', `${at}/resources/${subject.resource(run)}`, { comment: randomUUID() });
-    const rescue = (run: number): Promise<string> =>
-      server.call('POST', `${at}/rescue`, { changes: [subject.failure(run)] });
-    // Pacemaker takes a whole run for each pair, and a rescue of a large cluster can use up its time limit.
-    const isSlowToPlan = subject.kind === 'pacemaker' && subject.plan.resources > 1000;
+    const rescue = async (run: number): Promise<void> => {
+      const question = { steps: [{ changes: subject.traps(run) }], changes: [subject.failure(run)] };
+      expectIn(await server.call('POST', `${at}/rescue`, question), '"outcome":"moves"');
+    };
+    const complete = async (path: string): Promise<void> => expectIn(await get(path), '"complete":true');
+    // Pacemaker takes a whole run for each pair, which at this size passes the default time limit.
+    const hasTooManyPairs = subject.kind === 'pacemaker' && subject.plan.nodes > 32;
     return {
       'A node fails': await measure((run) => preview(server, at, subject.failure(run))),
       'A rule is added': await measure((run) => preview(server, at, subject.newRule(run))),
@@ -40,12 +48,12 @@ export async function timeHttp(server: Server, subject: Subject): Promise<Timing
       'Scores of 50 resources': await measure((run) => get(`/scores?limit=50&offset=${run % 10}`)),
       'Motion check': await measure((run) => get(`/resources/${subject.resource(run)}/motion`)),
       Export: await measure(() => get('/export')),
-      'All single failures': await measure(() => get('/resilience?failures=1'), write),
-      ...(!isSlowToPlan && {
-        'All pairs of failures': await measure(() => get('/resilience?failures=2'), write),
-        Rescue: await measure(rescue, write),
-        Advice: await measure(() => get('/advice'), write),
+      'All single failures': await measure(() => complete('/resilience?failures=1'), write),
+      ...(!hasTooManyPairs && {
+        'All pairs of failures': await measure(() => complete('/resilience?failures=2'), write),
       }),
+      'A rescue of three moves': await measure(rescue, write),
+      Advice: await measure(() => complete('/advice'), write),
     };
   });
   return { ...timings, 'Import, then a node fails': await timeFromFile(server, subject) };

@@ -1,6 +1,10 @@
 import { importFiles } from '@berth/formats';
 import { ruleMembers, ruleSchema, type Change, type Cluster, type Rule } from '@berth/model';
+import { range } from 'es-toolkit';
+import { pacemakerTrap, proxmoxTrap } from './traps';
 import { workload, type Kind, type Plan } from './workloads';
+
+const TRAPS = 3;
 
 /** A generated cluster, and requests about it that differ from run to run. */
 export class Subject {
@@ -35,6 +39,14 @@ export class Subject {
 
   failure(run: number): Change {
     return { op: 'set-node-state', node: this.node(run), state: 'offline' };
+  }
+
+  /** Adds pairs of resources, where a failure strands one of each until the other is moved by hand. */
+  traps(run: number): Change[] {
+    const nodes = [this.node(run), this.node(run + 1)] as const;
+    return range(TRAPS).flatMap((i) =>
+      (this.kind === 'pacemaker' ? pacemakerTrap : proxmoxTrap)(i, ...nodes),
+    );
   }
 
   newRule(run: number): Change {

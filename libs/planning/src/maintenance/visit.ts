@@ -1,4 +1,5 @@
 import type { Simulation } from '@berth/engine';
+import { uniq } from 'es-toolkit';
 import type { Context, SolverContext } from '../context';
 import { judgeTogether } from '../fit';
 import { setStates, unmanagedByNode } from '../nodes';
@@ -68,11 +69,10 @@ export function absentees(before: Simulation, after: Simulation, node: string): 
     cluster.manager === 'proxmox'
       ? cluster.resources.filter(({ status }) => status?.maintenanceNode === node)
       : [];
-  const present = Object.entries(before.placement()).flatMap(([id, { nodes }]) =>
-    nodes.includes(node) ? [id] : [],
-  );
+  const earlier = before.placement();
+  const present = cluster.resources.filter(({ id }) => earlier[id]?.nodes.includes(node));
   const places = after.placement();
-  return [...new Set([...present, ...evacuated.map(({ id }) => id)])].filter(
+  return uniq([...present, ...evacuated].map(({ id }) => id)).filter(
     (id) => places[id]?.state === 'running' && !places[id].nodes.includes(node),
   );
 }
