@@ -26,6 +26,8 @@ export function parseXml(text: string): Element {
   const document = element('');
   const open = [document];
   let comments: string[] = [];
+  // The parser's own attributes are hash tables, which take several times the memory of plain objects.
+  let attributes: Element['attributes'] = {};
   const refuse = (message: string): never => {
     throw new XmlError(message, parser.line);
   };
@@ -45,9 +47,11 @@ export function parseXml(text: string): Element {
   parser.on('comment', (comment) => comments.push(comment.trim()));
   parser.on('text', addText);
   parser.on('cdata', addText);
-  parser.on('opentag', ({ name, attributes }) => {
+  parser.on('attribute', ({ name, value }) => (attributes[name] = value));
+  parser.on('opentag', ({ name }) => {
     if (open.length > MAX_DEPTH) refuse(`Elements nest deeper than ${MAX_DEPTH} levels.`);
     const child: Element = { name, attributes, children: [], line: parser.line };
+    attributes = {};
     takeComments(child);
     open.at(-1)!.children.push(child);
     open.push(child);
