@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { preview, type Simulation } from '@berth/engine';
 import { LIMITS, Refusal, type Change, type PreviewRequest, type StepResult } from '@berth/model';
 import { EXIT } from '../exit-codes';
@@ -9,6 +10,8 @@ import type { PreviewOptions, Wish } from './command';
 import { describeSteps, type ShownStep } from './text';
 
 export function previewCommand(paths: string[], wishes: Wish[][], options: PreviewOptions): Promise<void> {
+  // A preview is over before inlined code could repay the time that V8 takes to compile it.
+  setFlagsFromString('--no-turbo-inlining');
   return exitWith(() => run(paths, wishes, options), options.json);
 }
 
