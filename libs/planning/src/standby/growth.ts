@@ -67,11 +67,9 @@ export function findGrowth(simulation: Simulation, question: GrowthQuestion, con
       };
     }
     suspect = weakness.scenario.nodes;
-    const idle = idleNode(weakness, added);
-    if (idle) {
-      const after = grown.step(setStates(suspect, 'offline'), { now: context.now }).next;
-      return { ...blank, ...describeObstacle(weakness, after, idle), outcome: 'useless' };
-    }
+    const after = grown.step(setStates(suspect, 'offline'), { now: context.now }).next;
+    const idle = idleNode(weakness, after, added);
+    if (idle) return { ...blank, ...describeObstacle(weakness, after, idle), outcome: 'useless' };
     added.push(claimName(`${pool.name.replaceAll(/[._]/g, '-')}-new-${added.length + 1}`, taken));
   }
   const limit = context.budget.isSpent

@@ -4,14 +4,32 @@ import { uniq } from 'es-toolkit';
 import type { Failure } from '../resilience/schema';
 import type { Growth } from './schema';
 
-/** A new node that the manager leaves empty after a failure. Then one more would change nothing. */
-export function idleNode({ scenario, loads }: Failure, added: readonly string[]): string | undefined {
-  return scenario.grade !== 'loses-quorum'
-    ? loads.find(({ node, running }) => running === 0 && added.includes(node))?.node
-    : undefined;
+/**
+ * A new node that the manager leaves empty after a failure, but for what it runs on every node. Then one more
+ * would change nothing. `after` is the cluster after that failure.
+ */
+export function idleNode(
+  { scenario }: Failure,
+  after: Simulation,
+  added: readonly string[],
+): string | undefined {
+  if (scenario.grade === 'loses-quorum') return undefined;
+  const { nodes } = after.cluster;
+  const everywhere = new Set(
+    after
+      .requirements()
+      .pieces()
+      .flatMap(({ isClone, copies, resources }) => (isClone && copies >= nodes.length ? resources : [])),
+  );
+  const busy = new Set(
+    Object.entries(after.placement()).flatMap(([id, place]) =>
+      everywhere.has(id) ? (place.promoted ?? []) : place.state === 'running' ? place.nodes : [],
+    ),
+  );
+  return added.find((node) => !busy.has(node) && !scenario.nodes.includes(node));
 }
 
-/** Why a failure goes badly although a new node is idle. `after` is the cluster after that failure. */
+/** Why a failure goes badly although a new node is idle. */
 export function describeObstacle(
   { scenario, moves }: Failure,
   after: Simulation,
@@ -32,7 +50,7 @@ export function describeObstacle(
     stranded.length > 0 ? `It strands ${listOf(stranded)}.` : fullness,
     ...(causes.length > 0
       ? causes
-      : ['The manager would leave a new node empty, so guests must be moved there by hand.']),
+      : ['The manager would leave a new node empty, so resources must be moved there by hand.']),
   ];
   return {
     message: sentences.join(' '),

@@ -1,6 +1,6 @@
 import { simulate } from '@berth/engine';
 import { importFiles } from '@berth/formats';
-import { fail, move, NOW } from '@berth/testing';
+import { fail, move, NOW, pcmk } from '@berth/testing';
 import { describe, expect, it } from 'vitest';
 import { advise } from '../advice/advice';
 import { planMaintenance } from '../maintenance/maintenance';
@@ -115,6 +115,21 @@ describe('planning on Pacemaker', () => {
     });
     expect(nodeOf([plan.enter, plan.leave, plan.bringBack].reduce(follow, start), 'web')).toBe('alpha');
     expect(planRollingUpdate(start, {}, context()).visits.map(({ left }) => left)).toEqual([[], [], []]);
+  });
+
+  it('does not take a new node for used because a clone runs on it', () => {
+    const stuck = pacemaker({ a: 1 }, [
+      '<rsc_location id="nowhere-else" rsc="a"><rule id="r" score="-INFINITY"><expression id="e" attribute="#uname" operation="ne" value="alpha"/></rule></rsc_location>',
+    ]);
+    const clone = [pcmk.holder('clone', 'pings'), pcmk.primitive('ping', { parent: 'pings' })];
+    const question = {
+      pool: nodePoolSchema.parse({ name: 'all', nodes: ['alpha'] }),
+      settings: standbySettingsSchema.parse({}),
+    };
+    expect(findGrowth(step(stuck, ...clone).next, question, context())).toMatchObject({
+      outcome: 'useless',
+      rules: ['nowhere-else'],
+    });
   });
 
   it('sizes a pool by utilization, and adds nodes to it', () => {
