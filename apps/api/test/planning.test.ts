@@ -182,6 +182,14 @@ describe('node pools', () => {
     expect((await api.get(`${pools}/workers`)).body.standby).toBe(3);
     expect((await api.delete(`${pools}/workers`)).status).toBe(204);
     expect((await api.get(`${pools}/workers`)).status).toBe(404);
+    expect((await api.get(`${cluster}/history?limit=4`)).body.items).toMatchObject(
+      [
+        'Deleted the node pool workers.',
+        'Changed the node pool workers.',
+        'Changed the standby settings.',
+        'Added the node pool workers.',
+      ].map((summary) => ({ actor: 'admin', summary })),
+    );
   });
 
   test('are refused with the cause, and nothing is stored', async () => {

@@ -1,4 +1,4 @@
-import { alreadyExists, Refusal } from '@berth/model';
+import { alreadyExists, listOf, Refusal } from '@berth/model';
 import {
   checkPlaceOf,
   MOST_MANIFEST_CHARACTERS,
@@ -38,14 +38,10 @@ export class NodePoolsController {
   @Post()
   @Access('operator')
   @Answers('Add a node pool', nodePoolSchema, 201)
-  async add(
-    @Call() { name }: ClusterCall,
-    @Body({ schema: nodePoolSchema }) pool: NodePool,
-  ): Promise<NodePool> {
-    const { id, simulation } = await this.store.read(name);
-    await this.pools.put(id, (pools) => {
+  async add(@Call() call: ClusterCall, @Body({ schema: nodePoolSchema }) pool: NodePool): Promise<NodePool> {
+    await this.pools.put(call, `Added the node pool ${pool.name}.`, (pools, cluster) => {
       if (pools.some((other) => other.name === pool.name)) throw alreadyExists('pool', pool.name);
-      checkPlaceOf(pool, pools, simulation.cluster);
+      checkPlaceOf(pool, pools, cluster);
       return [pool];
     });
     return pool;
@@ -55,13 +51,14 @@ export class NodePoolsController {
   @Access('operator')
   @Answers('Add or replace node pools from a Deckhouse NodeGroup manifest', nodeGroupsSchema)
   async import(
-    @Call() { name }: ClusterCall,
+    @Call() call: ClusterCall,
     @Body({ schema: importSchema }) body: { manifest: string },
   ): Promise<NodeGroups> {
-    const { id, simulation } = await this.store.read(name);
+    const { simulation } = await this.store.read(call.name);
     const { pools, notes } = readNodeGroups(body.manifest, simulation.cluster);
+    const summary = `Imported node pools: ${listOf(pools.map(({ name }) => name))}.`;
     return {
-      pools: await this.pools.put(id, (stored) => withImported(stored, pools, simulation.cluster)),
+      pools: await this.pools.put(call, summary, (stored, cluster) => withImported(stored, pools, cluster)),
       notes,
     };
   }
@@ -76,16 +73,15 @@ export class NodePoolsController {
   @Access('operator')
   @Answers('Replace a node pool', nodePoolSchema)
   async replace(
-    @Call() { name }: ClusterCall,
+    @Call() call: ClusterCall,
     @PoolName() poolName: string,
     @Body({ schema: nodePoolSchema }) pool: NodePool,
   ): Promise<NodePool> {
     if (pool.name !== poolName)
       throw new Refusal('name-mismatch', `The path names ${poolName}, but the body ${pool.name}.`);
-    const { id, simulation } = await this.store.read(name);
-    await this.pools.put(id, (pools) => {
+    await this.pools.put(call, `Changed the node pool ${poolName}.`, (pools, cluster) => {
       poolNamed(pools, poolName);
-      checkPlaceOf(pool, pools, simulation.cluster);
+      checkPlaceOf(pool, pools, cluster);
       return [pool];
     });
     return pool;
@@ -94,7 +90,7 @@ export class NodePoolsController {
   @Delete(':pool')
   @Access('operator')
   @Answers('Delete a node pool')
-  async remove(@Call() { name }: ClusterCall, @PoolName() pool: string): Promise<void> {
-    await this.pools.remove((await this.store.read(name)).id, pool);
+  remove(@Call() call: ClusterCall, @PoolName() pool: string): Promise<void> {
+    return this.pools.remove(call, pool);
   }
 }

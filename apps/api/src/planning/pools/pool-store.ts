@@ -1,14 +1,19 @@
-import { compareText, Refusal } from '@berth/model';
+import { compareText, Refusal, type Cluster } from '@berth/model';
 import { reserveIn, standbySettingsSchema, type NodePool, type StandbySettings } from '@berth/planning';
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
-import { ClusterEntity } from '../../clusters/storage/cluster.entity';
+import { ClusterStore, type ClusterCall, type StoredCluster } from '../../clusters';
 import { NodePoolEntity, StandbySettingsEntity } from './pool.entities';
 
-/** The node pools and standby settings of each cluster, by the cluster's id. */
+type Writer = Pick<ClusterCall, 'name' | 'actor'>;
+
+/** The node pools and standby settings of each cluster. They are read by the cluster's id. */
 @Injectable()
 export class PoolStore {
-  constructor(private readonly database: DataSource) {}
+  constructor(
+    private readonly database: DataSource,
+    private readonly store: ClusterStore,
+  ) {}
 
   list(clusterId: string): Promise<NodePool[]> {
     return readPools(this.database.manager, clusterId);
@@ -18,24 +23,29 @@ export class PoolStore {
     return poolNamed(await this.list(clusterId), name);
   }
 
-  /** Stores the pools that `edit` makes of those there are now. Edits of one cluster's pools take turns. */
-  put(clusterId: string, edit: (pools: NodePool[]) => NodePool[]): Promise<NodePool[]> {
-    return this.locked(clusterId, async (manager) => {
-      const pools = edit(await readPools(manager, clusterId));
+  /** Stores the pools that `edit` makes of those there are now. */
+  async put(
+    writer: Writer,
+    summary: string,
+    edit: (pools: NodePool[], cluster: Cluster) => NodePool[],
+  ): Promise<NodePool[]> {
+    let pools: NodePool[] = [];
+    await this.record(writer, summary, async (manager, { id, simulation }) => {
+      pools = edit(await readPools(manager, id), simulation.cluster);
       await manager.upsert(
         NodePoolEntity,
-        pools.map((pool) => toRow(clusterId, pool)),
+        pools.map((pool) => toRow(id, pool)),
         ['clusterId', 'name'],
       );
-      return pools;
     });
+    return pools;
   }
 
-  async remove(clusterId: string, name: string): Promise<void> {
-    const { affected } = await this.locked(clusterId, (manager) =>
-      manager.delete(NodePoolEntity, { clusterId, name }),
-    );
-    if (!affected) throw missingPool(name);
+  remove(writer: Writer, name: string): Promise<void> {
+    return this.record(writer, `Deleted the node pool ${name}.`, async (manager, { id }) => {
+      const { affected } = await manager.delete(NodePoolEntity, { clusterId: id, name });
+      if (!affected) throw missingPool(name);
+    });
   }
 
   async settings(clusterId: string): Promise<StandbySettings> {
@@ -44,23 +54,28 @@ export class PoolStore {
     return { reserve: { cpu: row.reserveCpu, memory: row.reserveMemory }, zones: row.zones };
   }
 
-  async putSettings(clusterId: string, settings: StandbySettings): Promise<void> {
+  async putSettings(writer: Writer, settings: StandbySettings): Promise<void> {
     reserveIn(settings);
     const { reserve, zones } = settings;
-    const row = { clusterId, reserveCpu: reserve.cpu, reserveMemory: reserve.memory, zones };
-    await this.locked(clusterId, (manager) => manager.upsert(StandbySettingsEntity, row, ['clusterId']));
+    const row = { reserveCpu: reserve.cpu, reserveMemory: reserve.memory, zones };
+    await this.record(writer, 'Changed the standby settings.', (manager, { id }) =>
+      manager.upsert(StandbySettingsEntity, { clusterId: id, ...row }, ['clusterId']),
+    );
   }
 
-  private locked<Result>(id: string, work: (manager: EntityManager) => Promise<Result>): Promise<Result> {
-    return this.database.transaction(async (manager) => {
-      const cluster = await manager.findOne(ClusterEntity, {
-        select: { id: true },
-        where: { id },
-        lock: { mode: 'pessimistic_write' },
-      });
-      if (!cluster) throw new Refusal('unknown-cluster', 'The cluster has just been deleted.', {}, 'missing');
-      return work(manager);
-    });
+  /** As a write to the cluster, so that edits take turns, enter its history and reach other dashboards. */
+  private async record(
+    { name, actor }: Writer,
+    summary: string,
+    within: (manager: EntityManager, stored: StoredCluster) => Promise<unknown>,
+  ): Promise<void> {
+    await this.store.update(name, ({ simulation }) => ({
+      kind: 'changes',
+      actor,
+      summary,
+      next: simulation,
+      within,
+    }));
   }
 }
 

@@ -2,7 +2,7 @@ import { growthSchema, poolStandbySchema, standbyOf, standbySettingsSchema } fro
 import type { Growth, PoolStandby, StandbySettings } from '@berth/planning';
 import { Body, Get, Post, Put, UseInterceptors } from '@nestjs/common';
 import { z } from 'zod';
-import { Call, ClusterCall, ClusterController, ClusterStore, Reads } from '../../clusters';
+import { Call, ClusterCall, ClusterController, ClusterStore, ClusterWork, Reads } from '../../clusters';
 import { Access, Answers } from '../../http';
 import { Planner } from '../planner';
 import {
@@ -12,7 +12,6 @@ import {
   type Question,
 } from '../planning.schemas';
 import { Asker, ProgressInterceptor } from '../progress';
-import { afterDraft, timeOf } from '../tasks';
 import { PoolName } from './node-pools.controller';
 import { PoolStore } from './pool-store';
 
@@ -25,6 +24,7 @@ export class StandbyController {
     private readonly store: ClusterStore,
     private readonly pools: PoolStore,
     private readonly planner: Planner,
+    private readonly work: ClusterWork,
   ) {}
 
   @Get('standby')
@@ -37,11 +37,12 @@ export class StandbyController {
   @Reads('Give the standby counts after a draft', standbySchema)
   async standbyOfDraft(
     @Call() { name }: ClusterCall,
-    @Body({ schema: questionSchema.omit({ timeLimit: true }) }) question: Question,
+    @Body({ schema: questionSchema.omit({ timeLimit: true }) }) { steps, now }: Question,
   ): Promise<Standby> {
     const { id, simulation } = await this.store.read(name);
     const [pools, settings] = await Promise.all([this.pools.list(id), this.pools.settings(id)]);
-    return { items: standbyOf(afterDraft(simulation, question.steps, timeOf(question)), pools, settings) };
+    const drafted = steps && (await this.work.play(simulation, { steps, now })).end;
+    return { items: standbyOf(drafted ?? simulation, pools, settings) };
   }
 
   @Get('standby/settings')
@@ -54,10 +55,10 @@ export class StandbyController {
   @Access('operator')
   @Answers("Set the reserve for every node, and the cluster's zones", standbySettingsSchema)
   async putSettings(
-    @Call() { name }: ClusterCall,
+    @Call() call: ClusterCall,
     @Body({ schema: standbySettingsSchema }) settings: StandbySettings,
   ): Promise<StandbySettings> {
-    await this.pools.putSettings((await this.store.read(name)).id, settings);
+    await this.pools.putSettings(call, settings);
     return settings;
   }
 
