@@ -1,4 +1,8 @@
-import { Refusal, type Cluster } from '@berth/model';
+import { Refusal, type Cluster, type ProxmoxCluster } from '@berth/model';
+import { isUseWorthStoring, withLastKnown, withUseOf } from '@berth/proxmox';
+import { isEqual } from 'es-toolkit';
+
+// What to store when a cluster that is stored already has been read again.
 
 /** Proxmox's files have no place for a node's rack or site, so importing again keeps those entered in Berth. */
 export function reimported(stored: Cluster, imported: Cluster): Cluster {
@@ -13,4 +17,11 @@ export function reimported(stored: Cluster, imported: Cluster): Cluster {
     attributes: { ...attributes.get(node.name), ...node.attributes },
   }));
   return { ...imported, nodes };
+}
+
+/** Nothing if the read has no news that are worth a revision. */
+export function synced(stored: ProxmoxCluster, read: ProxmoxCluster): ProxmoxCluster | undefined {
+  const live = withLastKnown(read, stored);
+  const after = isUseWorthStoring(live, stored) ? live : withUseOf(live, stored);
+  return isEqual(after, stored) ? undefined : after;
 }

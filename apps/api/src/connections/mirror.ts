@@ -3,19 +3,13 @@ import { Refusal } from '@berth/model';
 import type { Survey } from '@berth/proxmox';
 import { Injectable } from '@nestjs/common';
 import { DataSource, LessThanOrEqual, type EntityManager, type FindOptionsWhere } from 'typeorm';
-import { ClusterStore, type StoredCluster } from '../clusters';
-import { WorkerPool } from '../workers/worker-pool';
+import { ClusterStore, ClusterWork, type StoredCluster } from '../clusters';
 import { ConnectionEntity } from './connection.entity';
 import { LiveReader, readingOf } from './live-reader';
-import { newsIn, withNews, type Comparison, type News } from './news';
-import type newsJob from './news.worker';
 import { Predictions } from './predictions/predictions.service';
-import { proxmoxOf, simulateNow } from './states';
 import { isBeingWritten, notBeingWritten } from './writes/write-lease';
 
 const SYNC = { kind: 'sync', actor: { name: 'Proxmox VE' } } as const;
-
-const MOST_GUESTS_INLINE = 1000;
 
 type Named = Pick<StoredCluster, 'id' | 'name'>;
 
@@ -30,7 +24,7 @@ export class Mirror {
     private readonly store: ClusterStore,
     private readonly reader: LiveReader,
     private readonly predictions: Predictions,
-    private readonly pool: WorkerPool,
+    private readonly work: ClusterWork,
   ) {}
 
   async connectionOf({ id, name }: Named): Promise<ConnectionEntity> {
@@ -61,12 +55,9 @@ export class Mirror {
     try {
       const { simulation } = await this.store.update(name, async ({ id: currentId, simulation: known }) => {
         if (currentId !== id) throw new Superseded();
-        const news = await this.compare({ known: proxmoxOf(known), read: read.cluster });
-        isNew = news !== undefined;
-        if (!news) return undefined;
-        const next = simulateNow(withNews(proxmoxOf(known), news));
-        const { quiet } = news;
-        return { ...SYNC, next, quiet, within: (manager) => this.record(manager, where, read, known, next) };
+        const { end: next } = await this.work.ask('sync', known, read.cluster);
+        isNew = next !== undefined;
+        return next && { ...SYNC, next, within: (manager) => this.record(manager, where, read, known, next) };
       });
       if (isNew) return;
       await this.dataSource.transaction((manager) =>
@@ -92,11 +83,5 @@ export class Mirror {
     });
     if (!affected) throw new Superseded();
     await this.predictions.observe(manager, where.clusterId, known, live);
-  }
-
-  private async compare(comparison: Comparison): Promise<News | undefined> {
-    const { resources, guests } = comparison.read;
-    const isQuick = resources.length + guests.length <= MOST_GUESTS_INLINE;
-    return isQuick ? newsIn(comparison) : this.pool.run<typeof newsJob>('news', comparison);
   }
 }

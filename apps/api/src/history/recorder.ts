@@ -19,13 +19,14 @@ export class Recorder {
 }
 
 async function record(commit: Commit): Promise<void> {
-  if (commit.quiet) return;
   const { manager, stored, actor, kind, summary } = commit;
   const steps = (commit.steps ?? []).map(({ changes }) => ({ changes: changes.map(maskChange) }));
   const changes = steps.flatMap((step) => step.changes);
   const moves = (commit.results ?? []).flatMap((result) => result.moves);
   const diff = kind === 'create' ? NO_DIFF : entryDiff(commit.diff);
   const touched = pathsIn(diff);
+  // Most syncs find only that usage has changed.
+  if (kind === 'sync' && !summary && touched.length === 0) return;
   await manager.query(INSERT, [
     stored.id,
     stored.revision,

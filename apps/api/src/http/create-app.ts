@@ -11,6 +11,7 @@ import { openApiDocument } from '../openapi/document';
 import { JsonLogger } from '../operations/json-logger';
 import { RequestLog } from '../operations/request-log';
 import { protectBrowsers } from './browser-safety';
+import { LargeReplies } from './large-replies';
 import { ofStatus, ProblemFilter, sendProblem } from './problem.filter';
 import { BODY_LIMITS, parseRequestBodies } from './request-bodies';
 import { serveStaticFiles } from './static-files';
@@ -23,7 +24,10 @@ export async function createApp(config: Config, database: DatabaseServer): Promi
     createAdapter(config),
     { logger: new JsonLogger(config.logLevel), abortOnError: false, bodyParser: false },
   );
-  app.useGlobalPipes(new ValidationPipe()).useGlobalFilters(new ProblemFilter());
+  app
+    .useGlobalPipes(new ValidationPipe())
+    .useGlobalInterceptors(new LargeReplies())
+    .useGlobalFilters(new ProblemFilter());
 
   protectBrowsers(app, config);
 

@@ -1,7 +1,7 @@
 export { Access, Actor, type Role } from '../access/access';
 export { Answers } from './answers';
 export { ClientGone, clientGone } from './client-gone';
-export { forwarded, streamed, type Reply } from './large-reply';
+export type { Reply } from './large-replies';
 export { Problem } from './problem';
 export { toProblem } from './problem.filter';
 export { parseRequest } from './validation.pipe';

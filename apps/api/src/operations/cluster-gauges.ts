@@ -1,4 +1,4 @@
-import { Refusal, type ClusterSummary } from '@berth/model';
+import type { ClusterSummary } from '@berth/model';
 import { Injectable } from '@nestjs/common';
 import { ClusterStore, summaryOf } from '../clusters';
 import { Metrics } from './metrics';
@@ -31,15 +31,6 @@ export class ClusterGauges {
   }
 
   private async read(): Promise<ClusterSummary[]> {
-    const summaries: ClusterSummary[] = [];
-    for (const name of await this.store.names()) {
-      try {
-        summaries.push(summaryOf(await this.store.read(name, { evenLocked: true })));
-      } catch (error) {
-        const isDeleted = error instanceof Refusal && error.kind === 'missing';
-        if (!isDeleted) throw error;
-      }
-    }
-    return summaries;
+    return (await this.store.readEach(await this.store.names())).map(summaryOf);
   }
 }

@@ -6,12 +6,13 @@ import { parseInSlices, stringifyInSlices, toJson } from './sliced-json';
 
 const many = (item, count) => Array.from({ length: count }, (_, i) => ({ i, item, name: 'née 😀 "x"' }));
 const aValue = fc
-  .tuple(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(0, 1, 250, 251, 9000))
+  .tuple(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(0, 1, 500, 501, 4000))
   .map(([item, count]) => ({
     item,
     absent: undefined,
     inner: {
       list: many(item, count),
+      few: [undefined, many(item, count)],
       record: Object.fromEntries(many(item, count).map((one) => [`k${one.i}`, one])),
     },
   }));

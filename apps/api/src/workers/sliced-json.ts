@@ -1,11 +1,22 @@
 import { setImmediate as otherWork } from 'node:timers/promises';
 import { parseChunked } from '@discoveryjs/json-ext';
-import { isPlainObject } from 'es-toolkit';
 
 // JSON of many megabytes, in slices that each hold up the event loop for a few milliseconds.
 
 const SLICE_SIZE = 256 * 1024;
-const ITEMS_PER_PIECE = 250;
+const MOST_VALUES_AT_ONCE = 5000;
+const ITEMS_PER_RUN = 500;
+
+/** Whether it holds too many values to write in one go. It stops counting there. */
+export function isLarge(value: unknown): value is object {
+  let left = MOST_VALUES_AT_ONCE;
+  const overflows = (inner: unknown): boolean =>
+    --left < 0 ||
+    (typeof inner === 'object' &&
+      inner !== null &&
+      (Array.isArray(inner) ? inner : Object.values(inner)).some(overflows));
+  return overflows(value);
+}
 
 export async function* stringifyInSlices(value: object): AsyncGenerator<string> {
   let slice = '';
@@ -21,32 +32,28 @@ export async function* stringifyInSlices(value: object): AsyncGenerator<string> 
 
 /** A cluster is a few long lists of small items. Native `stringify` on runs of those beats any streaming writer. */
 function* piecesOf(value: unknown): Generator<string, void> {
-  if (Array.isArray(value)) return yield* inRuns<unknown>('[]', value, (run) => run);
-  if (!isPlainObject(value)) return yield* [JSON.stringify(value)];
-  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
-  if (keys.length > ITEMS_PER_PIECE)
-    return yield* inRuns('{}', keys, (run) =>
-      Object.fromEntries(run.map((key) => [key, value[key] as unknown])),
-    );
-  yield '{';
-  for (const [index, key] of keys.entries()) {
-    yield `${index > 0 ? ',' : ''}${JSON.stringify(key)}:`;
-    yield* piecesOf(value[key]);
-  }
-  yield '}';
-}
+  if (!isLarge(value)) return yield* [JSON.stringify(value) ?? 'null'];
+  const isList = Array.isArray(value);
+  const fields = value as Record<string, unknown>;
+  const members: unknown[] = isList ? value : Object.keys(value).filter((key) => fields[key] !== undefined);
+  const step = members.length > ITEMS_PER_RUN ? ITEMS_PER_RUN : 1;
 
-function* inRuns<Item>(
-  brackets: string,
-  items: Item[],
-  gather: (run: Item[]) => object,
-): Generator<string, void> {
-  yield brackets[0]!;
-  for (let start = 0; start < items.length; start += ITEMS_PER_PIECE) {
-    const run = gather(items.slice(start, start + ITEMS_PER_PIECE));
-    yield (start > 0 ? ',' : '') + JSON.stringify(run).slice(1, -1);
+  yield isList ? '[' : '{';
+  for (let start = 0; start < members.length; start += step) {
+    if (start > 0) yield ',';
+    const run = members.slice(start, start + step);
+    const keys = run as string[];
+    if (step > 1) {
+      yield JSON.stringify(isList ? run : Object.fromEntries(keys.map((key) => [key, fields[key]]))).slice(
+        1,
+        -1,
+      );
+    } else {
+      if (!isList) yield `${JSON.stringify(keys[0])}:`;
+      yield* piecesOf(isList ? run[0] : fields[keys[0]!]);
+    }
   }
-  yield brackets[1]!;
+  yield isList ? ']' : '}';
 }
 
 /** JSON text of a value of this type. Bytes cross between threads far quicker than objects do. */

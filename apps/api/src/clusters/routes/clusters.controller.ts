@@ -7,7 +7,6 @@ import {
   exampleSchema,
   importedClusterSchema,
   newClusterSchema,
-  Refusal,
   type ClusterState,
   type ClusterSummary,
   type Example,
@@ -17,7 +16,7 @@ import {
 import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
-import { Access, Answers, streamed, type Reply } from '../../http';
+import { Access, Answers } from '../../http';
 import { exampleFiles, listExamples } from '../examples';
 import { ClusterStore } from '../storage/cluster-store';
 import { stateOf, summaryOf } from '../views';
@@ -46,12 +45,7 @@ export class ClustersController {
   @Reads('List the clusters', pageSchema(clusterSummarySchema))
   async list(@Query({ schema: pageQuerySchema }) query: PageQuery): Promise<Page<ClusterSummary>> {
     const { items: names, total } = pageOf(await this.store.names(), query, (name) => [name]);
-    const items: ClusterSummary[] = [];
-    for (const name of names) {
-      const stored = await this.store.read(name, { evenLocked: true }).catch(unlessDeletedMeanwhile);
-      if (stored) items.push(summaryOf(stored));
-    }
-    return { items, total };
+    return { items: (await this.store.readEach(names)).map(summaryOf), total };
   }
 
   @Post('clusters')
@@ -80,8 +74,8 @@ export class ClustersController {
   @Get('clusters/:name/state')
   @Reads('Read a whole cluster, with its placement, loads and troubles', clusterStateSchema)
   @NameParam()
-  async state(@Call() call: ClusterCall): Promise<Reply<ClusterState>> {
-    return streamed(stateOf(await this.desk.read(call)));
+  async state(@Call() call: ClusterCall): Promise<ClusterState> {
+    return stateOf(await this.desk.read(call));
   }
 
   @Delete('clusters/:name')
@@ -102,9 +96,4 @@ export class ClustersController {
     if (manager) return { end: simulate(emptyCluster(manager), new Date()), findings: [] };
     return this.work.import(files ?? (await exampleFiles(example ?? '')));
   }
-}
-
-function unlessDeletedMeanwhile(error: unknown): undefined {
-  if (error instanceof Refusal && error.kind === 'missing') return undefined;
-  throw error;
 }

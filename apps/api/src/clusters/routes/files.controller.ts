@@ -11,7 +11,7 @@ import {
 } from '@berth/model';
 import { Body, Get, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { streamed, type Reply } from '../../http';
+import type { Reply } from '../../http';
 import { requireRevision, requireStandalone } from '../cluster-writes';
 import { ClusterStore } from '../storage/cluster-store';
 import type { Revision, StoredCluster } from '../storage/stored-cluster';
@@ -34,7 +34,7 @@ export class FilesController {
   async reimport(
     @Call() call: ClusterCall,
     @Body({ schema: reimportRequestSchema }) body: ReimportRequest,
-  ): Promise<Reply<Reimport>> {
+  ): Promise<Reimport> {
     const isDry = call.takeDryRun();
     let outcome!: Omit<Reimport, 'revision'>;
     const decide = async (current: StoredCluster): Promise<Revision | undefined> => {
@@ -48,7 +48,7 @@ export class FilesController {
     };
     const stored = await this.store.update(call.name, decide, { evenLocked: true });
     call.tag(stored);
-    return streamed({ revision: stored.revision, ...outcome });
+    return { revision: stored.revision, ...outcome };
   }
 
   @Get('export')

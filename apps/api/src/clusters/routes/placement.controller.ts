@@ -12,7 +12,6 @@ import {
 } from '@berth/model';
 import { Body, Get, Param, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { streamed, type Reply } from '../../http';
 import { ClusterWork } from '../work/cluster-work';
 import { Call, ClusterCall, ClusterController, Reads, Writes } from './cluster-call';
 import { ClusterDesk, requireItem } from './cluster-desk';
@@ -31,8 +30,8 @@ export class PlacementController {
 
   @Get('placement')
   @Reads('Say where each resource is', placementSchema)
-  async placement(@Call() call: ClusterCall): Promise<Reply<Placement>> {
-    return streamed((await this.desk.read(call)).simulation.placement());
+  async placement(@Call() call: ClusterCall): Promise<Placement> {
+    return (await this.desk.read(call)).simulation.placement();
   }
 
   @Get('scores')
@@ -40,7 +39,7 @@ export class PlacementController {
   async matrix(
     @Call() call: ClusterCall,
     @Query({ schema: resourceQuerySchema }) query: ResourceQuery,
-  ): Promise<Reply<Page<Explanation>>> {
+  ): Promise<Page<Explanation>> {
     const { simulation } = await this.desk.read(call);
     const placement = simulation.placement();
     const all: Resource[] = simulation.cluster.resources;
@@ -51,7 +50,7 @@ export class PlacementController {
     );
     const resources = items.map(({ id }) => id);
     const { explanations } = await this.work.ask('explain', simulation, { resources });
-    return streamed({ items: resources.map((id) => explanations[id]!), total });
+    return { items: resources.map((id) => explanations[id]!), total };
   }
 
   @Get('resources/:id/scores')

@@ -63,6 +63,19 @@ export class ClusterStore {
     return usable(await this.loadOnce(name), options);
   }
 
+  /** For an overview: locked clusters too, and none that has been deleted since it was named. */
+  async readEach(names: readonly string[]): Promise<StoredCluster[]> {
+    const found: StoredCluster[] = [];
+    for (const name of names) {
+      try {
+        found.push(await this.read(name, { evenLocked: true }));
+      } catch (error) {
+        if (!(error instanceof Refusal && error.kind === 'missing')) throw error;
+      }
+    }
+    return found;
+  }
+
   async create(name: string, first: Omit<Revision, 'kind'>): Promise<StoredCluster> {
     try {
       return await this.inTurn(name, async () => {
@@ -169,12 +182,12 @@ export class ClusterStore {
     return stored;
   }
 
-  /** A commit that reports an error may still have gone through. */
+  /** A commit that reports an error may still have gone through. One that was refused has not. */
   private async orForget(name: string, committing: Promise<StoredCluster>): Promise<StoredCluster> {
     try {
       return await committing;
     } catch (error) {
-      this.cache.forget(name);
+      if (!(error instanceof Refusal)) this.cache.forget(name);
       throw error;
     }
   }

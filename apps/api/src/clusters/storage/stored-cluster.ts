@@ -26,8 +26,6 @@ export interface Revision {
   steps?: Step[];
   results?: StepResult[];
   summary?: string;
-  /** Not worth a history entry. */
-  quiet?: boolean;
   connected?: boolean;
   /** More to write in the same transaction. */
   within?: (manager: EntityManager, stored: StoredCluster) => Promise<unknown>;

@@ -15,6 +15,6 @@ interface Order {
 export default workerTask(({ shipment, job, request, heading }: Order): Json<unknown> => {
   const start = receive(shipment, new Date());
   const answer = jobNamed(job).run(start, request);
-  const delivery = 'end' in answer ? deliveryOf(start.cluster, answer.end, keep(answer.end)) : undefined;
-  return toJson({ ...heading, ...answer, end: delivery });
+  const end = 'end' in answer ? answer.end : undefined;
+  return toJson({ ...heading, ...answer, end: end && deliveryOf(start.cluster, end, keep(end)) });
 });

@@ -2,7 +2,7 @@ import { simulate, type Simulation } from '@berth/engine';
 import type { Files } from '@berth/formats';
 import { emptyCluster, type Cluster, type PreviewRequest } from '@berth/model';
 import { Injectable } from '@nestjs/common';
-import { forwarded, type Reply } from '../../http';
+import type { Reply } from '../../http';
 import { parseInSlices, type Json } from '../../workers/sliced-json';
 import { WorkerPool } from '../../workers/worker-pool';
 import type clusterJob from './cluster-job.worker';
@@ -35,7 +35,7 @@ export class ClusterWork {
   ): Promise<Reply<Heading & AnswerOf<Name>>> {
     const { effort, run } = jobNamed(job);
     if (!needsWorker(effort(start.cluster, request))) return { ...heading!, ...run(start, request) };
-    return forwarded(await this.send(job, start.cluster, request, heading));
+    return this.send(job, start.cluster, request, heading);
   }
 
   /** A preview with the state that it ends in. */

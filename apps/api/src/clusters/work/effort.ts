@@ -5,6 +5,7 @@ import { sumBy } from 'es-toolkit';
 const MOST_EFFORT_INLINE = 200_000;
 const PER_VERDICT = 10;
 const PER_EXPORTED_ITEM = 20;
+const PER_COMPARED_ITEM = 100;
 const PER_IMPORTED_CHARACTER = 0.4;
 const MOST_VALUES_IN_AN_ANSWER = 5_000_000;
 
@@ -57,6 +58,10 @@ export function effortToExport(cluster: Cluster): number {
   return countItems(cluster) * PER_EXPORTED_ITEM;
 }
 
+export function effortToCompare(cluster: Cluster): number {
+  return countItems(cluster) * PER_COMPARED_ITEM;
+}
+
 export function effortToImport(characters: number): number {
   return characters * PER_IMPORTED_CHARACTER;
 }
@@ -66,6 +71,3 @@ function countItems(cluster: Cluster): number {
   const { nodes, resources, rules } = cluster;
   return 10 * nodes.length + resources.length + rules.length + itemsOf(cluster, 'guests').length;
 }
-
-export const isHeavy = (cluster: Cluster, { steps }: { steps: Step[] }): boolean =>
-  needsWorker(effortToPlay(cluster, steps));

@@ -8,13 +8,15 @@ import {
   type ExportRequest,
   type Finding,
   type PreviewRequest,
+  type ProxmoxCluster,
   type Results,
   type Step,
 } from '@berth/model';
 import { omit, sumBy } from 'es-toolkit';
 import { describeMigration } from '../groups-migration';
-import { reimported } from '../reimport';
+import { reimported, synced } from '../refresh';
 import {
+  effortToCompare,
   effortToCompile,
   effortToDetail,
   effortToExport,
@@ -115,6 +117,14 @@ export const JOBS = {
     run(start, files): Imported {
       const { cluster, findings } = importFiles(files);
       return { findings, end: simulate(reimported(start.cluster, cluster), new Date()) };
+    },
+  }),
+
+  sync: job({
+    effort: (_, read: ProxmoxCluster) => effortToCompare(read),
+    run(start, read): { end?: Simulation } {
+      const after = synced(start.cluster as ProxmoxCluster, read);
+      return after ? { end: simulate(after, new Date()) } : {};
     },
   }),
 

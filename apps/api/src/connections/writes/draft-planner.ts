@@ -3,7 +3,7 @@ import { Refusal, type Step } from '@berth/model';
 import type { Plan } from '@berth/proxmox';
 import { Injectable } from '@nestjs/common';
 import { sumBy } from 'es-toolkit';
-import { isHeavy } from '../../clusters/work/effort';
+import { effortToPlay, needsWorker } from '../../clusters/work/effort';
 import { WorkerPool } from '../../workers/worker-pool';
 import { proxmoxOf } from '../states';
 import { planDraft } from './draft-plan';
@@ -25,7 +25,7 @@ export class DraftPlanner {
     if (count > MOST_CHANGES) {
       throw new Refusal('past-limit', `At most ${MOST_CHANGES} changes go to a live cluster at a time.`);
     }
-    const isQuick = count <= MOST_CHANGES_INLINE && !isHeavy(cluster, { steps });
+    const isQuick = count <= MOST_CHANGES_INLINE && !needsWorker(effortToPlay(cluster, steps));
     return isQuick
       ? planDraft(start, steps)
       : this.pool.run<typeof planJob>('draft-plan', { cluster, steps });

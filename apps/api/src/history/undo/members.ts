@@ -1,7 +1,7 @@
 import { listOf, type Change, type ChangeOf } from '@berth/model';
 import { difference, intersection, isEqual } from 'es-toolkit';
 import type { Membership } from '../history.schemas';
-import { membersByParent } from '../memberships';
+import { memberIds } from '../memberships';
 import type { UndoContext } from './undo-context';
 
 const join = (resource: string, parent: string | null): ChangeOf<'set-resource'> => ({
@@ -16,7 +16,7 @@ export class Members {
   private readonly parents: Map<string, string>;
 
   constructor(private readonly undo: UndoContext) {
-    this.lists = membersByParent(undo.cluster);
+    this.lists = memberIds(undo.cluster);
     this.parents = new Map([...this.lists].flatMap(([parent, ids]) => ids.map((id) => [id, parent])));
   }
 

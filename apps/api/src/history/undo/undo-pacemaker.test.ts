@@ -7,7 +7,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { undo, write, writeIfAllowed } from '../../../test/support/undo';
 import { packagePath } from '../../package-path';
-import { membersByParent } from '../memberships';
+import { memberIds } from '../memberships';
 
 const agent = { class: 'systemd', type: 'worker' };
 const add = (id, more = {}) => ({ op: 'add-resource', resource: { id, kind: 'primitive', agent, ...more } });
@@ -33,7 +33,7 @@ function settingsOf(cluster) {
   const items = [cluster.nodes, cluster.resources, cluster.rules].map((list) =>
     keyBy(list.map(clean), keyOf),
   );
-  return [clean(cluster.options), ...items, membersByParent(cluster)];
+  return [clean(cluster.options), ...items, memberIds(cluster)];
 }
 
 const resource = fc.constantFrom(...cluster.resources.map(keyOf), 'new', 'new-group');
@@ -83,6 +83,6 @@ test('a member that joined a new group later outlives the undo of that group', (
 test('a deleted member comes back in its place, and the note names the parameters to set again', () => {
   const { entry, after } = write(cluster, remove('web-address'));
   const undone = undo(entry, after);
-  expect(membersByParent(undone.cluster).get('web')).toEqual(['web-address', 'nginx', 'cache']);
+  expect(memberIds(undone.cluster).get('web')).toEqual(['web-address', 'nginx', 'cache']);
   expect(undone.notes).toEqual([expect.stringContaining('Set ip of web-address again')]);
 });
