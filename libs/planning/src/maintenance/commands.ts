@@ -1,4 +1,4 @@
-import type { Change, Cluster } from '@berth/model';
+import { isPromotable, type Change, type Cluster, type PacemakerCluster } from '@berth/model';
 
 const PLAIN_WORD = /^[\w.:@%+=,/-]+$/;
 
@@ -17,9 +17,19 @@ export function maintenanceCommands({ manager }: Cluster, node: string): { enter
 }
 
 /** The command for a manual move. Other changes are made in Berth, or in the manager's own editor. */
-export function moveCommand({ manager }: Cluster, change: Change): string | undefined {
+export function moveCommand(cluster: Cluster, change: Change): string | undefined {
   if (change.op !== 'move-resource') return undefined;
   const [resource, node] = [shellWord(change.resource), shellWord(change.node)];
-  if (manager === 'pacemaker') return `crm_resource --resource=${resource} --move --node=${node}`;
+  if (cluster.manager === 'pacemaker') {
+    const clone = promotableAround(cluster, change.resource);
+    const what = clone ? `${shellWord(clone)} --promoted` : resource;
+    return `crm_resource --resource=${what} --move --node=${node}`;
+  }
   return `ha-manager ${change.resource.startsWith('ct:') ? 'relocate' : 'migrate'} ${resource} ${node}`;
+}
+
+/** The promotable clone that a resource is, or is inside. To move that means to move its promoted role. */
+function promotableAround(cluster: PacemakerCluster, id: string | undefined): string | undefined {
+  const resource = cluster.resources.find((other) => other.id === id);
+  return resource && (isPromotable(resource) ? id : promotableAround(cluster, resource.parent));
 }

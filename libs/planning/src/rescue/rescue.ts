@@ -87,36 +87,45 @@ function rescueScope(start: Simulation, scope: Scope, context: SolverContext): S
     cluster.manager === 'pacemaker'
       ? new PlacementTrial(cluster, scope, withShare(context, 1 / 2))
       : undefined;
-  const byMoves = fewestMoves(
-    start,
-    scope,
-    withShare(context, 2 / 3),
-    () => trial?.result() === 'infeasible',
-  );
+  const isFutile = (): boolean => trial?.result() === 'infeasible';
+  const byMoves = fewestMoves(start, scope, withShare(context, 2 / 3), isFutile);
   if (byMoves.plan) return byMoves;
 
+  const byEdits =
+    whereRulesClash(start, scope, context) ??
+    (trial ? editPacemaker(start, scope, trial, context) : editProxmox(start, scope, context));
+  return { ...byEdits, proven: byEdits.proven && (byMoves.proven || !!byEdits.contradiction) };
+}
+
+/** Nothing unless the solver proves that no placement meets the rules. */
+function whereRulesClash(start: Simulation, scope: Scope, context: SolverContext): ScopeResult | undefined {
   const problem = scope.problem(start);
-  if (assign(problem, context) === 'infeasible') {
-    // The manager puts up with a rule that is broken already, so loosening may still end the trouble.
-    const [placement, troubled] = [start.placement(), scope.troubled(start)];
-    const broken = breaches(problem, (id) => (troubled.includes(id) ? undefined : placement[id]?.nodes[0]));
-    const despite =
-      broken.length > 0 ? new Loosening(start, scope, withShare(context, 1 / 2)).smallest() : undefined;
-    if (despite?.plan) return { plan: despite.plan, proven: byMoves.proven && despite.proven };
-    return { plan: undefined, proven: true, contradiction: findContradiction(problem, context) };
-  }
+  if (assign(problem, context) !== 'infeasible') return undefined;
+  // The manager puts up with a rule that is broken already, so loosening may still end the trouble.
+  const [placement, troubled] = [start.placement(), scope.troubled(start)];
+  const broken = breaches(problem, (id) => (troubled.includes(id) ? undefined : placement[id]?.nodes[0]));
+  const despite =
+    broken.length > 0 ? new Loosening(start, scope, withShare(context, 1 / 2)).smallest() : undefined;
+  return despite?.plan
+    ? despite
+    : { plan: undefined, proven: true, contradiction: findContradiction(problem, context) };
+}
 
-  if (trial) {
-    const goal = trial.result();
-    if (goal === 'infeasible') return { plan: undefined, proven: true, contradiction: trial.contradiction() };
-    if (goal === 'timed-out') return { plan: undefined, proven: false };
-    const { plan, proven } = reweigh(start, scope, goal, context);
-    return { plan, proven: byMoves.proven && proven };
-  }
-
+function editProxmox(start: Simulation, scope: Scope, context: SolverContext): ScopeResult {
   const loosened = new Loosening(start, scope, withShare(context, 2 / 3)).smallest();
   const plan = loosened.plan ?? breakDeadlock(start, scope, context);
-  return { plan, proven: byMoves.proven && loosened.proven && !context.budget.isSpent };
+  return { plan, proven: loosened.proven && !context.budget.isSpent };
+}
+
+function editPacemaker(
+  start: Simulation,
+  scope: Scope,
+  trial: PlacementTrial,
+  context: SolverContext,
+): ScopeResult {
+  const goal = trial.result();
+  if (goal === 'infeasible') return { plan: undefined, proven: true, contradiction: trial.contradiction() };
+  return goal === 'timed-out' ? { plan: undefined, proven: false } : reweigh(start, scope, goal, context);
 }
 
 function describeSuccess(plan: Instruction[]): Pick<Rescue, 'outcome' | 'message'> {
