@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ClusterStore, ClusterWork, ClusterWrites } from '../src/clusters';
 import { exampleFiles, listExamples } from '../src/clusters/examples';
+import { ClusterReader } from '../src/clusters/storage/cluster-reader';
 import { ClusterRows } from '../src/clusters/storage/cluster-rows';
 import { ItemSets } from '../src/clusters/storage/item-sets';
 import { DatabaseServer } from '../src/database/database-server';
@@ -17,11 +18,17 @@ beforeAll(async () => (berth = await openInProcess()));
 afterAll(() => berth.close());
 
 /** A store with nothing cached, as after a restart. */
-const freshStore = () =>
-  new ClusterStore(
-    berth.dataSource,
-    ...[DatabaseServer, ClusterRows, ItemSets, ClusterWork].map((part) => berth.app.get(part)),
+function freshStore() {
+  const [server, rows, sets, work] = [DatabaseServer, ClusterRows, ItemSets, ClusterWork].map((part) =>
+    berth.app.get(part),
   );
+  return new ClusterStore(
+    berth.dataSource,
+    new ClusterReader(berth.dataSource, server, rows, work),
+    rows,
+    sets,
+  );
+}
 const reload = async (name) => (await freshStore().read(name)).simulation.cluster;
 const write = (name, step) =>
   new ClusterWrites(freshStore(), berth.app.get(ClusterWork)).apply(name, {

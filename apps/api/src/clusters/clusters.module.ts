@@ -12,6 +12,7 @@ import { PcsController } from './routes/pcs.controller';
 import { PlacementController } from './routes/placement.controller';
 import { ResourcesController } from './routes/resources.controller';
 import { RulesController } from './routes/rules.controller';
+import { ClusterReader } from './storage/cluster-reader';
 import { ClusterRows } from './storage/cluster-rows';
 import { ClusterStore } from './storage/cluster-store';
 import { ClusterEntity } from './storage/cluster.entity';
@@ -35,7 +36,7 @@ const SERVICES = [ClusterStore, ClusterWrites, ClusterWork, ClusterDesk];
     FilesController,
     PcsController,
   ],
-  providers: [ClusterRows, ItemSets, ...SERVICES],
+  providers: [ClusterReader, ClusterRows, ItemSets, ...SERVICES],
   exports: SERVICES,
 })
 export class ClustersModule {}

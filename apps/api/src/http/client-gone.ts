@@ -1,4 +1,4 @@
-import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
+import type { ExecutionContext } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 
 /** Fires when the client hangs up before it has the whole answer. */
@@ -9,7 +9,3 @@ export function clientGone(context: ExecutionContext): AbortSignal {
   response.once('close', () => response.writableFinished || controller.abort());
   return controller.signal;
 }
-
-export const ClientGone = createParamDecorator((_: unknown, context: ExecutionContext) =>
-  clientGone(context),
-);

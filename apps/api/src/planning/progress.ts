@@ -10,8 +10,7 @@ import {
 } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { of, type Observable } from 'rxjs';
-import { toProblem } from '../http';
-import { clientGone } from '../http/client-gone';
+import { clientGone, toProblem } from '../http';
 
 const NDJSON = 'application/x-ndjson';
 

@@ -1,24 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import {
-  alreadyExists,
-  clusterNameSchema,
-  compareText,
-  diffClusters,
-  emptyCluster,
-  Refusal,
-} from '@berth/model';
+import { alreadyExists, compareText, diffClusters, emptyCluster, Refusal } from '@berth/model';
 import { Injectable } from '@nestjs/common';
 import { Mutex } from 'es-toolkit';
 import { DataSource, QueryFailedError, type EntityManager } from 'typeorm';
-import { DatabaseServer } from '../../database/database-server';
-import { ClusterWork } from '../work/cluster-work';
-import { ClusterCache } from './cluster-cache';
+import { ClusterReader } from './cluster-reader';
 import { ClusterRows } from './cluster-rows';
 import { ClusterEntity } from './cluster.entity';
+import { head, isAt, requirePossibleName, type Head } from './head';
 import { ItemSets } from './item-sets';
 import type { Commit, Revision, StoredCluster, Transition } from './stored-cluster';
-
-type Head = Pick<StoredCluster, 'id' | 'revision' | 'connected'>;
 
 /** Gives the next revision, or nothing to leave the cluster as it is. It may be asked twice, and must not use the database. */
 export type Decide = (current: StoredCluster) => Revision | undefined | Promise<Revision | undefined>;
@@ -30,17 +20,14 @@ export interface ReadOptions {
 
 @Injectable()
 export class ClusterStore {
-  private readonly cache = new ClusterCache();
   private readonly turns = new Map<string, Mutex>();
-  private readonly loading = new Map<string, Promise<StoredCluster>>();
   private readonly listeners: ((commit: Commit) => Promise<unknown>)[] = [];
 
   constructor(
     private readonly dataSource: DataSource,
-    private readonly server: DatabaseServer,
+    private readonly reader: ClusterReader,
     private readonly rows: ClusterRows,
     private readonly sets: ItemSets,
-    private readonly work: ClusterWork,
   ) {}
 
   /** The listener runs inside each write's transaction. */
@@ -54,13 +41,7 @@ export class ClusterStore {
   }
 
   async read(name: string, options: ReadOptions = {}): Promise<StoredCluster> {
-    if (!clusterNameSchema.safeParse(name).success) throw missing(name);
-    const cached = this.cache.get(name);
-    // Only this process can write to an embedded database, so there the cache needs no check.
-    const isFresh =
-      cached && (this.server.embedded || isAt(cached, await head(this.dataSource.manager, name)));
-    if (isFresh && cached.simulation.holdsAt(new Date())) return usable(cached, options);
-    return usable(await this.loadOnce(name), options);
+    return usable(await this.reader.read(name), options);
   }
 
   /** For an overview: locked clusters too, and none that has been deleted since it was named. */
@@ -80,7 +61,7 @@ export class ClusterStore {
     try {
       return await this.inTurn(name, async () => {
         const revision = withDiff({ ...first, kind: 'create' });
-        return this.cache.put(
+        return this.reader.cache.put(
           await this.sets.transaction(revision, 1, (manager, filled) =>
             this.commit(manager, name, revision, undefined, filled),
           ),
@@ -106,17 +87,17 @@ export class ClusterStore {
       const committing = this.sets.transaction(revision, seen.revision + 1, async (manager, filled) => {
         if (isAt(seen, await head(manager, name, 'FOR UPDATE')))
           return this.commit(manager, name, revision, seen, filled);
-        const current = usable(await this.load(manager, name), options);
+        const current = usable(await this.reader.load(manager, name), options);
         const another = await decide(current);
         return another ? this.commit(manager, name, withDiff(another, current), current) : current;
       });
-      return this.cache.put(await this.orForget(name, committing));
+      return this.reader.cache.put(await this.orForget(name, committing));
     });
   }
 
   /** `check` sees the cluster under the row lock, and can refuse by throwing. */
   async remove(name: string, check?: (current: Head) => void): Promise<void> {
-    if (!clusterNameSchema.safeParse(name).success) throw missing(name);
+    requirePossibleName(name);
     await this.inTurn(name, () =>
       this.dataSource
         .transaction(async (manager) => {
@@ -124,39 +105,8 @@ export class ClusterStore {
           check?.(current);
           await manager.delete(ClusterEntity, { id: current.id });
         })
-        .finally(() => this.cache.forget(name)),
+        .finally(() => this.reader.cache.forget(name)),
     );
-  }
-
-  /** The embedded database has one connection, which a transaction would keep from all other requests. */
-  private loadOnce(name: string): Promise<StoredCluster> {
-    if (!this.server.embedded)
-      return this.dataSource.transaction('REPEATABLE READ', (manager) => this.load(manager, name));
-    const loading =
-      this.loading.get(name) ??
-      this.load(this.dataSource.manager, name).finally(() => this.loading.delete(name));
-    this.loading.set(name, loading);
-    return loading;
-  }
-
-  private async load(manager: EntityManager, name: string): Promise<StoredCluster> {
-    for (;;) {
-      const row = await manager.findOneBy(ClusterEntity, { name });
-      if (!row) throw missing(name);
-      const cached = this.cache.get(name);
-      const isKnown = cached !== undefined && isAt(cached, row);
-      if (!isKnown) this.cache.forget(name);
-      const stored = isKnown ? await this.upToDate(cached) : await this.rows.load(manager, row);
-      // Outside a transaction, a write may have come between two of the statements.
-      if (stored && isAt(stored, await head(manager, name))) return this.cache.put(stored);
-    }
-  }
-
-  /** Date rules and timeouts change where a cluster stands without any write. */
-  private async upToDate(stored: StoredCluster): Promise<StoredCluster> {
-    const { simulation } = stored;
-    if (simulation.holdsAt(new Date())) return stored;
-    return { ...stored, simulation: await this.work.compile(simulation.cluster) };
   }
 
   private async commit(
@@ -187,7 +137,7 @@ export class ClusterStore {
     try {
       return await committing;
     } catch (error) {
-      if (!(error instanceof Refusal)) this.cache.forget(name);
+      if (!(error instanceof Refusal)) this.reader.cache.forget(name);
       throw error;
     }
   }
@@ -212,22 +162,7 @@ function withDiff(revision: Revision, current?: StoredCluster): Transition {
   return { ...revision, before, after, diff: revision.diff ?? diffClusters(before, after) };
 }
 
-async function head(manager: EntityManager, name: string, lock: 'FOR UPDATE' | '' = ''): Promise<Head> {
-  const [row] = await manager.query<Head[]>(
-    `SELECT id, revision, connected FROM clusters WHERE name = $1 ${lock}`,
-    [name],
-  );
-  if (!row) throw missing(name);
-  return row;
-}
-
-const isAt = (a: Head, b: Head): boolean => a.id === b.id && a.revision === b.revision;
-
 function usable(stored: StoredCluster, { evenLocked }: ReadOptions): StoredCluster {
   if (stored.locked && !evenLocked) throw stored.locked;
   return stored;
-}
-
-function missing(name: string): Refusal {
-  return new Refusal('unknown-cluster', `There is no cluster "${name}".`, {}, 'missing');
 }

@@ -46,9 +46,13 @@ export class ItemSets implements OnApplicationBootstrap {
       await this.add(manager, id, null);
       for (const name of COLLECTIONS)
         await new ItemTable(manager, id, name).put(itemsOf(after, name), revision);
-      return await this.dataSource.transaction((transaction) => commit(transaction, id));
-    } finally {
+      const result = await this.dataSource.transaction((transaction) => commit(transaction, id));
+      // Not awaited, so that nothing comes between the commit and the cache.
+      void this.discardUnused({ id });
+      return result;
+    } catch (error) {
       await this.discardUnused({ id });
+      throw error;
     }
   }
 
