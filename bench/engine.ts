@@ -1,5 +1,6 @@
 import { simulate } from '@berth/engine';
 import { exportFiles, importFiles } from '@berth/formats';
+import { advise, Budget, rescue, Solver, sweep } from '@berth/planning';
 import { measure, type Timings } from './measure';
 import type { Subject } from './subject';
 
@@ -13,9 +14,16 @@ export async function timeSteps(subject: Subject): Promise<Timings> {
   };
 }
 
+export function timeSweep(subject: Subject, failures: number): Promise<number> {
+  const start = simulate(subject.cluster, now);
+  return measure(() => sweep(start, { failures }, { now, budget: new Budget() }));
+}
+
 export async function timeEngine(subject: Subject): Promise<Timings> {
   const { files, cluster } = subject;
   const start = simulate(cluster, now);
+  const context = { now, budget: new Budget(), solver: await Solver.load() };
+  let trapped = start;
   return {
     ...(await timeSteps(subject)),
     'Scores of a resource': await measure((run) => start.explain([subject.resource(run)])),
@@ -23,5 +31,11 @@ export async function timeEngine(subject: Subject): Promise<Timings> {
     Compile: await measure(() => simulate(cluster, now).standing()),
     Import: await measure(() => importFiles(files)),
     Export: await measure(() => exportFiles(cluster)),
+    'All single failures': await timeSweep(subject, 1),
+    'A rescue of three moves': await measure(
+      (run) => rescue(trapped, [subject.failure(run)], context),
+      (run) => (trapped = start.step(subject.traps(run), { now }).next),
+    ),
+    Advice: await measure(() => advise(start, context)),
   };
 }

@@ -2,11 +2,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { timeEngine, timeSteps } from './engine';
+import { timeEngine, timeSteps, timeSweep } from './engine';
 import { previewsPerSecond, timeHttp } from './http';
 import { printLimits } from './limits';
 import type { Timings } from './measure';
-import { timeCommand, timePeer } from './processes';
+import { timeCheck, timePeer, timePreview } from './processes';
 import { printRatios } from './ratios';
 import { Server } from './server';
 import { Subject } from './subject';
@@ -67,7 +67,7 @@ const PARTS: Record<string, () => Promise<void>> = {
       proxmoxEngine: await timeSteps(proxmox),
       proxmoxHttp: await withServer((server) => timeHttp(server, proxmox)),
       pacemakerHttp: await withServer((server) => timeHttp(server, pacemaker)),
-      pacemakerCommand: await timeCommand(scratch, pacemaker),
+      pacemakerCommand: await timePreview(scratch, pacemaker),
     });
   },
 
@@ -80,13 +80,14 @@ const PARTS: Record<string, () => Promise<void>> = {
       for (const [nodes, resources] of SIZES.slice(1)) {
         times.push(...Object.values(await timeSteps(subject(kind, nodes, resources, shape))));
       }
+      if (kind !== 'pacemaker') times.push(await timeSweep(subject(kind, 32, 3000, shape), 2));
       rows.push([`${kind}, ${shape}`, ...times.map(figure)]);
     }
     const head = ['32 x 3,000', '64 x 10,000'].flatMap((size) => [
       `${size}: a node fails`,
       'a rule is added',
     ]);
-    printTable('Other shapes in the engine, in ms', ['', ...head], rows);
+    printTable('Other shapes in the engine, in ms', ['', ...head, '32 x 3,000: all pairs'], rows);
   },
 
   async http() {
@@ -97,7 +98,10 @@ const PARTS: Record<string, () => Promise<void>> = {
   },
 
   command: () =>
-    bySize('The command', async (item) => ({ '`berth preview`': await timeCommand(scratch, item) })),
+    bySize('The command', async (item) => ({
+      '`berth preview`': await timePreview(scratch, item),
+      '`berth check --survive 1`': await timeCheck(scratch, item),
+    })),
 
   limits: () => printLimits(withServer, Number(options.seed)),
 

@@ -11,14 +11,26 @@ function writeFiles(scratch: string, files: Record<string, string>): string {
   return folder;
 }
 
-/** The whole `berth preview` process. Exit code 1 is a finding about the cluster, and not a failure. */
-export function timeCommand(scratch: string, subject: Subject): Promise<number> {
+/** A whole `berth` process. Exit code 1 is a finding about the cluster, and not a failure. */
+function timeCommand(
+  scratch: string,
+  subject: Subject,
+  argumentsOf: (run: number) => string[],
+): Promise<number> {
   const folder = writeFiles(scratch, subject.files);
   return measure((run) => {
-    const args = ['dist/berth.js', 'preview', folder, '--fail', subject.node(run)];
+    const args = ['dist/berth.js', ...argumentsOf(run), folder];
     const { status, stderr } = spawnSync(process.execPath, args, { stdio: ['ignore', 'ignore', 'pipe'] });
-    if (status !== 0 && status !== 1) throw new Error(`berth preview failed: ${stderr.toString()}`);
+    if (status !== 0 && status !== 1) throw new Error(`${args.join(' ')} failed: ${stderr.toString()}`);
   });
+}
+
+export function timePreview(scratch: string, subject: Subject): Promise<number> {
+  return timeCommand(scratch, subject, (run) => ['preview', '--fail', subject.node(run)]);
+}
+
+export function timeCheck(scratch: string, subject: Subject): Promise<number> {
+  return timeCommand(scratch, subject, () => ['check', '--survive', '1']);
 }
 
 /** The whole `crm_simulate` process, with one node down. */

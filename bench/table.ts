@@ -4,7 +4,9 @@ export const figure = (value: number): string =>
   value.toLocaleString('en', { maximumSignificantDigits: value < 10 ? 2 : 3 });
 
 export function printTable(title: string, head: string[], rows: string[][]): void {
-  const lines = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+  const lines = [head, head.map(() => '---'), ...rows].map(
+    (cells) => `| ${head.map((_, i) => cells[i] ?? '').join(' | ')} |`,
+  );
   console.log(`\n### ${title}\n\n${lines.join('\n')}`);
 }
 
