@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Files } from '@berth/formats';
+import { importFiles, type Files } from '@berth/formats';
+import type { Change } from '@berth/model';
 import { mapValues } from 'es-toolkit';
 import type { Server } from './server';
 import { figure, printTable } from './table';
@@ -34,6 +35,12 @@ export async function printLimits(withServer: WithServer, seed: number): Promise
 
 async function timeHeavyRequests(server: Server, files: Files, otherFiles: Files): Promise<string[][]> {
   const changes = [{ op: 'set-node-state', node: 'node002', state: 'offline' }];
+  const ids = importFiles(files).cluster.resources.map(({ id }) => id);
+  const comment = (resource: string): Change => ({
+    op: 'set-resource',
+    resource,
+    settings: { comment: 'New.' },
+  });
   const requests: [string, ...Parameters<Server['call']>][] = [
     ['Import', 'POST', '', { name: 'heavy', files }],
     ['Read the state', 'GET', '/heavy/state'],
@@ -42,6 +49,8 @@ async function timeHeavyRequests(server: Server, files: Files, otherFiles: Files
     ['Draft its undo', 'GET', '/heavy/history/2/undo'],
     ['Try its single failures for 2 s', 'GET', '/heavy/resilience?timeLimit=2'],
     ['Export', 'GET', '/heavy/export'],
+    ['Change every resource', 'POST', '/heavy/changes', { changes: ids.map(comment) }],
+    ['Draft the undo of that', 'GET', '/heavy/history/3/undo'],
     ['Import another cluster over it', 'PUT', '/heavy/files', { files: otherFiles }],
     ['Delete', 'DELETE', '/heavy'],
   ];
