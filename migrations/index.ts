@@ -4,6 +4,7 @@ import { History1798934400003 } from './1798934400003-history';
 import { NodePools1798934400004 } from './1798934400004-node-pools';
 import { Connections1798934400005 } from './1798934400005-connections';
 import { ItemSets1799020800001 } from './1799020800001-item-sets';
+import { PackedHistory1799020800002 } from './1799020800002-packed-history';
 
 export const MIGRATIONS = [
   Clusters1798934400001,
@@ -12,4 +13,5 @@ export const MIGRATIONS = [
   NodePools1798934400004,
   Connections1798934400005,
   ItemSets1799020800001,
+  PackedHistory1799020800002,
 ];

@@ -37,6 +37,17 @@ test('a cluster that only workers compile answers as the engine does, and again 
   const exported = (await api.get('/clusters/large/export')).body.files;
   expect(exported).toEqual(exportFiles(expected.end.cluster, { withSecrets: true }).files);
 
+  const comments = start.cluster.resources.map(({ id }) => ({
+    op: 'set-resource',
+    resource: id,
+    settings: { comment: 'New.' },
+  }));
+  await api.post('/clusters/large/changes', { changes: comments });
+  expect((await api.get('/clusters/large/history/3')).body.diff.resources).toHaveLength(2600);
+  expect((await api.get('/clusters/large/history/3/undo')).body.steps).toEqual([
+    { changes: comments.map((change) => ({ ...change, settings: { comment: null } })) },
+  ]);
+
   const { diff } = (await api.put('/clusters/large/files', { files })).body;
   expect(diff.resources).toContainEqual({ before: expect.objectContaining({ id: 'extra' }) });
   expect((await api.get('/clusters/large/placement')).body).toEqual(plain(start.placement()));

@@ -3,6 +3,6 @@ export { ClustersModule } from './clusters.module';
 export { Call, ClusterCall, ClusterController, Reads, Writes } from './routes/cluster-call';
 export { ClusterDesk } from './routes/cluster-desk';
 export { ClusterStore } from './storage/cluster-store';
-export type { Commit, Revision, StoredCluster } from './storage/stored-cluster';
+export type { Entering, Revision, StoredCluster, Transition } from './storage/stored-cluster';
 export { summaryOf } from './views';
 export { ClusterWork } from './work/cluster-work';

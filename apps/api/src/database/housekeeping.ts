@@ -10,6 +10,7 @@ const WAL_BYTES_BETWEEN_RUNS = 16 * 2 ** 20;
 export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly logger = new Logger('Database');
   private timer?: NodeJS.Timeout;
+  private running = Promise.resolve();
 
   constructor(
     private readonly server: DatabaseServer,
@@ -18,12 +19,15 @@ export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
 
   onApplicationBootstrap(): void {
     if (!this.server.embedded) return;
-    const run = (): void => void this.tidy().catch((error: unknown) => this.logger.error(error));
+    const run = (): void => {
+      this.running = this.running.then(() => this.tidy()).catch((error: unknown) => this.logger.error(error));
+    };
     this.timer = setInterval(run, INTERVAL_MS).unref();
   }
 
-  onModuleDestroy(): void {
+  onModuleDestroy(): Promise<void> {
     clearInterval(this.timer);
+    return this.running;
   }
 
   /** Vacuums if enough was written since the last time. */

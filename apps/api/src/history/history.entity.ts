@@ -1,4 +1,4 @@
-import type { Change, Diff, Move, Step } from '@berth/model';
+import type { Change } from '@berth/model';
 import { Column, Entity, ForeignKey, PrimaryColumn } from 'typeorm';
 import { ClusterEntity } from '../clusters/storage/cluster.entity';
 import type { HistoryEntry } from './history.schemas';
@@ -25,7 +25,7 @@ export class HistoryEntity {
   @Column('text', { nullable: true })
   summary!: string | null;
 
-  // The next three repeat a little of those that follow, which can be large, so that lists stay quick.
+  // The next three repeat a little of the content, which can be large, so that lists stay quick.
   @Column('json', { name: 'first_change', nullable: true })
   firstChange!: Change | null;
 
@@ -36,15 +36,7 @@ export class HistoryEntity {
   @Column('text', { array: true })
   touched!: string[];
 
-  @Column('json')
-  steps!: Step[];
-
-  @Column('json')
-  moves!: Move[];
-
-  @Column('json')
-  diff!: Diff;
-
-  @Column('json')
-  memberships!: HistoryEntry['memberships'];
+  /** Its steps, moves, diff and memberships, as gzipped JSON. */
+  @Column('bytea')
+  content!: Buffer;
 }

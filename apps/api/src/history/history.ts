@@ -3,7 +3,8 @@ import { Injectable } from '@nestjs/common';
 import { InjectRepository } from '@nestjs/typeorm';
 import { LessThan, Repository } from 'typeorm';
 import type { StoredCluster } from '../clusters';
-import { pathOf } from './entry-diff';
+import { parseInSlices, type Json } from '../workers/sliced-json';
+import { pathOf, unpackContent, type EntryContent } from './entry-content';
 import { HistoryEntity } from './history.entity';
 import type { Clash, HistoryEntry, HistoryQuery, HistorySummary } from './history.schemas';
 
@@ -33,14 +34,21 @@ export class History {
     return rows.map(summaryOf);
   }
 
-  async entry({ id }: StoredCluster, revision: number): Promise<HistoryEntry> {
+  async entry(cluster: StoredCluster, revision: number): Promise<HistoryEntry> {
+    const { content, ...summary } = await this.unparsed(cluster, revision);
+    return { ...summary, ...(await parseInSlices(content)) };
+  }
+
+  async unparsed(
+    { id }: StoredCluster,
+    revision: number,
+  ): Promise<HistorySummary & { content: Json<EntryContent> }> {
     const row = await this.rows.findOne({
-      select: { ...SUMMARY_COLUMNS, steps: true, moves: true, diff: true, memberships: true },
+      select: { ...SUMMARY_COLUMNS, content: true },
       where: { clusterId: id, revision },
     });
     if (!row) throw new Refusal('unknown-revision', `History has no revision ${revision}.`, {}, 'missing');
-    const { steps, moves, diff, memberships } = row;
-    return { ...summaryOf(row), steps, moves, diff, memberships };
+    return { ...summaryOf(row), content: await unpackContent(row.content) };
   }
 
   /** Gives each clash the latest entries after `revision` that touch its item. */

@@ -1,46 +1,30 @@
-import { maskChange } from '@berth/model';
 import { Injectable } from '@nestjs/common';
-import { ClusterStore, type Commit } from '../clusters';
-import { entryDiff, NO_DIFF, pathsIn } from './entry-diff';
-import { changedMemberships } from './memberships';
+import { ClusterStore, type Entering, type Transition } from '../clusters';
+import { contentOf, packContent, pathsIn } from './entry-content';
 
 /** Plain SQL, since every write pays for it. */
 const INSERT = `
-  INSERT INTO history
-    (cluster_id, revision, at, actor, kind, summary, first_change, counts, touched, steps, moves, diff, memberships)
-  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)`;
+  INSERT INTO history (cluster_id, revision, at, actor, kind, summary, first_change, counts, touched, content)
+  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`;
 
 /** Enters each write in the history, within the write's own transaction. */
 @Injectable()
 export class Recorder {
   constructor(store: ClusterStore) {
-    store.onCommit(record);
+    store.onWrite(prepareEntry);
   }
 }
 
-async function record(commit: Commit): Promise<void> {
-  const { manager, stored, actor, kind, summary } = commit;
-  const steps = (commit.steps ?? []).map(({ changes }) => ({ changes: changes.map(maskChange) }));
-  const changes = steps.flatMap((step) => step.changes);
-  const moves = (commit.results ?? []).flatMap((result) => result.moves);
-  const diff = kind === 'create' ? NO_DIFF : entryDiff(commit.diff);
-  const touched = pathsIn(diff);
+async function prepareEntry(transition: Transition): Promise<Entering | undefined> {
+  const { actor, kind, summary } = transition;
+  const content = contentOf(transition);
+  const changes = content.steps.flatMap((step) => step.changes);
+  const touched = pathsIn(content.diff);
   // Most syncs find only that usage has changed.
-  if (kind === 'sync' && !summary && touched.length === 0) return;
-  await manager.query(INSERT, [
-    stored.id,
-    stored.revision,
-    stored.updatedAt,
-    actor.name,
-    kind,
-    summary,
-    changes[0],
-    { changes: changes.length, moves: moves.length, edits: touched.length },
-    touched,
-    // `pg` would send a list as an SQL array.
-    JSON.stringify(steps),
-    JSON.stringify(moves),
-    diff,
-    JSON.stringify(kind === 'create' ? [] : changedMemberships(commit.before, commit.after)),
-  ]);
+  if (kind === 'sync' && !summary && touched.length === 0) return undefined;
+
+  const counts = { changes: changes.length, moves: content.moves.length, edits: touched.length };
+  const columns = [actor.name, kind, summary, changes[0], counts, touched, await packContent(content)];
+  return (manager, { id, revision, updatedAt }) =>
+    manager.query(INSERT, [id, revision, updatedAt, ...columns]);
 }

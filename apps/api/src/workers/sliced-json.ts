@@ -30,6 +30,12 @@ export async function* stringifyInSlices(value: object): AsyncGenerator<string> 
   yield slice;
 }
 
+export async function slicesOf(value: object): Promise<string[]> {
+  const slices: string[] = [];
+  for await (const slice of stringifyInSlices(value)) slices.push(slice);
+  return slices;
+}
+
 /** A cluster is a few long lists of small items. Native `stringify` on runs of those beats any streaming writer. */
 function* piecesOf(value: unknown): Generator<string, void> {
   if (!isLarge(value)) return yield* [JSON.stringify(value) ?? 'null'];

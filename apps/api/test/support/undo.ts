@@ -2,7 +2,7 @@ import { preview, previewWrite, simulate } from '@berth/engine';
 import { diffClusters, Refusal } from '@berth/model';
 import { NOW } from '@berth/testing';
 import fc from 'fast-check';
-import { entryDiff } from '../../src/history/entry-diff';
+import { entryDiff } from '../../src/history/entry-content';
 import { changedMemberships } from '../../src/history/memberships';
 import { invert } from '../../src/history/undo/undo';
 

@@ -8,10 +8,15 @@ import { ClusterRows } from './cluster-rows';
 import { ClusterEntity } from './cluster.entity';
 import { head, isAt, requirePossibleName, type Head } from './head';
 import { ItemSets } from './item-sets';
-import type { Commit, Revision, StoredCluster, Transition } from './stored-cluster';
+import type { Commit, Entering, Revision, StoredCluster, Transition } from './stored-cluster';
 
 /** Gives the next revision, or nothing to leave the cluster as it is. It may be asked twice, and must not use the database. */
 export type Decide = (current: StoredCluster) => Revision | undefined | Promise<Revision | undefined>;
+
+/** Runs before a write's transaction, and gives what to do inside it. */
+type Listener = (transition: Transition) => Promise<Entering | undefined>;
+
+type Prepared = Transition & { enterings: (Entering | undefined)[] };
 
 export interface ReadOptions {
   /** Take a cluster whose secrets cannot be decrypted, too. */
@@ -21,7 +26,7 @@ export interface ReadOptions {
 @Injectable()
 export class ClusterStore {
   private readonly turns = new Map<string, Mutex>();
-  private readonly listeners: ((commit: Commit) => Promise<unknown>)[] = [];
+  private readonly listeners: Listener[] = [];
 
   constructor(
     private readonly dataSource: DataSource,
@@ -30,8 +35,7 @@ export class ClusterStore {
     private readonly sets: ItemSets,
   ) {}
 
-  /** The listener runs inside each write's transaction. */
-  onCommit(listener: (commit: Commit) => Promise<unknown>): void {
+  onWrite(listener: Listener): void {
     this.listeners.push(listener);
   }
 
@@ -60,7 +64,7 @@ export class ClusterStore {
   async create(name: string, first: Omit<Revision, 'kind'>): Promise<StoredCluster> {
     try {
       return await this.inTurn(name, async () => {
-        const revision = withDiff({ ...first, kind: 'create' });
+        const revision = await this.prepare({ ...first, kind: 'create' });
         return this.reader.cache.put(
           await this.sets.transaction(revision, 1, (manager, filled) =>
             this.commit(manager, name, revision, undefined, filled),
@@ -83,13 +87,13 @@ export class ClusterStore {
       const seen = await this.read(name, options);
       const planned = await decide(seen);
       if (!planned) return seen;
-      const revision = withDiff(planned, seen);
+      const revision = await this.prepare(planned, seen);
       const committing = this.sets.transaction(revision, seen.revision + 1, async (manager, filled) => {
         if (isAt(seen, await head(manager, name, 'FOR UPDATE')))
           return this.commit(manager, name, revision, seen, filled);
         const current = usable(await this.reader.load(manager, name), options);
         const another = await decide(current);
-        return another ? this.commit(manager, name, withDiff(another, current), current) : current;
+        return another ? this.commit(manager, name, await this.prepare(another, current), current) : current;
       });
       return this.reader.cache.put(await this.orForget(name, committing));
     });
@@ -109,10 +113,18 @@ export class ClusterStore {
     );
   }
 
+  private async prepare(revision: Revision, current?: StoredCluster): Promise<Prepared> {
+    const after = revision.next.cluster;
+    const before = current?.simulation.cluster ?? emptyCluster(after.manager);
+    const transition = { ...revision, before, after, diff: revision.diff ?? diffClusters(before, after) };
+    const enterings = await Promise.all(this.listeners.map((listener) => listener(transition)));
+    return { ...transition, enterings: [revision.within, ...enterings] };
+  }
+
   private async commit(
     manager: EntityManager,
     name: string,
-    revision: Transition,
+    revision: Prepared,
     current: StoredCluster | undefined,
     filledSet?: string,
   ): Promise<StoredCluster> {
@@ -127,8 +139,7 @@ export class ClusterStore {
     };
     const commit: Commit = { ...revision, manager, stored };
     await this.rows.save(commit, current, filledSet !== undefined);
-    await revision.within?.(manager, stored);
-    for (const listener of this.listeners) await listener(commit);
+    for (const enter of revision.enterings) await enter?.(manager, stored);
     return stored;
   }
 
@@ -154,12 +165,6 @@ export class ClusterStore {
       if (!turn.isLocked) this.turns.delete(name);
     }
   }
-}
-
-function withDiff(revision: Revision, current?: StoredCluster): Transition {
-  const after = revision.next.cluster;
-  const before = current?.simulation.cluster ?? emptyCluster(after.manager);
-  return { ...revision, before, after, diff: revision.diff ?? diffClusters(before, after) };
 }
 
 function usable(stored: StoredCluster, { evenLocked }: ReadOptions): StoredCluster {

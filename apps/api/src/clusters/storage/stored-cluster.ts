@@ -16,6 +16,9 @@ export interface StoredCluster {
   locked?: Error;
 }
 
+/** Writes more rows in the transaction that stores a revision. */
+export type Entering = (manager: EntityManager, stored: StoredCluster) => Promise<unknown>;
+
 /** The next state of a cluster, and how it came about. */
 export interface Revision {
   kind: 'create' | 'import' | 'changes' | 'sync';
@@ -27,8 +30,7 @@ export interface Revision {
   results?: StepResult[];
   summary?: string;
   connected?: boolean;
-  /** More to write in the same transaction. */
-  within?: (manager: EntityManager, stored: StoredCluster) => Promise<unknown>;
+  within?: Entering;
 }
 
 export interface Transition extends Revision {

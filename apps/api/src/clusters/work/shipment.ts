@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { simulate, type Simulation } from '@berth/engine';
 import { Refusal, type Cluster } from '@berth/model';
-import { stringifyInSlices } from '../../workers/sliced-json';
+import { slicesOf } from '../../workers/sliced-json';
 
 /** A cluster on its way to a worker. Each worker keeps the last one compiled, so the key alone often does. */
 export interface Shipment {
@@ -29,8 +29,7 @@ export async function ship<Output>(
   } catch (error) {
     if (!(error instanceof Refusal && error.code === NOT_AT_HAND)) throw error;
   }
-  const slices: string[] = [];
-  for await (const slice of stringifyInSlices(cluster)) slices.push(slice);
+  const slices = await slicesOf(cluster);
   noteKept(cluster, key);
   return send({ key, slices });
 }

@@ -1,28 +1,46 @@
-import { Refusal, type Step } from '@berth/model';
+import { Refusal, type Cluster, type Step } from '@berth/model';
 import { Injectable } from '@nestjs/common';
 import { ClusterWork, type StoredCluster } from '../../clusters';
+import { ship } from '../../clusters/work/shipment';
+import { parseInSlices } from '../../workers/sliced-json';
+import { WorkerPool } from '../../workers/worker-pool';
 import { History } from '../history';
 import type { Undo } from '../history.schemas';
-import { invert } from './undo';
+import { invert, type Inverse } from './undo';
+import type undo from './undo.worker';
+
+const MOST_EDITS_INLINE = 1000;
 
 @Injectable()
 export class UndoDrafts {
   constructor(
     private readonly history: History,
     private readonly work: ClusterWork,
+    private readonly pool: WorkerPool,
   ) {}
 
   async draft(stored: StoredCluster, revision: number): Promise<Undo> {
-    const entry = await this.history.entry(stored, revision);
+    const entry = await this.history.unparsed(stored, revision);
     if (entry.kind === 'create') {
       throw new Refusal(
         'cannot-undo',
         "This entry is the cluster's creation. To undo it, delete the cluster.",
       );
     }
-    const { steps, clashes, notes } = invert(entry, stored.simulation.cluster);
+    const { steps, clashes, notes } = await this.invert(entry, stored.simulation.cluster);
     const conflicts = await this.history.trace(stored, revision, clashes);
     return { revision: stored.revision, steps, conflicts, notes, ...(await this.preview(stored, steps)) };
+  }
+
+  private async invert(
+    { counts, content }: Awaited<ReturnType<History['unparsed']>>,
+    cluster: Cluster,
+  ): Promise<Inverse> {
+    if (counts.edits + counts.changes <= MOST_EDITS_INLINE)
+      return invert(await parseInSlices(content), cluster);
+    return parseInSlices(
+      await ship(cluster, (shipment) => this.pool.run<typeof undo>('undo', { shipment, content })),
+    );
   }
 
   /** A draft that the cluster no longer takes is still worth showing, with the cause. */

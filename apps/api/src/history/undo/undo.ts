@@ -10,7 +10,7 @@ import {
   type Step,
 } from '@berth/model';
 import { isEmptyObject, uniq, uniqBy } from 'es-toolkit';
-import type { HistoryEntry } from '../history.schemas';
+import type { EntryContent } from '../entry-content';
 import { orderAroundFlag } from './flag-order';
 import { undoNodes } from './nodes';
 import { undoResources } from './resources';
@@ -21,8 +21,6 @@ const OPTIONS = {
   proxmox: Object.keys(proxmoxOptionSettingsSchema.shape),
   pacemaker: Object.keys(pacemakerOptionSettingsSchema.shape),
 };
-
-type Entry = Pick<HistoryEntry, 'steps' | 'moves' | 'diff' | 'memberships'>;
 
 export interface Inverse extends Pick<UndoContext, 'clashes' | 'notes'> {
   steps: Step[];
@@ -37,7 +35,7 @@ const ofOp = <Op extends Change['op']>(changes: Change[], op: Op): ChangeOf<Op>[
  * The changes that take an entry's edits out of the cluster as it is now, and keep later ones.
  * They restore settings and take back manual moves. Where the rest then runs is the manager's decision.
  */
-export function invert(entry: Entry, cluster: Cluster): Inverse {
+export function invert(entry: EntryContent, cluster: Cluster): Inverse {
   const undo = new UndoContext(cluster, entry.diff);
   const changes = settingsBack(undo, entry);
   noteParameters(undo, entry);
@@ -48,7 +46,7 @@ export function invert(entry: Entry, cluster: Cluster): Inverse {
   return { steps, clashes: undo.clashes, notes: undo.notes };
 }
 
-function settingsBack(undo: UndoContext, { memberships }: Entry): Change[] {
+function settingsBack(undo: UndoContext, { memberships }: EntryContent): Change[] {
   const { cluster } = undo;
   const nodes = undoNodes(undo);
   const resources = undoResources(undo, memberships);
@@ -104,7 +102,7 @@ function optionsBack(undo: UndoContext): Record<string, unknown> {
 }
 
 /** On Pacemaker a manual move is a rule, and is undone as one. */
-function movesBack(undo: UndoContext, { steps, moves }: Entry): Change[] {
+function movesBack(undo: UndoContext, { steps, moves }: EntryContent): Change[] {
   if (undo.cluster.manager !== 'proxmox') return [];
   const asked = new Set(ofOp(changesIn(steps), 'move-resource').map(({ resource }) => resource));
   const versions = new Map(undo.versions('resources').map((item) => [item.key, item]));
@@ -119,7 +117,7 @@ function movesBack(undo: UndoContext, { steps, moves }: Entry): Change[] {
   });
 }
 
-function noteParameters(undo: UndoContext, { steps }: Entry): void {
+function noteParameters(undo: UndoContext, { steps }: EntryContent): void {
   const edits = ofOp(changesIn(steps), 'set-resource').filter(({ settings }) => settings.parameters);
   const ids = edits.map(({ resource }) => resource);
   if (ids.length > 0)

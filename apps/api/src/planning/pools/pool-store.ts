@@ -2,7 +2,7 @@ import { compareText, Refusal, type Cluster } from '@berth/model';
 import { reserveIn, standbySettingsSchema, type NodePool, type StandbySettings } from '@berth/planning';
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
-import { ClusterStore, type ClusterCall, type StoredCluster } from '../../clusters';
+import { ClusterStore, type ClusterCall, type Entering } from '../../clusters';
 import { NodePoolEntity, StandbySettingsEntity } from './pool.entities';
 
 type Writer = Pick<ClusterCall, 'name' | 'actor'>;
@@ -64,11 +64,7 @@ export class PoolStore {
   }
 
   /** As a write to the cluster, so that edits take turns, enter its history and reach other dashboards. */
-  private async record(
-    { name, actor }: Writer,
-    summary: string,
-    within: (manager: EntityManager, stored: StoredCluster) => Promise<unknown>,
-  ): Promise<void> {
+  private async record({ name, actor }: Writer, summary: string, within: Entering): Promise<void> {
     await this.store.update(name, ({ simulation }) => ({
       kind: 'changes',
       actor,

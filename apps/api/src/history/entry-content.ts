@@ -1,0 +1,68 @@
+import { promisify } from 'node:util';
+import { constants, gunzip, gzip } from 'node:zlib';
+import {
+  COLLECTIONS,
+  keyOf,
+  maskChange,
+  type Collection,
+  type Diff,
+  type Edit,
+  type ItemOf,
+} from '@berth/model';
+import { isEqual } from 'es-toolkit';
+import type { Transition } from '../clusters';
+import { slicesOf, type Json } from '../workers/sliced-json';
+import type { HistoryEntry, Subject } from './history.schemas';
+import { changedMemberships } from './memberships';
+
+/** The part of an entry that can be as large as the cluster. */
+export type EntryContent = Pick<HistoryEntry, 'steps' | 'moves' | 'diff' | 'memberships'>;
+
+/** What the manager and the guests change by themselves, all the time. */
+const OBSERVED = ['status', 'history', 'fenced', 'usedCpus', 'usedMemory', 'overheadCpus', 'overheadMemory'];
+
+export function contentOf(transition: Transition): EntryContent {
+  const { kind, before, after, steps = [], results = [] } = transition;
+  if (kind === 'create') {
+    const diff = { nodes: [], resources: [], rules: [], groups: [], guests: [] };
+    return { steps: [], moves: [], diff, memberships: [] };
+  }
+  return {
+    steps: steps.map(({ changes }) => ({ changes: changes.map(maskChange) })),
+    moves: results.flatMap((result) => result.moves),
+    diff: entryDiff(transition.diff),
+    memberships: changedMemberships(before, after),
+  };
+}
+
+/** Compressed, a change of every resource takes the database milliseconds to store, and not a second. */
+export async function packContent(content: EntryContent): Promise<Buffer> {
+  return promisify(gzip)((await slicesOf(content)).join(''), { level: constants.Z_BEST_SPEED });
+}
+
+export const unpackContent = (packed: Buffer): Promise<Json<EntryContent>> => promisify(gunzip)(packed);
+
+/** The part of a write's diff that history keeps. */
+export function entryDiff(diff: Diff): Diff {
+  return { ...diff, ...Object.fromEntries(COLLECTIONS.map((name) => [name, diff[name].filter(matters)])) };
+}
+
+function matters({ before, after }: Edit<Record<string, unknown>>): boolean {
+  if (!before || !after) return true;
+  const differs = (field: string): boolean =>
+    before[field] !== after[field] && !OBSERVED.includes(field) && !isEqual(before[field], after[field]);
+  return (
+    Object.keys(before).some(differs) ||
+    Object.keys(after).some((field) => !(field in before) && differs(field))
+  );
+}
+
+export const pathOf = ({ collection, key }: Subject): string => `${collection}/${key}`;
+
+export function pathsIn(diff: Diff): string[] {
+  const paths = COLLECTIONS.flatMap((collection) => {
+    const edits: Edit<ItemOf<Collection>>[] = diff[collection];
+    return edits.map(({ before, after }) => pathOf({ collection, key: keyOf((before ?? after)!) }));
+  });
+  return diff.options ? [...paths, pathOf({ collection: 'options', key: 'options' })] : paths;
+}
