@@ -4,6 +4,8 @@ import { LIMITS } from './limits';
 // PostgreSQL stores neither NUL nor half of a surrogate pair.
 const STORABLE = /^[^\0\p{Cs}]*$/u;
 
+const CONTROL = /[\p{Cc}\p{Cs}]/u;
+
 export const textSchema = z
   .string()
   .max(LIMITS.textLength)
@@ -14,7 +16,7 @@ export const nameSchema = z
   .string()
   .min(1)
   .max(LIMITS.nameLength)
-  .refine((name) => !/[\p{Cc}\p{Cs}]/u.test(name), 'holds a control character')
+  .refine((name) => !CONTROL.test(name), 'holds a control character')
   .refine((name) => name !== '__proto__', 'is reserved');
 
 export const clusterNameSchema = z

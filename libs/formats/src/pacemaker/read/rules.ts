@@ -7,7 +7,7 @@ import {
 } from '@berth/model';
 import { z } from 'zod';
 import { CLAUSE_FIELDS, CONSTRAINTS, SET_FIELDS } from '../vocabulary';
-import { childNamed, childrenNamed, type Element } from '../xml';
+import { childrenNamed, type Element } from '../xml';
 import { AS_IS, compiledForMany } from './compiled';
 import { readCondition } from './conditions';
 import { readFields } from './fields';
@@ -20,21 +20,24 @@ const TYPES = new Map(
   ]),
 );
 
-/** Only the conditions in clauses nest. */
-const schemaWithoutClauses = compiledForMany(() => {
-  const [location, ...others] = pacemakerRuleSchema.options;
-  const flat = location.safeExtend({ clauses: z.never().optional() });
-  return z.discriminatedUnion('type', [flat, ...others]);
-});
+/** For each element, the schema of a constraint with nothing inside, which most are. It is quick to compile. */
+const FLAT_SCHEMAS = new Map(
+  pacemakerRuleSchema.options.map((schema: z.ZodObject<{ type: z.ZodLiteral<PacemakerRule['type']> }>) => {
+    const none = z.never().optional();
+    const flat = compiledForMany(
+      () => schema.safeExtend({ sets: none, clauses: none }) as z.ZodType as z.ZodType<PacemakerRule>,
+    );
+    return [CONSTRAINTS[schema.shape.type.value].element, flat];
+  }),
+);
 
 /** The constraints as rules, and the elements that are none that Berth knows. */
 export function readRules(reader: Reader, section: Element): { rules: PacemakerRule[]; unread: Element[] } {
   const rules = new Map<string, PacemakerRule>();
   const unread: Element[] = [];
   for (const element of section.children) {
-    const schema = childNamed(element, 'rule')
-      ? pacemakerRuleSchema
-      : schemaWithoutClauses(section.children.length);
+    const flat = element.children.length === 0 ? FLAT_SCHEMAS.get(element.name) : undefined;
+    const schema = flat?.(section.children.length) ?? pacemakerRuleSchema;
     const { data: rule, error } = schema.safeParse(readRule(reader, element), AS_IS);
     if (error) {
       const { path, message } = error.issues[0]!;
