@@ -26,9 +26,8 @@ export function readText(path: string): Promise<string> {
   return attempt(path, async () => {
     const chunks: Buffer[] = [];
     let size = 0;
-    for await (const chunk of (path === '-'
-      ? process.stdin
-      : createReadStream(path)) as AsyncIterable<Buffer>) {
+    const stream = path === '-' ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 20 });
+    for await (const chunk of stream as AsyncIterable<Buffer>) {
       chunks.push(chunk);
       size += chunk.length;
       if (size > LIMITS.importBytes)

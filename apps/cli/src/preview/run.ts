@@ -1,17 +1,16 @@
-import { setFlagsFromString } from 'node:v8';
 import { preview, type Simulation } from '@berth/engine';
 import { LIMITS, Refusal, type Change, type PreviewRequest, type StepResult } from '@berth/model';
 import { EXIT } from '../exit-codes';
 import { exitWith, findingLine } from '../findings';
 import { hasFinding, loadCluster, restsOnAssumptions } from '../load';
+import { tuneForShortRun } from '../short-run';
 import { print, printJson } from '../terminal';
 import { ChangeReader, resourceId } from './changes';
 import type { PreviewOptions, Wish } from './command';
 import { describeSteps, type ShownStep } from './text';
 
 export function previewCommand(paths: string[], wishes: Wish[][], options: PreviewOptions): Promise<void> {
-  // A preview is over before inlined code could repay the time that V8 takes to compile it.
-  setFlagsFromString('--no-turbo-inlining');
+  tuneForShortRun();
   return exitWith(() => run(paths, wishes, options), options.json);
 }
 
