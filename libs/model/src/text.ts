@@ -39,3 +39,10 @@ export function listOf(items: readonly string[], most = 5): string {
 export function countOf(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** Any text as one shell word. Control characters are spelled out, since a terminal acts on a pasted one even between quotes. */
+export function shellWord(text: string): string {
+  if (/^[\w:,=./@%+-]+$/.test(text)) return text;
+  const spelled = (control: string): string => `'$'${encodeURIComponent(control).replaceAll('%', '\\x')}''`;
+  return `'${text.replaceAll("'", "'\\''").replace(/\p{Cc}/gu, spelled)}'`;
+}

@@ -1,11 +1,4 @@
-import { isPromotable, type Change, type Cluster, type PacemakerCluster } from '@berth/model';
-
-const PLAIN_WORD = /^[\w.:@%+=,/-]+$/;
-
-/** A name as one shell word, whatever it holds. */
-export function shellWord(text: string): string {
-  return PLAIN_WORD.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
-}
+import { isPromotable, shellWord, type Change, type Cluster, type PacemakerCluster } from '@berth/model';
 
 export function maintenanceCommands({ manager }: Cluster, node: string): { enter: string; leave: string } {
   const name = shellWord(node);

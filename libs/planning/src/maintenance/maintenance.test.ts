@@ -1,3 +1,4 @@
+import { shellWord } from '@berth/model';
 import { simulate } from '@berth/engine';
 import { GiB, location, maintain, NOW, seeded, separate, together } from '@berth/testing';
 import fc from 'fast-check';
@@ -12,7 +13,6 @@ import {
   step,
   tightCluster,
 } from '../test/support';
-import { shellWord } from './commands';
 import { planMaintenance } from './maintenance';
 import { planRollingUpdate } from './rolling-update';
 

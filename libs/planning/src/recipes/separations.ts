@@ -1,8 +1,7 @@
-import { listOf, Refusal, type Change, type Cluster } from '@berth/model';
+import { countOf, listOf, Refusal, type Change, type Cluster } from '@berth/model';
 import { intersection, range } from 'es-toolkit';
 import { claimName, ruleIdsOf } from '../edits';
 import type { Instruction } from '../plan';
-import { countOf } from '../words';
 import type { RecipeOf } from './schema';
 
 const MOST_PAIRS = 1000;

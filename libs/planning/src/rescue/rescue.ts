@@ -1,12 +1,11 @@
 import type { Simulation, Transition } from '@berth/engine';
-import type { Change, Move } from '@berth/model';
+import { countOf, type Change, type Move } from '@berth/model';
 import { settle, withShare, type SolverContext } from '../context';
 import { assign } from '../feasibility/assignment';
 import { findContradiction, type Contradiction } from '../feasibility/contradiction';
 import { breaches } from '../feasibility/problem';
 import { instructionsOf, replay, toPlan, type Instruction } from '../plan';
 import { lacksQuorum, troublesOf } from '../troubles';
-import { countOf } from '../words';
 import { breakDeadlock } from './deadlock';
 import { Loosening } from './loosen';
 import { fewestMoves, type Found } from './moves';

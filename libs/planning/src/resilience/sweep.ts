@@ -1,9 +1,8 @@
 import type { Simulation } from '@berth/engine';
-import { compareText, listOf, Refusal, type Cluster, type Unsupported } from '@berth/model';
+import { compareText, countOf, listOf, Refusal, type Cluster, type Unsupported } from '@berth/model';
 import { settle, type Context } from '../context';
 import { nodesIn, nodesOf } from '../nodes';
 import { combinations, countCombinations } from '../sets';
-import { countOf } from '../words';
 import { FailureTrial, isSurvived } from './scenario';
 import {
   gradeSchema,

@@ -1,5 +1,5 @@
 import type { Simulation } from '@berth/engine';
-import { LIMITS, listOf, Refusal, type Change, type ClusterNode } from '@berth/model';
+import { countOf, LIMITS, listOf, Refusal, type Change, type ClusterNode } from '@berth/model';
 import { omit, sortBy } from 'es-toolkit';
 import { settle, type Context } from '../context';
 import { claimName } from '../edits';
@@ -10,7 +10,6 @@ import { FailureTrial, isSurvived } from '../resilience/scenario';
 import type { Failure } from '../resilience/schema';
 import { countScenarios } from '../resilience/sweep';
 import { combinations, countCombinations } from '../sets';
-import { countOf } from '../words';
 import { allocatable } from './amounts';
 import { describeObstacle, idleNode } from './obstacle';
 import type { Growth, NodePool, StandbySettings } from './schema';

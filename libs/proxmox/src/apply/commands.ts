@@ -1,3 +1,4 @@
+import { shellWord } from '@berth/model';
 import type { Params } from '../wire/params';
 import type { Call } from './call';
 
@@ -9,11 +10,11 @@ const SUBCOMMANDS = {
 
 /** A call as a line for a node's shell. */
 export function commandOf(call: Call): string {
-  return wordsOf(call).map(quoted).join(' ');
+  return wordsOf(call).map(shellWord).join(' ');
 }
 
 export function maintenanceCommand(node: string, enable: boolean): string {
-  return `ha-manager crm-command node-maintenance ${enable ? 'enable' : 'disable'} ${quoted(node)}`;
+  return `ha-manager crm-command node-maintenance ${enable ? 'enable' : 'disable'} ${shellWord(node)}`;
 }
 
 function wordsOf(call: Call): string[] {
@@ -27,11 +28,4 @@ function wordsOf(call: Call): string[] {
 
 function flags(params: Params): string[] {
   return Object.entries(params).flatMap(([key, value]) => [`--${key}`, value]);
-}
-
-/** Control characters are spelled out, since a terminal acts on a pasted one even between quotes. */
-function quoted(word: string): string {
-  if (/^[\w:,=./@%+-]+$/.test(word)) return word;
-  const spelled = (control: string): string => `'$'${encodeURIComponent(control).replaceAll('%', '\\x')}''`;
-  return `'${word.replaceAll("'", "'\\''").replace(/\p{Cc}/gu, spelled)}'`;
 }

@@ -1,14 +1,12 @@
+import { shellWord } from '@berth/model';
+
 /** One command, as its words. Those that are undefined or false are left out. */
 export type Command = (string | false | undefined)[];
-
-function quote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
 
 export function shellLine(command: Command): string {
   return command
     .filter((word) => typeof word === 'string')
-    .map(quote)
+    .map(shellWord)
     .join(' ');
 }
 
