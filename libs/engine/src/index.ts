@@ -3,4 +3,4 @@ export { changedPlaces, preview, type Preview } from './preview';
 export type * from './requirements';
 export { simulate } from './simulate';
 export type { Simulation, Standing, StepOptions, Transition } from './simulation';
-export { objectToWrite, previewWrite } from './write';
+export { objectToWrite } from './write';

@@ -1,21 +1,5 @@
-import {
-  listOf,
-  Refusal,
-  type Objection,
-  type PreviewRequest,
-  type Step,
-  type StepResult,
-} from '@berth/model';
-import { preview, type Preview } from './preview';
+import { listOf, type Objection, type Step, type StepResult } from '@berth/model';
 import type { Simulation } from './simulation';
-
-/** The preview of a write, or a `Refusal` that carries the same preview as its explanation. */
-export function previewWrite(start: Simulation, request: PreviewRequest, present: Date): Preview {
-  const result = preview(start, request, present);
-  const objection = objectToWrite(start, request.steps, result.steps);
-  if (objection) throw new Refusal(objection.code, objection.message, { steps: result.steps });
-  return result;
-}
 
 /** Why the previewed steps may not be stored, if they may not. */
 export function objectToWrite(

@@ -1,12 +1,11 @@
-import { previewWrite } from '@berth/engine';
 import { LIMITS } from '@berth/model';
-import { failStart, GiB, location, move, NOW, putRule, separate, together } from '@berth/testing';
+import { failStart, GiB, location, move, previewWrite, putRule, separate, together } from '@berth/testing';
 import { describe, expect, test } from 'vitest';
 import { run, start } from './run';
 
 const [a, b, c, d] = ['vm:101', 'vm:102', 'vm:103', 'vm:104'];
 const on = { pve1: [a, b], pve2: [c], pve3: [d] };
-const write = (sketch, ...changes) => previewWrite(start(sketch), { steps: [{ changes }] }, NOW);
+const write = (sketch, ...changes) => previewWrite(start(sketch), changes);
 const refusal = (code) => expect.objectContaining({ code });
 
 describe('rule checks', () => {

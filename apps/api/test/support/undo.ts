@@ -1,6 +1,6 @@
-import { preview, previewWrite, simulate } from '@berth/engine';
+import { preview, simulate } from '@berth/engine';
 import { diffClusters, Refusal } from '@berth/model';
-import { NOW } from '@berth/testing';
+import { NOW, previewWrite } from '@berth/testing';
 import fc from 'fast-check';
 import { entryDiff } from '../../src/history/entry-content';
 import { changedMemberships } from '../../src/history/memberships';
@@ -9,7 +9,7 @@ import { invert } from '../../src/history/undo/undo';
 /** The cluster after a write, and the write's history entry. */
 export function write(cluster, ...changes) {
   const steps = [{ changes }];
-  const result = previewWrite(simulate(cluster, NOW), { steps }, NOW);
+  const result = previewWrite(simulate(cluster, NOW), changes);
   const after = result.end.cluster;
   const [diff, memberships] = [entryDiff(diffClusters(cluster, after)), changedMemberships(cluster, after)];
   return { after, entry: { steps, moves: result.steps[0].moves, diff, memberships } };
