@@ -69,6 +69,21 @@ test('a conflict names the later revisions that touch the same item', async () =
   expect((await read('/history/2/undo')).conflicts).toMatchObject([{ key: 'vm:133', revisions: [4] }]);
 });
 
+test.each([
+  ['proxmox-9-rules', 'pve1'],
+  ['pacemaker-database', 'db3'],
+])('an import of %s records what it finds on another node', async (example, node) => {
+  const { path, read, apply } = await create(example);
+  await apply({ ...drain, node });
+  const { moves } = await read('/history/2');
+  await api.put(`${path}/files`, { files: filesOf(example) });
+  const back = moves.map(({ resource, from, to }) =>
+    expect.objectContaining({ resource, from: to, to: from, action: 'observed' }),
+  );
+  expect(back).not.toEqual([]);
+  expect((await read('/history/3')).moves).toEqual(expect.arrayContaining(back));
+});
+
 test('an import can be undone', async () => {
   const { path, read } = await create();
   const { items: rules } = await read('/rules');

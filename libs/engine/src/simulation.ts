@@ -40,6 +40,8 @@ export interface Simulation {
   step(changes: readonly Change[], options: StepOptions): Transition;
   /** Whether what it reports is still true at another time, as far as date rules and timeouts go. */
   holdsAt(now: Date): boolean;
+  /** When that ends, in milliseconds. Infinity if it never does. */
+  changesAt(): number;
   standing(): Standing;
   placement(): Placement;
   scores(): Scores;

@@ -37,9 +37,10 @@ export function keyOf(item: ItemOf<Collection>): string {
   return 'id' in item ? item.id : item.name;
 }
 
-export function diffClusters(before: Cluster, after: Cluster): Diff {
+/** Where the two are known to share every equal item, `Object.is` is a far quicker `isSame`. */
+export function diffClusters(before: Cluster, after: Cluster, isSame = isEqual): Diff {
   const edits = <C extends Collection>(name: C): Edit<ItemOf<C>>[] =>
-    diffItems(itemsOf(before, name), itemsOf(after, name));
+    diffItems(itemsOf(before, name), itemsOf(after, name), isSame);
   return {
     ...(!isEqual(before.options, after.options) && {
       options: { before: before.options, after: after.options },
@@ -76,6 +77,7 @@ function patchItems<Item extends ItemOf<Collection>>(items: readonly Item[], edi
 function diffItems<Item extends ItemOf<Collection>>(
   before: readonly Item[],
   after: readonly Item[],
+  isSame: typeof isEqual,
 ): Edit<Item>[] {
   if (before === after) return [];
   // Most items are the same object at the same place, and need no lookup.
@@ -85,7 +87,7 @@ function diffItems<Item extends ItemOf<Collection>>(
     const old = unmatched.get(keyOf(item));
     unmatched.delete(keyOf(item));
     if (!old) edits.push({ after: item });
-    else if (!isEqual(old, item)) edits.push({ before: old, after: item });
+    else if (!isSame(old, item)) edits.push({ before: old, after: item });
   }
   return [...edits, ...Array.from(unmatched.values(), (item) => ({ before: item }))];
 }

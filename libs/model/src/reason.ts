@@ -19,6 +19,7 @@ const reasonCodeSchema = z
     'already-there',
     'not-movable',
     'load',
+    'observed',
     ...PACEMAKER_REASON_CODES,
   ])
   .meta({ id: 'ReasonCode' });

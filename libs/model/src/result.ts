@@ -8,8 +8,10 @@ export const moveSchema = z
     from: z.string(),
     to: z.string(),
     action: z
-      .enum(['migrate', 'relocate', 'recover', 'offline'])
-      .describe('Live; by a restart; by a start after its node failed; or while it is stopped.'),
+      .enum(['migrate', 'relocate', 'recover', 'offline', 'observed'])
+      .describe(
+        'Live; by a restart; by a start after its node failed; while it is stopped; or, in history alone, found by an import or a sync.',
+      ),
     reason: reasonSchema,
   })
   .meta({ id: 'Move' });

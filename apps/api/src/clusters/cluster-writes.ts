@@ -46,7 +46,7 @@ export class ClusterWrites {
     const { revision } = await this.store.update(name, async (current) => {
       requireStandalone(current);
       const request = planned(current, write);
-      const { steps, objection, end } = await this.work.play(current.simulation, request);
+      const { steps, objection, end, diff } = await this.work.play(current.simulation, request);
       if (objection) throw new Refusal(objection.code, objection.message, { steps });
       results = steps;
       return {
@@ -55,7 +55,8 @@ export class ClusterWrites {
         summary: write.summary,
         next: end,
         steps: request.steps,
-        results,
+        diff,
+        moves: steps.flatMap(({ moves }) => moves),
       };
     });
     return { revision, steps: results };

@@ -1,6 +1,7 @@
-import { Refusal, type Cluster, type ProxmoxCluster } from '@berth/model';
+import { changedPlaces } from '@berth/engine';
+import { Refusal, type Cluster, type Move, type Placement, type ProxmoxCluster } from '@berth/model';
 import { isUseWorthStoring, withLastKnown, withUseOf } from '@berth/proxmox';
-import { isEqual } from 'es-toolkit';
+import { difference, isEqual } from 'es-toolkit';
 
 // What to store when a cluster that is stored already has been read again.
 
@@ -24,4 +25,16 @@ export function synced(stored: ProxmoxCluster, read: ProxmoxCluster): ProxmoxClu
   const live = withLastKnown(read, stored);
   const after = isUseWorthStoring(live, stored) ? live : withUseOf(live, stored);
   return isEqual(after, stored) ? undefined : after;
+}
+
+/** What is on another node than at the read before. Neither read tells how it got there, or why. */
+export function observedMoves(before: Placement, after: Placement): Move[] {
+  const reason = { code: 'observed', message: 'It was there when the cluster was read again.' } as const;
+  return Object.entries(changedPlaces(before, after)).flatMap(([resource, { nodes }]) => {
+    const earlier = before[resource]?.nodes ?? [];
+    const arrivals = difference(nodes, earlier);
+    return difference(earlier, nodes)
+      .slice(0, arrivals.length)
+      .map((from, index): Move => ({ resource, from, to: arrivals[index]!, action: 'observed', reason }));
+  });
 }

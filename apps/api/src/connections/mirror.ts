@@ -55,9 +55,17 @@ export class Mirror {
     try {
       const { simulation } = await this.store.update(name, async ({ id: currentId, simulation: known }) => {
         if (currentId !== id) throw new Superseded();
-        const { end: next } = await this.work.ask('sync', known, read.cluster);
+        const { end: next, diff, moves } = await this.work.ask('sync', known, read.cluster);
         isNew = next !== undefined;
-        return next && { ...SYNC, next, within: (manager) => this.record(manager, where, read, known, next) };
+        return (
+          next && {
+            ...SYNC,
+            next,
+            diff,
+            moves,
+            within: (manager) => this.record(manager, where, read, known, next),
+          }
+        );
       });
       if (isNew) return;
       await this.dataSource.transaction((manager) =>

@@ -22,14 +22,14 @@ export type EntryContent = Pick<HistoryEntry, 'steps' | 'moves' | 'diff' | 'memb
 const OBSERVED = ['status', 'history', 'fenced', 'usedCpus', 'usedMemory', 'overheadCpus', 'overheadMemory'];
 
 export function contentOf(transition: Transition): EntryContent {
-  const { kind, before, after, steps = [], results = [] } = transition;
+  const { kind, before, after, steps = [], moves = [] } = transition;
   if (kind === 'create') {
     const diff = { nodes: [], resources: [], rules: [], groups: [], guests: [] };
     return { steps: [], moves: [], diff, memberships: [] };
   }
   return {
     steps: steps.map(({ changes }) => ({ changes: changes.map(maskChange) })),
-    moves: results.flatMap((result) => result.moves),
+    moves,
     diff: entryDiff(transition.diff),
     memberships: changedMemberships(before, after),
   };

@@ -17,6 +17,7 @@ const ACTIONS: Record<Move['action'], string> = {
   relocate: 'restart',
   recover: 'recovery',
   offline: 'stopped',
+  observed: 'observed',
 };
 
 export function movesTable(moves: Move[], label: Label): string[] {

@@ -56,6 +56,7 @@ export const MOVE_LOOKS: Record<Move['action'], Look> = {
   relocate: { label: 'Restart', tone: 'warn', icon: IconRefresh },
   recover: { label: 'Recovery', tone: 'warn', icon: IconBolt },
   offline: { label: 'While stopped', tone: 'neutral', icon: IconPlayerStop },
+  observed: { label: 'Observed', tone: 'neutral', icon: IconArrowRight },
 };
 
 export const TROUBLE_LOOKS: Record<Trouble['kind'], Look> = {

@@ -38,6 +38,7 @@ const MOST_LIKELY_MOVERS = 16;
 /** A Pacemaker cluster at one moment. All that it reports comes from the run that would start from there. */
 export class PacemakerSimulation implements Simulation {
   private knownStanding: Standing | undefined;
+  private knownRequirements: Requirements | undefined;
   private knownPlacement: Placement | undefined;
 
   private constructor(
@@ -151,7 +152,7 @@ export class PacemakerSimulation implements Simulation {
   }
 
   requirements(): Requirements {
-    return requirementsOf(this.run);
+    return (this.knownRequirements ??= requirementsOf(this.run));
   }
 
   explain(resources: readonly string[]): Explanation[] {
@@ -174,6 +175,10 @@ export class PacemakerSimulation implements Simulation {
   /** Date rules and timeouts are met in the course of a run, so it takes a survey to tell. */
   holdsAt(now: Date): boolean {
     return this.survey.clock.holdsAt(now);
+  }
+
+  changesAt(): number {
+    return this.survey.clock.changesAt;
   }
 
   private has(resource: string): boolean {

@@ -83,6 +83,10 @@ export class ProxmoxSimulation implements Simulation {
     return true;
   }
 
+  changesAt(): number {
+    return Infinity;
+  }
+
   standing(): Standing {
     const { board } = this;
     return (this.knownStanding ??= {

@@ -41,10 +41,10 @@ export class FilesController {
       call.requireMatch(current);
       requireRevision(current, body.revision);
       requireStandalone(current);
-      const { end, findings } = await this.work.ask('reimport', current.simulation, body.files);
-      const diff = diffClusters(current.simulation.cluster, end.cluster);
+      const read = await this.work.ask('reimport', current.simulation, body.files);
+      const { end, findings, moves, diff = diffClusters(current.simulation.cluster, end.cluster) } = read;
       outcome = { findings, diff };
-      return isDry ? undefined : { kind: 'import', actor: call.actor, next: end, diff };
+      return isDry ? undefined : { kind: 'import', actor: call.actor, next: end, diff, moves };
     };
     const stored = await this.store.update(call.name, decide, { evenLocked: true });
     call.tag(stored);

@@ -1,5 +1,5 @@
 import type { Simulation } from '@berth/engine';
-import type { Cluster, Diff, Step, StepResult } from '@berth/model';
+import type { Cluster, Diff, Move, Step } from '@berth/model';
 import type { EntityManager } from 'typeorm';
 import type { Actor } from '../../http';
 
@@ -27,7 +27,7 @@ export interface Revision {
   /** From the present state to `next`, if the caller has it already. */
   diff?: Diff;
   steps?: Step[];
-  results?: StepResult[];
+  moves?: Move[];
   summary?: string;
   connected?: boolean;
   within?: Entering;

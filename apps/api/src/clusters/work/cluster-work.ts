@@ -60,7 +60,7 @@ export class ClusterWork {
     const { end, ...answer } = await parseInSlices<{ end?: Delivery }>(
       await this.send(job, cluster, request),
     );
-    return { ...answer, ...(end && { end: takeDelivery(cluster, end) }) } as AnswerOf<Name>;
+    return { ...answer, ...(end && takeDelivery(cluster, end)) } as AnswerOf<Name>;
   }
 
   private send(

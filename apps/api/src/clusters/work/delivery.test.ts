@@ -13,9 +13,10 @@ test('a delivered state equals the one that was sent, and shares every item that
     fc.property(proxmoxHistory({ withGroups: true }), ({ cluster, steps }) => {
       const inWorker = copy(cluster);
       const { end } = preview(simulate(inWorker, NOW), { steps }, NOW);
-      const taken = takeDelivery(cluster, copy(deliveryOf(inWorker, end, 'key'))).cluster;
+      const { end: delivered, diff } = takeDelivery(cluster, copy(deliveryOf(inWorker, end, 'key')));
+      const taken = delivered.cluster;
       expect(taken).toEqual(end.cluster);
-      const diff = diffClusters(cluster, taken);
+      expect(diff).toEqual(diffClusters(cluster, end.cluster));
       for (const name of COLLECTIONS) {
         const fresh = taken[name].filter((item) => !cluster[name].includes(item));
         expect(fresh).toEqual(diff[name].flatMap(({ after }) => after ?? []));

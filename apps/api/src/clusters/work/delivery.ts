@@ -1,7 +1,16 @@
 import { simulate, type Simulation } from '@berth/engine';
-import { COLLECTIONS, itemsOf, keyOf, type Cluster, type Collection, type ItemOf } from '@berth/model';
+import {
+  COLLECTIONS,
+  diffClusters,
+  itemsOf,
+  keyOf,
+  type Cluster,
+  type Collection,
+  type ItemOf,
+} from '@berth/model';
 import { isEqual, mapValues, omit, pick } from 'es-toolkit';
 import { effortToCompile, needsWorker } from './effort';
+import type { Ending } from './jobs';
 import { ReportedSimulation, reportOn, type Report } from './reported-simulation';
 import { noteKept } from './shipment';
 
@@ -38,7 +47,7 @@ export function deliveryOf(before: Cluster, end: Simulation, key: string): Deliv
   };
 }
 
-export function takeDelivery(before: Cluster, delivery: Delivery): Simulation {
+export function takeDelivery(before: Cluster, delivery: Delivery): Required<Ending> {
   const { key, sameFields, newFields, newLists, report } = delivery;
   const lists = mapValues(newLists, (list, name) => {
     const old = itemsOf(before, name as Collection);
@@ -46,7 +55,8 @@ export function takeDelivery(before: Cluster, delivery: Delivery): Simulation {
   });
   const cluster = { ...pick<Fields, string>(before, sameFields), ...newFields, ...lists } as Cluster;
   noteKept(cluster, key);
-  return report ? new ReportedSimulation(cluster, report) : simulate(cluster, new Date());
+  const end = report ? new ReportedSimulation(cluster, report) : simulate(cluster, new Date());
+  return { end, diff: diffClusters(before, cluster, Object.is) };
 }
 
 function withIndexes(before: readonly Item[], after: readonly Item[]): (Item | number)[] {

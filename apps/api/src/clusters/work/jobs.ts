@@ -4,9 +4,11 @@ import {
   LIMITS,
   Refusal,
   type Cluster,
+  type Diff,
   type ExplainRequest,
   type ExportRequest,
   type Finding,
+  type Move,
   type PreviewRequest,
   type ProxmoxCluster,
   type Results,
@@ -14,7 +16,7 @@ import {
 } from '@berth/model';
 import { omit, sumBy } from 'es-toolkit';
 import { describeMigration } from '../groups-migration';
-import { reimported, synced } from '../refresh';
+import { observedMoves, reimported, synced } from '../refresh';
 import {
   effortToCompare,
   effortToCompile,
@@ -27,20 +29,33 @@ import {
 
 interface Job<Request, Answer> {
   effort: (cluster: Cluster, request: Request) => number;
-  /** The answer is plain data, but for `end`: the state that the job leads to, if its caller needs that. */
+  /** The answer is plain data, but for the `end` of an `Ending`. */
   run: (start: Simulation, request: Request) => Answer;
 }
 
 const job = <Answer, Request = undefined>(definition: Job<Request, Answer>): Job<Request, Answer> =>
   definition;
 
-export interface Played extends Omit<Results, 'revision'> {
+/** The state that a job leads to. One that a worker delivers comes with its difference from the start. */
+export interface Ending {
   end: Simulation;
+  diff?: Diff;
 }
 
-export interface Imported {
+export interface Played extends Omit<Results, 'revision'>, Ending {}
+
+export interface Imported extends Ending {
   findings: Finding[];
-  end: Simulation;
+}
+
+/** A cluster that has been read again. */
+interface Refreshed extends Ending {
+  moves: Move[];
+}
+
+function refreshed(start: Simulation, cluster: Cluster): Refreshed {
+  const end = simulate(cluster, new Date());
+  return { end, moves: observedMoves(start.placement(), end.placement()) };
 }
 
 const play = job({
@@ -114,17 +129,17 @@ export const JOBS = {
 
   reimport: job({
     effort: (cluster, files: Files) => effortToCompile(cluster) + effortToRead(files),
-    run(start, files): Imported {
+    run(start, files): Imported & Refreshed {
       const { cluster, findings } = importFiles(files);
-      return { findings, end: simulate(reimported(start.cluster, cluster), new Date()) };
+      return { findings, ...refreshed(start, reimported(start.cluster, cluster)) };
     },
   }),
 
   sync: job({
     effort: (_, read: ProxmoxCluster) => effortToCompare(read),
-    run(start, read): { end?: Simulation } {
+    run(start, read): Partial<Refreshed> {
       const after = synced(start.cluster as ProxmoxCluster, read);
-      return after ? { end: simulate(after, new Date()) } : {};
+      return after ? refreshed(start, after) : {};
     },
   }),
 

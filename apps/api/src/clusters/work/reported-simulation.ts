@@ -4,8 +4,8 @@ import { once } from 'es-toolkit';
 
 /** What routes read of a state all the time. */
 export interface Report {
-  /** When a date rule or a timeout next changes it, in milliseconds. */
-  holdsUntil: number;
+  /** Finite, since JSON has no Infinity. */
+  changesAt: number;
   standing: Standing;
   placement: Placement;
   loads: NodeLoad[];
@@ -13,14 +13,8 @@ export interface Report {
 }
 
 export function reportOn(simulation: Simulation): Report {
-  let [low, high] = [Date.now(), 8.64e15];
-  while (high - low > 1) {
-    const middle = Math.floor((low + high) / 2);
-    if (simulation.holdsAt(new Date(middle))) low = middle;
-    else high = middle;
-  }
   return {
-    holdsUntil: high,
+    changesAt: Math.min(simulation.changesAt(), Number.MAX_SAFE_INTEGER),
     standing: simulation.standing(),
     placement: simulation.placement(),
     loads: simulation.loads(),
@@ -37,7 +31,8 @@ export class ReportedSimulation implements Simulation {
     private readonly report: Report,
   ) {}
 
-  holdsAt: Simulation['holdsAt'] = (now) => now.getTime() < this.report.holdsUntil;
+  holdsAt: Simulation['holdsAt'] = (now) => now.getTime() < this.report.changesAt;
+  changesAt: Simulation['changesAt'] = () => this.report.changesAt;
   standing: Simulation['standing'] = () => this.report.standing;
   placement: Simulation['placement'] = () => this.report.placement;
   loads: Simulation['loads'] = () => this.report.loads;

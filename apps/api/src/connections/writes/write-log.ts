@@ -4,7 +4,13 @@ import { wayBack, withOwnSettings, withUseOf, type Call, type Courier, type Surv
 import { Injectable } from '@nestjs/common';
 import { difference, isEqual } from 'es-toolkit';
 import type { EntityManager } from 'typeorm';
-import { ClusterStore, requireRevision, type Revision, type StoredCluster } from '../../clusters';
+import {
+  ClusterStore,
+  observedMoves,
+  requireRevision,
+  type Revision,
+  type StoredCluster,
+} from '../../clusters';
 import { Problem } from '../../http';
 import { ConnectionEntity } from '../connection.entity';
 import type { Interruption } from '../connection.schemas';
@@ -101,7 +107,12 @@ export class WriteLog {
         if (after) await this.mirror.record(manager, { clusterId: id }, after, known, next);
         await more(manager, next);
       };
-      return { ...entry, next, within };
+      return {
+        ...entry,
+        moves: entry.moves ?? observedMoves(known.placement(), next.placement()),
+        next,
+        within,
+      };
     });
   }
 }
@@ -111,7 +122,7 @@ function headlineOf([first = '', ...rest]: string[]): string {
 }
 
 function entryOf({ write: { actor, summary }, steps, results }: Job): Entry {
-  return { kind: 'changes', actor, summary, steps, results };
+  return { kind: 'changes', actor, summary, steps, moves: results.flatMap(({ moves }) => moves) };
 }
 
 /** The state with the job's edits of what only Berth is told, or the very same state if it has none. */

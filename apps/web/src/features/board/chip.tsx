@@ -13,7 +13,13 @@ import classes from './chip.module.css';
 import type { Drag } from './use-drag';
 import type { Chip } from './layout';
 
-const VERBS = { migrate: 'live', relocate: 'restarts', recover: 'recovered', offline: 'stopped' } as const;
+const VERBS = {
+  migrate: 'live',
+  relocate: 'restarts',
+  recover: 'recovered',
+  offline: 'stopped',
+  observed: 'moved',
+} as const;
 
 function noteOf({ change, trouble }: Chip): Look | undefined {
   if (trouble) return TROUBLE_LOOKS[trouble];
