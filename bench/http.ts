@@ -42,7 +42,10 @@ export async function timeHttp(server: Server, subject: Subject): Promise<Timing
     return {
       'A node fails': await measure((run) => preview(server, at, subject.failure(run))),
       'A rule is added': await measure((run) => preview(server, at, subject.newRule(run))),
-      'One write': await measure(write),
+      'A write of a comment': await measure(write),
+      'A write of a rule': await measure((run) =>
+        server.call('POST', `${at}/changes`, { changes: [subject.newRule(run)] }),
+      ),
       'List 100 resources': await measure((run) => get(`/resources?limit=100&offset=${run % 10}`)),
       'Whole state': await measure(() => get('/state'), write),
       'Scores of 50 resources': await measure((run) => get(`/scores?limit=50&offset=${run % 10}`)),
