@@ -7,18 +7,19 @@ export interface Report {
   /** Finite, since JSON has no Infinity. */
   changesAt: number;
   standing: Standing;
-  placement: Placement;
   loads: NodeLoad[];
-  ruleStates: RuleState[];
+  /** These two stay JSON until they are read. They are as long as the cluster, and a write needs neither. */
+  placement: string;
+  ruleStates: string;
 }
 
 export function reportOn(simulation: Simulation): Report {
   return {
     changesAt: Math.min(simulation.changesAt(), Number.MAX_SAFE_INTEGER),
     standing: simulation.standing(),
-    placement: simulation.placement(),
     loads: simulation.loads(),
-    ruleStates: simulation.ruleStates(),
+    placement: JSON.stringify(simulation.placement()),
+    ruleStates: JSON.stringify(simulation.ruleStates()),
   };
 }
 
@@ -34,9 +35,9 @@ export class ReportedSimulation implements Simulation {
   holdsAt: Simulation['holdsAt'] = (now) => now.getTime() < this.report.changesAt;
   changesAt: Simulation['changesAt'] = () => this.report.changesAt;
   standing: Simulation['standing'] = () => this.report.standing;
-  placement: Simulation['placement'] = () => this.report.placement;
   loads: Simulation['loads'] = () => this.report.loads;
-  ruleStates: Simulation['ruleStates'] = () => this.report.ruleStates;
+  placement: Simulation['placement'] = once(() => JSON.parse(this.report.placement) as Placement);
+  ruleStates: Simulation['ruleStates'] = once(() => JSON.parse(this.report.ruleStates) as RuleState[]);
 
   step: Simulation['step'] = (changes, options) => this.compiled().step(changes, options);
   scores: Simulation['scores'] = () => this.compiled().scores();
