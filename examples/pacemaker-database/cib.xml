@@ -14,7 +14,7 @@
         </instance_attributes>
         <utilization id="nodes-1-utilization">
           <nvpair id="nodes-1-utilization-cpu" name="cpu" value="16"/>
-          <nvpair id="nodes-1-utilization-memory" name="memory" value="64"/>
+          <nvpair id="nodes-1-utilization-memory" name="memory" value="65536"/>
         </utilization>
       </node>
       <node id="2" uname="db2">
@@ -23,7 +23,7 @@
         </instance_attributes>
         <utilization id="nodes-2-utilization">
           <nvpair id="nodes-2-utilization-cpu" name="cpu" value="16"/>
-          <nvpair id="nodes-2-utilization-memory" name="memory" value="64"/>
+          <nvpair id="nodes-2-utilization-memory" name="memory" value="65536"/>
         </utilization>
       </node>
       <node id="3" uname="db3">
@@ -32,7 +32,7 @@
         </instance_attributes>
         <utilization id="nodes-3-utilization">
           <nvpair id="nodes-3-utilization-cpu" name="cpu" value="12"/>
-          <nvpair id="nodes-3-utilization-memory" name="memory" value="32"/>
+          <nvpair id="nodes-3-utilization-memory" name="memory" value="32768"/>
         </utilization>
       </node>
     </nodes>
@@ -58,7 +58,7 @@
           </instance_attributes>
           <utilization id="postgres-utilization">
             <nvpair id="postgres-utilization-cpu" name="cpu" value="4"/>
-            <nvpair id="postgres-utilization-memory" name="memory" value="16"/>
+            <nvpair id="postgres-utilization-memory" name="memory" value="16384"/>
           </utilization>
           <operations>
             <op id="postgres-monitor-interval-15s" name="monitor" interval="15s" role="Promoted"/>
@@ -86,7 +86,7 @@
         <primitive id="nginx" class="systemd" type="nginx">
           <utilization id="nginx-utilization">
             <nvpair id="nginx-utilization-cpu" name="cpu" value="2"/>
-            <nvpair id="nginx-utilization-memory" name="memory" value="4"/>
+            <nvpair id="nginx-utilization-memory" name="memory" value="4096"/>
           </utilization>
           <operations>
             <op id="nginx-monitor-interval-30s" name="monitor" interval="30s"/>
@@ -102,7 +102,7 @@
         </meta_attributes>
         <utilization id="reports-utilization">
           <nvpair id="reports-utilization-cpu" name="cpu" value="4"/>
-          <nvpair id="reports-utilization-memory" name="memory" value="12"/>
+          <nvpair id="reports-utilization-memory" name="memory" value="12288"/>
         </utilization>
         <operations>
           <op id="reports-monitor-interval-30s" name="monitor" interval="30s"/>
@@ -111,7 +111,7 @@
       <primitive id="backup" class="systemd" type="pgbackrest">
         <utilization id="backup-utilization">
           <nvpair id="backup-utilization-cpu" name="cpu" value="1"/>
-          <nvpair id="backup-utilization-memory" name="memory" value="2"/>
+          <nvpair id="backup-utilization-memory" name="memory" value="2048"/>
         </utilization>
         <operations>
           <op id="backup-monitor-interval-30s" name="monitor" interval="30s"/>
