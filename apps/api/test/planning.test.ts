@@ -190,6 +190,10 @@ describe('node pools', () => {
         'Added the node pool workers.',
       ].map((summary) => ({ actor: 'admin', summary })),
     );
+    expect((await api.get(`${cluster}/history/2/undo`)).body).toMatchObject({
+      steps: [],
+      notes: [expect.stringContaining('by hand')],
+    });
   });
 
   test('are refused with the cause, and nothing is stored', async () => {

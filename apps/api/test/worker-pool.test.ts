@@ -66,3 +66,13 @@ test('work past its time limit is refused, and the pool goes on', async () => {
   await expect(pool.run(sample, 'spin', { timeLimitMs: 50 })).rejects.toMatchObject({ code: 'time-limit' });
   expect(await pool.run(sample, 'answer')).toBe(42);
 });
+
+test('work that a shutdown cuts short is no fault', async () => {
+  const stopping = new WorkerPool();
+  let endless: Promise<unknown>;
+  await new Promise((onProgress) => {
+    endless = stopping.run(sample, 'spin', { onProgress }).catch((error) => error);
+  });
+  await stopping.onApplicationShutdown();
+  expect(await endless).toMatchObject({ status: 503, code: 'stopping' });
+});

@@ -32,7 +32,7 @@ export function causesOf(troubles: readonly Trouble[]): string {
 
 /** Why the first resource is in trouble. The others mostly follow from it. */
 export function firstCause([first]: readonly Trouble[]): string {
-  return first ? `${first.resource}: ${causesOf([first])}` : '';
+  return first ? `For ${first.resource}: ${causesOf([first])}` : '';
 }
 
 function hasReason(troubles: readonly Trouble[], wanted: Reason['code']): boolean {

@@ -69,6 +69,7 @@ export class WorkerPool implements OnApplicationShutdown {
       if ('refusal' in verdict) throw new Refusal(...verdict.refusal);
       return verdict.output;
     } catch (error) {
+      if (this.allWork.isPaused) throw new Problem(503, 'stopping', 'Berth is stopping.');
       if (signal?.aborted) throw new Problem(499, 'cancelled', 'The request was cancelled.');
       if (timeout.aborted) {
         throw new Refusal('time-limit', `This takes longer than the limit of ${timeLimitMs / 1000} s.`);
@@ -83,6 +84,7 @@ export class WorkerPool implements OnApplicationShutdown {
   }
 
   async onApplicationShutdown(): Promise<void> {
+    this.allWork.pause();
     await this.threads.destroy();
   }
 }

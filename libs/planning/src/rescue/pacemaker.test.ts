@@ -104,7 +104,7 @@ describe('rescue on Pacemaker', () => {
     expect(loseA(unmanaged)).toMatchObject({
       outcome: 'impossible',
       rules: [],
-      message: expect.stringMatching(/^No rule is in the way of vm.*vm: It is unmanaged/),
+      message: expect.stringMatching(/^No rule is in the way of vm.*For vm: It is unmanaged/),
     });
   });
 });

@@ -10,6 +10,8 @@ import { invert, type Inverse } from './undo';
 import type undo from './undo.worker';
 
 const MOST_EDITS_INLINE = 1000;
+const OWN_RECORD =
+  'This entry left the cluster as it was. Node pools and connections are changed back by hand.';
 
 @Injectable()
 export class UndoDrafts {
@@ -28,6 +30,7 @@ export class UndoDrafts {
       );
     }
     const { steps, clashes, notes } = await this.invert(entry, stored.simulation.cluster);
+    if (entry.summary && entry.counts.changes + entry.counts.edits === 0) notes.push(OWN_RECORD);
     const conflicts = await this.history.trace(stored, revision, clashes);
     return { revision: stored.revision, steps, conflicts, notes, ...(await this.preview(stored, steps)) };
   }

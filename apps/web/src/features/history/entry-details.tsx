@@ -25,7 +25,7 @@ export function EntryDetails({ revision }: { revision: number }): ReactNode {
               By {actor}, <Time at={at} precision="minute" />
             </>
           }
-          actions={kind !== 'create' && undo}
+          actions={counts.changes + counts.edits > 0 && undo}
         >
           {counts.changes > 0 && (
             <div>
