@@ -25,10 +25,13 @@ export class ItemList<Item extends ItemOf<Collection>> {
   private slots: (Item | undefined)[] | undefined;
   private size: number;
   private readonly appended = new Map<string, number>();
+  /** By name: the keys of the items that name it, or once did. It is built when it is first needed. */
+  private referrers: Map<string, Set<string>> | undefined;
 
   constructor(
     private readonly noun: Parameters<typeof unknown>[0],
     private readonly original: Item[],
+    private readonly namesIn: (item: Item) => readonly string[] = () => [],
   ) {
     this.size = original.length;
   }
@@ -44,12 +47,29 @@ export class ItemList<Item extends ItemOf<Collection>> {
     return item;
   }
 
+  /** The items that refer to a name, in document order. */
+  naming(name: string): Item[] {
+    if (!this.referrers) {
+      this.referrers = new Map();
+      for (const item of this.toArray()) this.noteNames(item);
+    }
+    return [...(this.referrers.get(name) ?? [])]
+      .sort((a, b) => this.positionOf(a)! - this.positionOf(b)!)
+      .flatMap((key) => this.find(key) ?? [])
+      .filter((item) => this.namesIn(item).includes(name));
+  }
+
   add(item: Item): void {
     if (this.find(keyOf(item))) throw alreadyExists(this.noun, keyOf(item));
     this.put(item);
   }
 
   put(item: Item): void {
+    this.putWithNoNewName(item);
+    this.noteNames(item);
+  }
+
+  putWithNoNewName(item: Item): void {
     const key = keyOf(item);
     const slots = (this.slots ??= [...this.original]);
     if (this.find(key)) slots[this.positionOf(key)!] = item;
@@ -66,6 +86,13 @@ export class ItemList<Item extends ItemOf<Collection>> {
 
   toArray(): Item[] {
     return this.slots?.filter((item) => item !== undefined) ?? this.original;
+  }
+
+  private noteNames(item: Item): void {
+    const { referrers } = this;
+    if (!referrers) return;
+    for (const name of this.namesIn(item))
+      referrers.set(name, (referrers.get(name) ?? new Set<string>()).add(keyOf(item)));
   }
 
   private positionOf(key: string): number | undefined {

@@ -1,5 +1,6 @@
 import {
   membersByParent,
+  pacemakerRuleMembers,
   Refusal,
   type ChangeOf,
   type PacemakerCluster,
@@ -9,6 +10,7 @@ import {
   type PacemakerRule,
   type Values,
 } from '@berth/model';
+import { compact } from 'es-toolkit';
 import { ItemList } from '../../item-list';
 import { hasQuorum } from '../../quorum';
 
@@ -32,8 +34,10 @@ export class Draft {
     readonly now: Date,
   ) {
     this.nodes = new ItemList('node', cluster.nodes);
-    this.resources = new ItemList('resource', cluster.resources);
-    this.rules = new ItemList('rule', cluster.rules);
+    this.resources = new ItemList('resource', cluster.resources, ({ parent, template }) =>
+      compact([parent, template]),
+    );
+    this.rules = new ItemList('rule', cluster.rules, pacemakerRuleMembers);
     this.options = cluster.options;
   }
 

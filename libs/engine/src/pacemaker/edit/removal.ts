@@ -1,11 +1,4 @@
-import {
-  keptSecretsKey,
-  listOf,
-  pacemakerRuleMembers,
-  Refusal,
-  type ChangeOf,
-  type PacemakerResource,
-} from '@berth/model';
+import { keptSecretsKey, listOf, Refusal, type ChangeOf, type PacemakerResource } from '@berth/model';
 import { mapValues, pickBy } from 'es-toolkit';
 import type { Draft } from './draft';
 import { setTransientAttribute } from './nodes';
@@ -16,11 +9,14 @@ export function deleteResource(
   draft: Draft,
   { resource: id, purge = true }: ChangeOf<'delete-resource'>,
 ): void {
-  const all = draft.resources.toArray();
-  const users = all.filter(({ template }) => template === id).map((user) => user.id);
+  const users = draft.resources
+    .naming(id)
+    .filter(({ template }) => template === id)
+    .map((user) => user.id);
   if (users.length > 0) throw new Refusal('template-in-use', `${id} is the template of ${listOf(users)}.`);
   let root = draft.resources.get(id);
-  const membersOf = (holder: string): PacemakerResource[] => all.filter(({ parent }) => parent === holder);
+  const membersOf = (holder: string): PacemakerResource[] =>
+    draft.resources.naming(holder).filter(({ parent }) => parent === holder);
   while (root.parent !== undefined && membersOf(root.parent).length === 1)
     root = draft.resources.get(root.parent);
 
@@ -58,8 +54,7 @@ function leaveOrphans(draft: Draft, { id, history, agent, template }: PacemakerR
 }
 
 function purgeName(draft: Draft, id: string): void {
-  for (const rule of draft.rules.toArray())
-    if (pacemakerRuleMembers(rule).includes(id)) withoutMember(draft, rule, id);
+  for (const rule of draft.rules.naming(id)) withoutMember(draft, rule, id);
   const { tags } = draft.options;
   if (!Object.values(tags).some((members) => members.includes(id))) return;
   const left = mapValues(tags, (members) => members.filter((member) => member !== id));

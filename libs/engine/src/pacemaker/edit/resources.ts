@@ -136,7 +136,10 @@ function withParent(draft: Draft, resource: PacemakerResource, parent: string | 
   const holder = parent === null ? undefined : draft.resources.get(parent);
   if (holder && !HOLDS[holder.kind]?.includes(resource.kind))
     throw invalid(`A ${holder.kind} cannot hold a ${resource.kind}.`);
-  if (holder?.kind === 'clone' && draft.resources.toArray().some((other) => other.parent === parent)) {
+  if (
+    holder?.kind === 'clone' &&
+    draft.resources.naming(holder.id).some((other) => other.parent === parent)
+  ) {
     throw invalid(`The clone ${parent} already holds a resource.`);
   }
   // Put back afterwards, it goes to the end of the list, and so becomes the last member.

@@ -117,6 +117,6 @@ export function withoutMember({ rules }: Draft, rule: PacemakerRule, member: str
   const sets = (rule.sets ?? [])
     .map((set) => ({ ...set, resources: set.resources.filter((id) => id !== member) }))
     .filter(({ resources }) => resources.length > 0);
-  if (sets.length > 0) rules.put({ ...rule, sets });
+  if (sets.length > 0) rules.putWithNoNewName({ ...rule, sets });
   else rules.delete(rule.id);
 }

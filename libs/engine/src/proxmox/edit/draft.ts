@@ -31,8 +31,10 @@ export class Draft {
   replace(cluster: ProxmoxCluster): void {
     this.options = cluster.options;
     this.nodes = new ItemList('node', cluster.nodes);
-    this.resources = new ItemList('resource', cluster.resources);
-    this.rules = new ItemList('rule', cluster.rules);
+    this.resources = new ItemList('resource', cluster.resources, ({ group }) =>
+      group === undefined ? [] : [group],
+    );
+    this.rules = new ItemList('rule', cluster.rules, ({ resources }) => resources);
     this.groups = new ItemList('group', cluster.groups);
     this.guests = new ItemList('guest', cluster.guests);
   }

@@ -12,7 +12,7 @@ export function putGroup(draft: Draft, group: Group): void {
 export function deleteGroup(draft: Draft, id: string): void {
   draft.needFlag(false, 'Groups');
   draft.groups.delete(id);
-  const members = draft.resources.toArray().filter(({ group }) => group === id);
+  const members = draft.resources.naming(id);
   if (members.length > 0) {
     const names = listOf(members.map((member) => member.id));
     throw new Refusal('group-in-use', `Group ${id} still has ${names}. Take them out of it first.`);

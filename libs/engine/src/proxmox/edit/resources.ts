@@ -60,5 +60,5 @@ export function deleteResource(
 ): void {
   draft.guests.put(guestSchema.parse(draft.resources.delete(id)));
   if (!purge) return;
-  for (const rule of draft.rules.toArray()) if (rule.resources.includes(id)) withoutMember(draft, rule, id);
+  for (const rule of draft.rules.naming(id)) withoutMember(draft, rule, id);
 }

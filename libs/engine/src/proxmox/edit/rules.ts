@@ -46,7 +46,7 @@ export function removeRuleMember(draft: Draft, { id, resource }: ChangeOf<'remov
 /** A rule left empty goes too. */
 export function withoutMember({ rules }: Draft, rule: ProxmoxRule, member: string): void {
   const resources = rule.resources.filter((id) => id !== member);
-  if (resources.length > 0) rules.put({ ...rule, resources });
+  if (resources.length > 0) rules.putWithNoNewName({ ...rule, resources });
   else rules.delete(rule.id);
 }
 
