@@ -8,6 +8,7 @@ import { printLimits } from './limits';
 import type { Timings } from './measure';
 import { timeCheck, timePeer, timePreview } from './processes';
 import { printRatios } from './ratios';
+import { printRefusals } from './refusals';
 import { Server } from './server';
 import { Subject } from './subject';
 import { figure, printColumns, printTable } from './table';
@@ -104,6 +105,8 @@ const PARTS: Record<string, () => Promise<void>> = {
     })),
 
   limits: () => printLimits(withServer, Number(options.seed)),
+
+  refusals: () => withServer(printRefusals),
 
   async process() {
     const large = subject('proxmox', 64, 10_000);

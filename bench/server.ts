@@ -35,6 +35,12 @@ export class Server {
 
   /** Waits for the whole answer, and fails on an error, which would be quick for the wrong reason. */
   async call(method: string, path: string, body?: unknown): Promise<string> {
+    const { status, text } = await this.send(method, path, body);
+    if (status >= 300) throw new Error(`${method} ${path}: ${text.slice(0, 400)}`);
+    return text;
+  }
+
+  async send(method: string, path: string, body?: unknown): Promise<{ status: number; text: string }> {
     const answer = await this.pool.request({
       method,
       path: `/api/v1/clusters${path}`,
@@ -44,9 +50,7 @@ export class Server {
       },
       body: JSON.stringify(body),
     });
-    const text = await answer.body.text();
-    if (answer.statusCode >= 300) throw new Error(`${method} ${path}: ${text.slice(0, 400)}`);
-    return text;
+    return { status: answer.statusCode, text: await answer.body.text() };
   }
 
   /** As Linux reports it: `VmRSS` is the present, and `VmHWM` the peak. */
