@@ -14,8 +14,10 @@ export interface Report {
 }
 
 export function reportOn(simulation: Simulation): Report {
+  // A request can name another time than the present.
+  const changesAt = simulation.holdsAt(new Date()) ? simulation.changesAt() : 0;
   return {
-    changesAt: Math.min(simulation.changesAt(), Number.MAX_SAFE_INTEGER),
+    changesAt: Math.min(changesAt, Number.MAX_SAFE_INTEGER),
     standing: simulation.standing(),
     loads: simulation.loads(),
     placement: JSON.stringify(simulation.placement()),
