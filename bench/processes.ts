@@ -1,9 +1,15 @@
-import { spawnSync } from 'node:child_process';
+import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { measure } from './measure';
 import type { Subject } from './subject';
 import { withNodeOffline } from './workloads';
+
+/** No other variable, since some, such as NODE_EXTRA_CA_CERTS, add to every start. */
+const OPTIONS = {
+  env: { PATH: process.env.PATH },
+  stdio: ['ignore', 'ignore', 'pipe'],
+} satisfies SpawnSyncOptions;
 
 function writeFiles(scratch: string, files: Record<string, string>): string {
   const folder = mkdtempSync(join(scratch, 'files-'));
@@ -20,7 +26,7 @@ function timeCommand(
   const folder = writeFiles(scratch, subject.files);
   return measure((run) => {
     const args = ['dist/berth.js', ...argumentsOf(run), folder];
-    const { status, stderr } = spawnSync(process.execPath, args, { stdio: ['ignore', 'ignore', 'pipe'] });
+    const { status, stderr } = spawnSync(process.execPath, args, OPTIONS);
     if (status !== 0 && status !== 1) throw new Error(`${args.join(' ')} failed: ${stderr.toString()}`);
   });
 }
@@ -39,7 +45,7 @@ export function timePeer(scratch: string, subject: Subject): Promise<number> {
     'cib.xml': withNodeOffline(subject.files['cib.xml']!, subject.node(0)),
   });
   return measure(() => {
-    const { status } = spawnSync('crm_simulate', ['-R', '-x', join(folder, 'cib.xml')], { stdio: 'ignore' });
+    const { status } = spawnSync('crm_simulate', ['-R', '-x', join(folder, 'cib.xml')], OPTIONS);
     if (status !== 0) throw new Error("crm_simulate failed. It comes with Debian's pacemaker-cli-utils.");
   });
 }
