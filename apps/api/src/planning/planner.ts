@@ -2,8 +2,9 @@ import type { Simulation } from '@berth/engine';
 import type { Cluster } from '@berth/model';
 import { Budget, countScenarios, sweep, type Resilience } from '@berth/planning';
 import { Injectable } from '@nestjs/common';
-import { effortToPlay, effortToRun, needsWorker } from '../clusters/work/effort';
+import { effortToPlay, needsWorker } from '../clusters/work/effort';
 import { ship } from '../clusters/work/shipment';
+import { sizeOf } from '../clusters/work/size';
 import { parseInSlices, type Json } from '../workers/sliced-json';
 import { WorkerPool } from '../workers/worker-pool';
 import { DEFAULT_TIME_LIMIT, type Question, type SweepQuestion } from './planning.schemas';
@@ -45,10 +46,7 @@ export class Planner {
 
 function effortToSweep(cluster: Cluster, question: SweepQuestion): number {
   const scenarios = countScenarios(cluster, question);
-  const { steps = [] } = question;
-  // A draft that adds nodes or changes options can make any sweep heavy.
-  const isReshaped = steps.some(({ changes }) =>
-    changes.some(({ op }) => op === 'add-node' || op === 'set-options'),
-  );
-  return isReshaped ? Infinity : effortToPlay(cluster, steps) + scenarios * effortToRun(cluster);
+  const { steps, failures = 1 } = question;
+  // A draft can bring more nodes, racks or sites to fail.
+  return effortToPlay(cluster, steps, steps ? sizeOf(cluster, steps).nodes ** failures : scenarios);
 }

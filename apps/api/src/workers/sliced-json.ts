@@ -1,11 +1,14 @@
 import { setImmediate as otherWork } from 'node:timers/promises';
 import { parseChunked } from '@discoveryjs/json-ext';
+import { chunk } from 'es-toolkit';
 
 // JSON of many megabytes, in slices that each hold up the event loop for a few milliseconds.
 
 const SLICE_SIZE = 256 * 1024;
 const MOST_VALUES_AT_ONCE = 5000;
 const ITEMS_PER_RUN = 500;
+
+type Pieces = Generator<string, void>;
 
 /** Whether it holds too many values to write in one go. It stops counting there. */
 export function isLarge(value: unknown): value is object {
@@ -37,29 +40,35 @@ export async function slicesOf(value: object): Promise<string[]> {
 }
 
 /** A cluster is a few long lists of small items. Native `stringify` on runs of those beats any streaming writer. */
-function* piecesOf(value: unknown): Generator<string, void> {
-  if (!isLarge(value)) return yield* [JSON.stringify(value) ?? 'null'];
-  const isList = Array.isArray(value);
-  const fields = value as Record<string, unknown>;
-  const members: unknown[] = isList ? value : Object.keys(value).filter((key) => fields[key] !== undefined);
-  const step = members.length > ITEMS_PER_RUN ? ITEMS_PER_RUN : 1;
-
-  yield isList ? '[' : '{';
-  for (let start = 0; start < members.length; start += step) {
-    if (start > 0) yield ',';
-    const run = members.slice(start, start + step);
-    const keys = run as string[];
-    if (step > 1) {
-      yield JSON.stringify(isList ? run : Object.fromEntries(keys.map((key) => [key, fields[key]]))).slice(
-        1,
-        -1,
-      );
-    } else {
-      if (!isList) yield `${JSON.stringify(keys[0])}:`;
-      yield* piecesOf(isList ? run[0] : fields[keys[0]!]);
-    }
+function* piecesOf(value: unknown): Pieces {
+  if (!isLarge(value)) yield JSON.stringify(value) ?? 'null';
+  else if (Array.isArray(value)) yield* enclosed<unknown>('[]', value, piecesOf, (run) => run);
+  else {
+    const fields = Object.entries(value).filter(([, field]) => field !== undefined);
+    yield* enclosed('{}', fields, piecesOfField, Object.fromEntries);
   }
-  yield isList ? ']' : '}';
+}
+
+function* piecesOfField([key, value]: [string, unknown]): Pieces {
+  yield `${JSON.stringify(key)}:`;
+  yield* piecesOf(value);
+}
+
+/** Few members may each be large, and go one by one. Many go in runs. */
+function* enclosed<Member>(
+  brackets: string,
+  members: Member[],
+  piecesOfOne: (member: Member) => Pieces,
+  gather: (run: Member[]) => object,
+): Pieces {
+  const areFew = members.length <= ITEMS_PER_RUN;
+  yield brackets[0]!;
+  for (const [index, run] of chunk(members, areFew ? 1 : ITEMS_PER_RUN).entries()) {
+    if (index > 0) yield ',';
+    if (areFew) yield* piecesOfOne(run[0]!);
+    else yield JSON.stringify(gather(run)).slice(1, -1);
+  }
+  yield brackets[1]!;
 }
 
 /** JSON text of a value of this type. Bytes cross between threads far quicker than objects do. */

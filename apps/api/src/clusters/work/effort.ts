@@ -1,5 +1,7 @@
-import { itemsOf, Refusal, type Cluster, type PreviewRequest, type Step } from '@berth/model';
+import type { Files } from '@berth/formats';
+import { LIMITS, Refusal, type Cluster, type PreviewRequest, type Step } from '@berth/model';
 import { sumBy } from 'es-toolkit';
+import { sizeOf, type Size } from './size';
 
 // Effort is counted in visits of one Proxmox resource or rule, each about a quarter of a microsecond.
 const MOST_EFFORT_INLINE = 200_000;
@@ -7,6 +9,7 @@ const PER_VERDICT = 10;
 const PER_EXPORTED_ITEM = 20;
 const PER_COMPARED_ITEM = 100;
 const PER_IMPORTED_CHARACTER = 0.4;
+const AMPLIFIERS = /<(clone|master|resource_set|tag)\b|rsc-pattern/;
 const MOST_VALUES_IN_AN_ANSWER = 5_000_000;
 
 /** Whether it would hold up the event loop. */
@@ -16,19 +19,24 @@ export function needsWorker(effort: number): boolean {
 
 /** To compile a cluster and see where it stands. */
 export function effortToCompile(cluster: Cluster): number {
-  // Pacemaker scores every resource on every node.
-  return countItems(cluster) * (cluster.manager === 'pacemaker' ? 6 + cluster.nodes.length / 4 : 1);
+  return perRun({ ...sizeOf(cluster), isRebalanced: false });
 }
 
-export function effortToRun(cluster: Cluster): number {
-  if (cluster.manager === 'pacemaker') return effortToCompile(cluster);
+/** To play the steps, and then take `furtherRuns` from where they end. */
+export function effortToPlay(cluster: Cluster, steps: readonly Step[] = [], furtherRuns = 0): number {
+  const size = sizeOf(cluster, steps);
+  const editing = (sumBy(steps, ({ changes }) => changes.length) * size.items) / 20;
+  return (Math.max(1, steps.length) + furtherRuns) * perRun(size) + editing;
+}
+
+function perRun({ manager, nodes, items, reach, isRebalanced, cloned, cloneMax }: Size): number {
+  // A node counts for several items, since each run weighs and reports its load.
+  const visits = 10 * nodes + items;
   // Each rebalancing move weighs every resource on every node.
-  return effortToCompile(cluster) * (cluster.options['auto-rebalance'] ? 20 * cluster.nodes.length : 1);
-}
-
-export function effortToPlay(cluster: Cluster, steps: readonly Step[] = []): number {
-  const editing = (sumBy(steps, ({ changes }) => changes.length) * countItems(cluster)) / 20;
-  return Math.max(1, steps.length) * effortToRun(cluster) + editing;
+  if (manager === 'proxmox') return visits * (isRebalanced ? 20 * nodes : 1);
+  // Pacemaker scores everything on every node, and weighs the instances of a clone against each other.
+  const instances = Math.max(nodes, cloneMax);
+  return (visits + reach + cloned * instances) * (6 + nodes / 4) + (cloned * instances ** 2) / 4;
 }
 
 export interface Details {
@@ -51,23 +59,23 @@ export function effortToDetail(cluster: Cluster, details: Details, times = 1): n
     );
   }
   // Pacemaker's motion check can take a run for each node.
-  return values + (cluster.manager === 'pacemaker' ? times * moved * nodes * effortToRun(cluster) : 0);
+  return values + (cluster.manager === 'pacemaker' ? times * moved * nodes * effortToCompile(cluster) : 0);
 }
 
 export function effortToExport(cluster: Cluster): number {
-  return countItems(cluster) * PER_EXPORTED_ITEM;
+  return sizeOf(cluster).items * PER_EXPORTED_ITEM;
 }
 
 export function effortToCompare(cluster: Cluster): number {
-  return countItems(cluster) * PER_COMPARED_ITEM;
+  return sizeOf(cluster).items * PER_COMPARED_ITEM;
 }
 
-export function effortToImport(characters: number): number {
-  return characters * PER_IMPORTED_CHARACTER;
-}
-
-/** A node counts for several, since each run weighs and reports its load. */
-function countItems(cluster: Cluster): number {
-  const { nodes, resources, rules } = cluster;
-  return 10 * nodes.length + resources.length + rules.length + itemsOf(cluster, 'guests').length;
+export function effortToImport(files: Files): number {
+  const texts = Object.values(files);
+  const characters = sumBy(texts, ({ length }) => length);
+  // Files past the limit are refused at once, so they need not be copied to a worker first.
+  if (characters > LIMITS.importBytes) return 0;
+  const reading = characters * PER_IMPORTED_CHARACTER;
+  // One line can stand for any number of clone instances, scores or pairs.
+  return needsWorker(reading) || !texts.some((text) => AMPLIFIERS.test(text)) ? reading : Infinity;
 }

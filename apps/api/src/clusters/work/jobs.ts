@@ -1,7 +1,6 @@
 import { explainDraft, objectToWrite, preview, simulate, type Simulation } from '@berth/engine';
 import { exportFiles, importFiles, pcsCommands, type Files } from '@berth/formats';
 import {
-  LIMITS,
   Refusal,
   type Cluster,
   type Diff,
@@ -14,7 +13,7 @@ import {
   type Results,
   type Step,
 } from '@berth/model';
-import { omit, sumBy } from 'es-toolkit';
+import { omit } from 'es-toolkit';
 import { describeMigration } from '../groups-migration';
 import { observedMoves, reimported, synced } from '../refresh';
 import {
@@ -24,7 +23,6 @@ import {
   effortToExport,
   effortToImport,
   effortToPlay,
-  effortToRun,
 } from './effort';
 
 interface Job<Request, Answer> {
@@ -69,12 +67,6 @@ const play = job({
   },
 });
 
-function effortToRead(files: Files): number {
-  const characters = sumBy(Object.values(files), ({ length }) => length);
-  // Files past the limit are refused at once, so they need not be copied to a worker first.
-  return characters > LIMITS.importBytes ? 0 : effortToImport(characters);
-}
-
 const after = (start: Simulation, steps: Step[] = []): Simulation =>
   preview(start, { steps }, new Date()).end;
 
@@ -115,12 +107,12 @@ export const JOBS = {
   }),
 
   groupsMigration: job({
-    effort: (cluster) => 3 * effortToRun(cluster),
+    effort: (cluster) => effortToPlay(cluster, [], 2),
     run: describeMigration,
   }),
 
   import: job({
-    effort: (_, files: Files) => effortToRead(files),
+    effort: (_, files: Files) => effortToImport(files),
     run(_, files): Imported {
       const { cluster, findings } = importFiles(files);
       return { findings, end: simulate(cluster, new Date()) };
@@ -128,7 +120,7 @@ export const JOBS = {
   }),
 
   reimport: job({
-    effort: (cluster, files: Files) => effortToCompile(cluster) + effortToRead(files),
+    effort: (cluster, files: Files) => effortToCompile(cluster) + effortToImport(files),
     run(start, files): Imported & Refreshed {
       const { cluster, findings } = importFiles(files);
       return { findings, ...refreshed(start, reimported(start.cluster, cluster)) };
