@@ -2,7 +2,7 @@ import { mapValues } from 'es-toolkit';
 
 export const INF = 1_000_000;
 
-export const DUMMY = { class: 'ocf', provider: 'heartbeat', type: 'Dummy' };
+const DUMMY = { class: 'ocf', provider: 'heartbeat', type: 'Dummy' };
 const text = (values = {}) => mapValues(values, String);
 
 export const node = (name, { utilization, ...attributes } = {}) => ({

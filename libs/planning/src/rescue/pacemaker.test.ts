@@ -137,6 +137,8 @@ describe('rescue on random Pacemaker clusters', () => {
     aPair.map(([second, first]) =>
       order(first, second, first === 'dbs' ? { firstAction: 'promote', secondAction: 'start' } : {}),
     ),
+    // No move outweighs a score that keeps a plain clone off a node.
+    aNode.map((name) => prefer('webs', name, -50)),
     aNode.map((name) => setAttribute(name, 'master-db', 10)),
   );
   const aCluster = fc
@@ -179,6 +181,6 @@ describe('rescue on random Pacemaker clusters', () => {
       seeded(150),
     );
     for (const kind of ['moves', 'edits', 'impossible'])
-      expect(countBy(outcomes, String)[kind]).toBeGreaterThan(0);
+      expect(countBy(outcomes, String)[kind]).toBeGreaterThan(2);
   });
 });

@@ -15,7 +15,7 @@ import type { Unsolved } from '../feasibility/solver';
 import { nodesIn } from '../nodes';
 import { combinations } from '../sets';
 import { firstCause, lacksRoom } from '../troubles';
-import { rulesOn, type Reach } from './reach';
+import { rulesOn } from './reach';
 import type { Scope } from './scope';
 
 /** The only nodes that a piece is let onto, and those of them where it is let into the promoted role. */
@@ -30,7 +30,6 @@ interface Posting {
  * clones, roles, orders or sites, so this forces one placement after another on the engine itself.
  */
 export class PlacementTrial {
-  private readonly reach: Reach;
   private readonly pieces: Piece[];
   private readonly nodes: string[];
 
@@ -42,7 +41,6 @@ export class PlacementTrial {
     private readonly scope: Scope,
     private readonly context: Context,
   ) {
-    this.reach = scope.reach;
     this.pieces = scope.reach.piecesWith(scope.members);
     this.nodes = nodesIn(cluster, 'online');
   }
@@ -61,7 +59,8 @@ export class PlacementTrial {
   }
 
   private under(rules: string[]): Placement | Unsolved {
-    const { reach, scope } = this;
+    const { scope } = this;
+    const { reach } = scope;
     const miniature = this.miniature(rules);
     const [leaders, others] = partition(this.pieces, (piece) => reach.leads(piece));
     const upstream = new Map(this.pieces.map((piece) => [piece, reach.upstream(piece)]));
@@ -129,7 +128,7 @@ export class PlacementTrial {
   private miniature(rules: string[]): PacemakerCluster {
     const { cluster } = this;
     // Without a fence device, nothing would be managed.
-    const fenceDevice = this.reach.pieces.find(({ isFenceDevice }) => isFenceDevice);
+    const fenceDevice = this.scope.reach.pieces.find(({ isFenceDevice }) => isFenceDevice);
     const kept = new Set([...this.pieces, fenceDevice].flatMap((piece) => piece?.resources ?? []));
     const [resources, dropped] = partition(
       cluster.resources,

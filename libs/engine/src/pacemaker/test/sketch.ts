@@ -8,7 +8,6 @@ import { simulate } from '../../simulate';
 export const now = new Date('2030-03-06T12:00:00Z');
 export const {
   INF,
-  DUMMY,
   node,
   primitive,
   holder,
