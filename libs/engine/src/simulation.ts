@@ -6,6 +6,7 @@ import type {
   NodeLoad,
   Outcome,
   Placement,
+  Reason,
   RuleState,
   Scores,
 } from '@berth/model';
@@ -19,7 +20,22 @@ export interface StepOptions {
 }
 
 /** The part of an outcome that describes a state, and not how it came about. */
-export type Standing = Pick<Outcome, 'quorate' | 'troubles' | 'droppedRules' | 'conflicts' | 'unsupported'>;
+export type Standing = Pick<
+  Outcome,
+  'quorate' | 'troubles' | 'hazards' | 'assumptions' | 'droppedRules' | 'conflicts' | 'unsupported'
+>;
+
+/** How a running guest gets to another node: after its own has failed, live, or by a restart. */
+export type Arrival = 'recover' | 'migrate' | 'relocate';
+
+/** Where guests, in HA or outside it, can really run, whatever the rules say. What is unknown is no obstacle. */
+export interface GuestChecks {
+  /** The nodes, in any state, on which it could start after a recovery. Undefined if that is all of them. */
+  startNodes(guest: string): string[] | undefined;
+  /** Why it would not run on a node. A container is never migrated live, so `migrate` relocates it. */
+  obstacles(guest: string, node: string, arrival: Arrival): Reason[];
+  warnings(guest: string, node: string, arrival: Arrival): Reason[];
+}
 
 export interface Transition {
   outcome: Outcome;
@@ -36,6 +52,8 @@ export interface Transition {
  */
 export interface Simulation {
   readonly cluster: Cluster;
+  /** Absent under a manager whose resources are not guests. */
+  readonly guests?: GuestChecks;
   /** Applies the changes together, and lets the manager act on them. */
   step(changes: readonly Change[], options: StepOptions): Transition;
   /** Whether what it reports is still true at another time, as far as date rules and timeouts go. */

@@ -39,12 +39,18 @@ export const newResourceSchema = z
   .meta({ id: 'NewResource' });
 
 const [node, resource, id] = [nameSchema, nameSchema, nameSchema];
+const relocate = z.boolean().optional().describe('Stop it and start it there, instead of migrating it.');
 
 export const changeSchema = z
   .discriminatedUnion('op', [
     z.strictObject({ op: z.literal('add-node'), node: newNodeSchema }),
     z.strictObject({ op: z.literal('set-node'), node, settings: nodeSettingsSchema }),
     z.strictObject({ op: z.literal('set-node-state'), node, state: nodeStateSchema }),
+    z.strictObject({
+      op: z.literal('shut-down-node'),
+      node,
+      reboot: z.boolean().default(false).describe('Either way, the node is away until it is set online.'),
+    }),
     z.strictObject({
       op: z.literal('set-node-attribute'),
       node,
@@ -56,18 +62,16 @@ export const changeSchema = z
     z.strictObject({ op: z.literal('add-resource'), resource: newResourceSchema }),
     z.strictObject({ op: z.literal('set-resource'), resource, settings: resourceSettingsSchema }),
     z.strictObject({ op: z.literal('set-resource-state'), resource, state: requestedStateSchema }),
-    z.strictObject({
-      op: z.literal('move-resource'),
-      resource,
-      node,
-      relocate: z.boolean().optional().describe('Stop it and start it there, instead of migrating it.'),
-    }),
+    z.strictObject({ op: z.literal('move-resource'), resource, node, relocate }),
     z.strictObject({ op: z.literal('fail-resource'), resource, node }),
     z.strictObject({
       op: z.literal('delete-resource'),
       resource,
       purge: z.boolean().optional().describe('False leaves it in its rules. Default true.'),
     }),
+
+    z.strictObject({ op: z.literal('move-guest'), id, node, relocate }),
+    z.strictObject({ op: z.literal('set-guest-state'), id, state: z.enum(['started', 'stopped']) }),
     z.strictObject({ op: z.literal('delete-guest'), id }),
 
     z.strictObject({ op: z.literal('put-rule'), rule: ruleSchema }),

@@ -1,7 +1,7 @@
 import { isEqual } from 'es-toolkit';
 import { z } from 'zod';
 import { nodeSchema, optionsSchema, resourceSchema, ruleSchema, type Cluster } from './cluster';
-import { groupSchema, guestSchema } from './proxmox';
+import { groupSchema, guestSchema, infrastructureSchema, type Infrastructure } from './proxmox';
 
 export interface Edit<Item> {
   before?: Item;
@@ -16,6 +16,7 @@ function editSchema<Item>(item: z.ZodType<Item>): z.ZodType<Edit<Item>> {
 export const diffSchema = z
   .object({
     options: editSchema(optionsSchema).optional(),
+    infrastructure: editSchema(infrastructureSchema).optional(),
     nodes: z.array(editSchema(nodeSchema)),
     resources: z.array(editSchema(resourceSchema)),
     rules: z.array(editSchema(ruleSchema)),
@@ -37,6 +38,9 @@ export function keyOf(item: ItemOf<Collection>): string {
   return 'id' in item ? item.id : item.name;
 }
 
+const infrastructureOf = (cluster: Cluster): Infrastructure | undefined =>
+  'infrastructure' in cluster ? cluster.infrastructure : undefined;
+
 /** Where the two are known to share every equal item, `Object.is` is a far quicker `isSame`. */
 export function diffClusters(before: Cluster, after: Cluster, isSame = isEqual): Diff {
   const edits = <C extends Collection>(name: C): Edit<ItemOf<C>>[] =>
@@ -44,6 +48,9 @@ export function diffClusters(before: Cluster, after: Cluster, isSame = isEqual):
   return {
     ...(!isEqual(before.options, after.options) && {
       options: { before: before.options, after: after.options },
+    }),
+    ...(!isEqual(infrastructureOf(before), infrastructureOf(after)) && {
+      infrastructure: { before: infrastructureOf(before), after: infrastructureOf(after) },
     }),
     nodes: edits('nodes'),
     resources: edits('resources'),
@@ -58,7 +65,12 @@ export function patchCluster<C extends Cluster>(cluster: C, diff: Diff): C {
   const patched = COLLECTIONS.filter((name) => diff[name].length > 0).map(
     (name) => [name, patchItems<ItemOf<Collection>>(itemsOf(cluster, name), diff[name])] as const,
   );
-  return { ...cluster, options: diff.options?.after ?? cluster.options, ...Object.fromEntries(patched) };
+  return {
+    ...cluster,
+    options: diff.options?.after ?? cluster.options,
+    ...(diff.infrastructure && { infrastructure: diff.infrastructure.after }),
+    ...Object.fromEntries(patched),
+  };
 }
 
 function patchItems<Item extends ItemOf<Collection>>(items: readonly Item[], edits: Edit<Item>[]): Item[] {

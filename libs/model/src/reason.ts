@@ -20,6 +20,25 @@ const reasonCodeSchema = z
     'not-movable',
     'load',
     'observed',
+    'frozen',
+    'ha-disarmed',
+    'local-manager-stopped',
+    // What keeps a guest from starting or moving, whatever the rules say.
+    'storage-missing',
+    'local-disk',
+    'local-iso',
+    'local-snapshot',
+    'mapping-missing',
+    'mapping-in-use',
+    'bridge-missing',
+    'too-few-cpus',
+    'host-device',
+    'no-live-migration',
+    'runs-on',
+    // What may go wrong, but cannot be predicted.
+    'data-loss',
+    'cpu-model',
+    'huge-pages',
     ...PACEMAKER_REASON_CODES,
   ])
   .meta({ id: 'ReasonCode' });
@@ -32,6 +51,7 @@ export const reasonSchema = z
     rules: z.array(z.string()).optional(),
     partner: z.string().optional().describe('The other resource involved.'),
     node: z.string().optional(),
+    cure: z.string().optional().describe('What to do about it on the cluster, where that is simple.'),
   })
   .meta({ id: 'Reason' });
 export type Reason = z.infer<typeof reasonSchema>;
@@ -48,6 +68,10 @@ const verdictSchema = z
     score: z.number().nullable(),
     parts: z.array(scorePartSchema),
     refusals: z.array(reasonSchema).describe('Empty if the node is a candidate.'),
+    obstacles: z
+      .array(reasonSchema)
+      .optional()
+      .describe('Why it cannot start here. The manager does not know of these.'),
   })
   .meta({ id: 'Verdict' });
 export type Verdict = z.infer<typeof verdictSchema>;
@@ -68,6 +92,9 @@ export const moveOptionSchema = z
   .object({
     node: z.string(),
     blockers: z.array(reasonSchema).describe('Empty if the manager accepts the move.'),
+    obstacles: z.array(reasonSchema).optional().describe('Why the move, or the start after it, would fail.'),
+    worksByRestart: z.literal(true).optional().describe('With `relocate`, none of the obstacles holds.'),
+    warnings: z.array(reasonSchema).optional().describe('What may go wrong, but cannot be predicted.'),
     along: z.array(z.string()).describe('The resources that would move with it.'),
   })
   .meta({ id: 'MoveOption' });

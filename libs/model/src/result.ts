@@ -13,6 +13,11 @@ export const moveSchema = z
         'Live; by a restart; by a start after its node failed; while it is stopped; or, in history alone, found by an import or a sync.',
       ),
     reason: reasonSchema,
+    obstacles: z
+      .array(reasonSchema)
+      .optional()
+      .describe('Why it then fails to start there; in `failedMoves`, why the move fails.'),
+    warnings: z.array(reasonSchema).optional().describe('Data that may be lost, or what may go wrong.'),
   })
   .meta({ id: 'Move' });
 export type Move = z.infer<typeof moveSchema>;
@@ -94,6 +99,33 @@ export const unsupportedSchema = z
   .meta({ id: 'Unsupported' });
 export type Unsupported = z.infer<typeof unsupportedSchema>;
 
+/** A fact that Berth was not given, and had to suppose. */
+export const assumptionSchema = z
+  .object({
+    code: z.string(),
+    message: z.string(),
+    unchecked: z.boolean().describe('It leaves open whether the guests run, so no verdict can be a pass.'),
+  })
+  .meta({ id: 'Assumption' });
+export type Assumption = z.infer<typeof assumptionSchema>;
+
+/** A state in which resources do not work, or would not be recovered, wherever they are placed. */
+export const hazardSchema = z
+  .object({
+    code: z.enum([
+      'ha-disarmed',
+      'local-manager-stopped',
+      'ceph-stalls',
+      'maintenance-mode',
+      'no-promoted-instance',
+    ]),
+    message: z.string(),
+    nodes: z.array(z.string()).optional(),
+    resources: z.array(z.string()).optional(),
+  })
+  .meta({ id: 'Hazard' });
+export type Hazard = z.infer<typeof hazardSchema>;
+
 export const ruleStateSchema = z
   .object({
     id: z.string(),
@@ -135,9 +167,19 @@ export const outcomeSchema = z.object({
     .datetime()
     .optional()
     .describe('On Pacemaker: when a date rule or a timeout next matters.'),
+  failedMoves: z
+    .array(moveSchema)
+    .optional()
+    .describe('On Proxmox: moves that are tried and fail, each once.'),
+  retrying: z
+    .array(z.string())
+    .optional()
+    .describe('On Proxmox: the resources whose move fails and is retried for ever.'),
   refusedMoves: z.array(refusedMoveSchema),
   refusedEdits: z.array(refusedEditSchema),
   troubles: z.array(troubleSchema),
+  hazards: z.array(hazardSchema),
+  assumptions: z.array(assumptionSchema),
   droppedRules: z.array(z.string()),
   conflicts: z.array(conflictSchema),
   unsupported: z.array(unsupportedSchema).describe('Empty if Berth stands by the result.'),

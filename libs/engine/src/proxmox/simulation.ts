@@ -92,6 +92,8 @@ export class ProxmoxSimulation implements Simulation {
     return (this.knownStanding ??= {
       quorate: board.quorate,
       troubles: troublesOf(board),
+      hazards: [],
+      assumptions: [],
       droppedRules: board.constraints.droppedRules,
       conflicts: board.constraints.conflicts,
       unsupported: unsupportedOf(board),

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { bytesSchema, cpusSchema, nodeFields, votesSchema } from '../base';
+import { nameSchema } from '../text';
+import { infrastructureSchema } from './infrastructure';
 import { proxmoxNodeNameSchema, unknownKeysSchema } from './names';
 import { guestSchema, proxmoxResourceSchema } from './resource';
 import { groupSchema, proxmoxRuleSchema } from './rule';
@@ -13,6 +15,19 @@ export const proxmoxNodeSchema = z
     memory: bytesSchema.nullable().describe('Bytes. Null if unknown.'),
     overheadCpus: cpusSchema.describe('What the node uses beyond its guests.'),
     overheadMemory: bytesSchema,
+    cpuModel: nameSchema.optional(),
+    bridges: z.array(nameSchema).optional().describe('Absent if unknown.'),
+    localManagerStopped: z
+      .literal(true)
+      .optional()
+      .describe('The node is up, but carries nothing out for HA.'),
+    lastMode: z
+      .enum(['restart', 'maintenance', 'disarm'])
+      .optional()
+      .describe(
+        'What its local manager reported before it stopped or the node went offline. Absent: `active`.',
+      ),
+    shuttingDown: z.literal(true).optional().describe('It goes offline once its resources have left.'),
   })
   .meta({ id: 'ProxmoxNode' });
 export type ProxmoxNode = z.infer<typeof proxmoxNodeSchema>;
@@ -37,7 +52,19 @@ export const proxmoxOptionsSchema = z
     'auto-rebalance-method': z.enum(['bruteforce', 'topsis']),
     'shutdown-policy': z.enum(['conditional', 'freeze', 'failover', 'migrate']),
     'quorum-device-votes': votesSchema.describe('0 without a quorum device.'),
+    'quorum-device-connected': z.boolean().describe('Off: its votes are expected, but not cast.'),
     'two-node': z.boolean().describe("Corosync's two_node: one of two nodes is a quorum."),
+    disarm: z
+      .enum(['off', 'freeze', 'ignore'])
+      .describe('Unless off, nothing is fenced, recovered or started.'),
+    release: z
+      .string()
+      .regex(/^\d{1,3}\.\d{1,3}\.\d{1,3}$/, 'write it as 5.0.4')
+      .nullable()
+      .describe('The version of pve-ha-manager. Null if unknown: Berth then takes the newest.'),
+    'guests-run-anywhere': z
+      .boolean()
+      .describe('The administrator states that whatever Berth was not told keeps no guest off any node.'),
     unknownKeys: z.object({ crs: unknownKeysSchema.optional(), ha: unknownKeysSchema.optional() }).optional(),
   })
   .meta({ id: 'ProxmoxOptions' });
@@ -54,7 +81,11 @@ export const PROXMOX_OPTION_DEFAULTS: ProxmoxOptions = {
   'auto-rebalance-method': 'bruteforce',
   'shutdown-policy': 'conditional',
   'quorum-device-votes': 0,
+  'quorum-device-connected': true,
   'two-node': false,
+  disarm: 'off',
+  release: null,
+  'guests-run-anywhere': false,
 };
 
 export const proxmoxClusterSchema = z
@@ -66,6 +97,7 @@ export const proxmoxClusterSchema = z
     rules: z.array(proxmoxRuleSchema),
     groups: z.array(groupSchema),
     guests: z.array(guestSchema),
+    infrastructure: infrastructureSchema.optional().describe('Absent if none of it was read.'),
   })
   .meta({ id: 'ProxmoxCluster' });
 export type ProxmoxCluster = z.infer<typeof proxmoxClusterSchema>;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { bytesSchema, cpusSchema, resourceFields } from '../base';
+import { hardwareSchema, runsOnSchema } from './hardware';
 import {
   guestIdSchema,
   lineSchema,
@@ -18,10 +19,13 @@ export const guestSchema = z
     pool: lineSchema.optional(),
     node: proxmoxNodeNameSchema,
     running: z.boolean(),
+    paused: z.literal(true).optional().describe('It runs, but the scheduler does not count it as load.'),
     cpus: cpusSchema.nullable().describe('Null if unknown. 0 means all the CPUs of its node.'),
     memory: bytesSchema.nullable().describe('Bytes. Null if unknown.'),
     usedCpus: cpusSchema,
     usedMemory: bytesSchema,
+    hardware: hardwareSchema.optional().describe('Absent if its configuration was never read.'),
+    runsOn: runsOnSchema.optional(),
   })
   .meta({ id: 'Guest' });
 export type Guest = z.infer<typeof guestSchema>;
@@ -36,6 +40,7 @@ export const phaseSchema = z.enum([
   'request_stop',
   'recovery',
   'error',
+  'freeze',
 ]);
 export type Phase = z.infer<typeof phaseSchema>;
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { proxmoxNodeSchema, proxmoxOptionsSchema } from './cluster';
+import { runsOnSchema } from './hardware';
 import { guestIdSchema, lineSchema, proxmoxNodeNameSchema, sectionIdSchema } from './names';
 import { proxmoxResourceSchema } from './resource';
 
@@ -26,6 +27,7 @@ export const proxmoxResourceSettingsSchema = proxmoxResourceSchema
     pool: lineSchema.nullable(),
     comment: lineSchema.nullable(),
     group: sectionIdSchema.nullable(),
+    runsOn: runsOnSchema.nullable(),
   })
   .partial()
   .strict();

@@ -7,7 +7,7 @@ import { addNode, deleteNode, setNode, setNodeAttribute, setNodeState } from './
 import { addResource, deleteResource, setResource } from './resources';
 import { addRuleMember, deleteRule, putRule, removeRuleMember } from './rules';
 
-const EDITS: Edits<Draft> = {
+const EDITS: Partial<Edits<Draft>> = {
   'add-node': addNode,
   'set-node': (draft, { node, settings }) => setNode(draft, node, settings),
   'set-node-state': setNodeState,

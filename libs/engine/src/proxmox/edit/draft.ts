@@ -14,6 +14,7 @@ import { ItemList } from '../../item-list';
 /** A cluster part-way through the changes of one step. */
 export class Draft {
   options!: ProxmoxOptions;
+  private base!: ProxmoxCluster;
   nodes!: ItemList<ProxmoxNode>;
   resources!: ItemList<ProxmoxResource>;
   rules!: ItemList<ProxmoxRule>;
@@ -29,6 +30,7 @@ export class Draft {
   }
 
   replace(cluster: ProxmoxCluster): void {
+    this.base = cluster;
     this.options = cluster.options;
     this.nodes = new ItemList('node', cluster.nodes);
     this.resources = new ItemList('resource', cluster.resources, ({ group }) =>
@@ -41,7 +43,7 @@ export class Draft {
 
   toCluster(): ProxmoxCluster {
     return {
-      manager: 'proxmox',
+      ...this.base,
       options: this.options,
       nodes: this.nodes.toArray(),
       resources: this.resources.toArray(),

@@ -13,7 +13,7 @@ import { narrow } from '../../settings';
 import type { Draft } from './draft';
 import { withoutMember } from './rules';
 
-const CLEARABLE = ['name', 'pool', 'comment', 'group'] as const;
+const CLEARABLE = ['name', 'pool', 'comment', 'group', 'runsOn'] as const;
 
 /** Puts a guest under HA, and creates the guest if the cluster does not have it. */
 export function addResource(draft: Draft, change: ChangeOf<'add-resource'>): void {
