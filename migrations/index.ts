@@ -5,6 +5,7 @@ import { NodePools1798934400004 } from './1798934400004-node-pools';
 import { Connections1798934400005 } from './1798934400005-connections';
 import { ItemSets1799020800001 } from './1799020800001-item-sets';
 import { PackedHistory1799020800002 } from './1799020800002-packed-history';
+import { ProxmoxOptions1799107200001 } from './1799107200001-proxmox-options';
 
 export const MIGRATIONS = [
   Clusters1798934400001,
@@ -14,4 +15,5 @@ export const MIGRATIONS = [
   Connections1798934400005,
   ItemSets1799020800001,
   PackedHistory1799020800002,
+  ProxmoxOptions1799107200001,
 ];
