@@ -43,7 +43,15 @@ export const clusterSummarySchema = z
 export type ClusterSummary = z.infer<typeof clusterSummarySchema>;
 
 export const clusterStateSchema = outcomeSchema
-  .pick({ quorate: true, troubles: true, droppedRules: true, conflicts: true, unsupported: true })
+  .pick({
+    quorate: true,
+    troubles: true,
+    droppedRules: true,
+    conflicts: true,
+    unsupported: true,
+    hazards: true,
+    assumptions: true,
+  })
   .extend({
     name: z.string(),
     revision,
