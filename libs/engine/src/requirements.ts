@@ -29,19 +29,19 @@ export interface Capacity {
   byResource: Record<string, number>;
 }
 
-/** How one rule, or else a group or container, bears on a piece. */
+/** How one rule, or else a group or container, bears on a placement unit. */
 export interface Influence {
   rule: string | undefined;
   /** False for what only adds to scores, and for what an earlier manual move left behind. */
   isDemand: boolean;
-  /** The other pieces that it makes this one depend on. */
+  /** The other units that it makes this one depend on. */
   on: string[];
   /** It matters where those run, and not just that they do. */
   isByNode: boolean;
 }
 
 /** What is placed as a whole: a resource, a group or a clone. */
-export interface Piece {
+export interface PlacementUnit {
   id: string;
   /** Its own id, and those of all that it holds or is held by. */
   resources: string[];
@@ -52,6 +52,8 @@ export interface Piece {
   isFenceDevice: boolean;
   influences: Influence[];
 }
+
+export type Piece = PlacementUnit;
 
 /**
  * What the rules in force ask of any placement, whatever the manager would choose. It may leave out what
@@ -67,5 +69,6 @@ export interface Requirements {
   preferences: Preference[];
   capacities: Capacity[];
   /** Where the lists above leave something out: every rule's reach, for trying placements on the engine. */
+  placementUnits?(): PlacementUnit[];
   pieces(): Piece[];
 }

@@ -1,12 +1,12 @@
 import { INFINITY, isManualMove, type Role } from '@berth/model';
-import type { Influence, Piece } from '../../requirements';
+import type { Influence, PlacementUnit } from '../../requirements';
 import type { Blueprint } from '../config/blueprint';
 import type { Location } from '../config/locations';
 import type { Run } from '../run';
 import { forEachScore } from '../scoring/locations';
 import type { Host } from '../state/host';
 
-export function piecesOf(run: Run): Piece[] {
+export function piecesOf(run: Run): PlacementUnit[] {
   const { catalog, locations, links, orders, tickets } = run.config;
   const pieces = new Map(catalog.roots.flatMap(wholesOf).map((whole) => [whole, blankPiece(whole)]));
   const add = (target: Blueprint, others: Blueprint[], how: Omit<Influence, 'on'>): void => {
@@ -45,7 +45,7 @@ function wholesOf(blueprint: Blueprint): Blueprint[] {
   return blueprint === top ? top.children : [blueprint];
 }
 
-function blankPiece(whole: Blueprint): Piece {
+function blankPiece(whole: Blueprint): PlacementUnit {
   const { id, cloning, parent } = whole;
   const parts = [whole];
   for (const { kind, children } of parts) parts.push(...(kind === 'clone' ? children.slice(0, 1) : children));

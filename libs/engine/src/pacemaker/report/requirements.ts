@@ -24,6 +24,7 @@ export function requirementsOf(run: Run): Requirements {
         rules: rule ? [rule] : [],
         resources: [headOf(follower), headOf(leader)],
       }));
+  const placementUnits = once(() => piecesOf(run));
   return {
     wanted: wanted.map(({ id }) => id),
     confinements: confinementsOf(run, wanted),
@@ -31,7 +32,8 @@ export function requirementsOf(run: Run): Requirements {
     apart: bonds(-INFINITY),
     preferences: [],
     capacities: run.policy.strategy === 'default' ? [] : capacitiesOf(run, wanted),
-    pieces: once(() => piecesOf(run)),
+    placementUnits,
+    pieces: placementUnits,
   };
 }
 
