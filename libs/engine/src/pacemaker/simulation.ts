@@ -21,6 +21,7 @@ import { applyChanges } from './edit/apply';
 import { moveOption, pinning } from './manual-move';
 import { neighbourhoodOf } from './neighbourhood';
 import { explain } from './report/explain';
+import { hazardsOf } from './report/hazards';
 import { loadsOf } from './report/loads';
 import { movesOf } from './report/moves';
 import { placementOf } from './report/placement';
@@ -60,7 +61,30 @@ export class PacemakerSimulation implements Simulation {
     return this.survey.decided();
   }
 
-  step(changes: readonly Change[], { now, explain: explained = [] }: StepOptions): Transition {
+  step(changes: readonly Change[], options: StepOptions): Transition {
+    const first = this.transition(changes, options);
+    const departures = changes
+      .flatMap((change) => (change.op === 'shut-down-node' ? change.node : []))
+      .filter((node) => first.next.survey.hostNamed(node)?.leaving)
+      .map((node): Change => ({ op: 'set-node-state', node, state: 'offline' }));
+    if (departures.length === 0) return first;
+
+    // A node leaves once its resources have stopped, which may cost the others their quorum.
+    const { outcome, next } = first.next.transition(departures, { now: options.now });
+    const moves = [...first.outcome.moves, ...outcome.moves];
+    const actions = [...first.outcome.actions!, ...outcome.actions!];
+    return {
+      ...first,
+      next,
+      outcome: { ...outcome, moves, actions, refusedMoves: first.outcome.refusedMoves },
+    };
+  }
+
+  /** The edits, and one run of the scheduler. */
+  private transition(
+    changes: readonly Change[],
+    { now, explain: explained = [] }: StepOptions,
+  ): Transition & { next: PacemakerSimulation } {
     const itemized = [...explained, ...likelyMovers(changes)];
     const draft = applyChanges(this.cluster, changes, now);
     let cluster = draft.toCluster();
@@ -95,13 +119,15 @@ export class PacemakerSimulation implements Simulation {
 
   /** What may take a further run is worked out when it is first read. */
   private outcomeOf(run: Run, next: PacemakerSimulation, refusedMoves: RefusedMove[]): Outcome {
-    const { quorate, troubles, droppedRules, conflicts } = next.standing();
+    const { quorate, troubles, hazards, assumptions, droppedRules, conflicts } = next.standing();
     const { changesAt } = next.survey.clock;
     const moves = once(() => movesOf(run, this.survey));
     const laterMoves = once(() => movesOf(next.run, next.run));
     return {
       quorate,
       troubles,
+      hazards,
+      assumptions,
       droppedRules,
       conflicts,
       unsupported: unsupportedOf(run),
@@ -122,11 +148,14 @@ export class PacemakerSimulation implements Simulation {
   standing(): Standing {
     if (this.knownStanding) return this.knownStanding;
     const conflicts = conflictsOf(this.config);
+    const troubles = troublesOf(this.survey);
     // Only a whole run tells whether the rules are too complex.
     const unsupported = once(() => unsupportedOf(this.run));
     return (this.knownStanding = {
       quorate: this.cluster.quorate,
-      troubles: troublesOf(this.survey),
+      troubles,
+      hazards: hazardsOf(this.survey, troubles),
+      assumptions: [],
       droppedRules: conflicts.flatMap(({ rules }) => rules).sort(),
       conflicts,
       get unsupported() {
