@@ -1,10 +1,10 @@
-export { isMove, type Call } from './apply/call';
-export { commandOf } from './apply/commands';
+export { isMove, type Call } from './apply/action';
+export { commandOf } from './apply/script';
 export { Courier } from './apply/courier';
 
 export { planStep, type Plan } from './apply/plan';
 export { objectToCall } from './apply/release-limits';
-export { wayBack } from './apply/way-back';
+export { undoChanges as wayBack } from './apply/calls';
 export { addressesSchema, tokenSchema, trustSchema, type Trust } from './client/endpoint';
 export { failureCodeSchema, LiveFailure } from './client/failure';
 export { CLIENT_LIMITS, NodeClient } from './client/node-client';

@@ -2,11 +2,11 @@ import { listOf } from '@berth/model';
 import { isEqual, mapValues, omit } from 'es-toolkit';
 import { z } from 'zod';
 import { LiveFailure } from '../client/failure';
-import type { NodeClient } from '../client/node-client';
+import type { NodeClient, WireRequest } from '../client/node-client';
 import { listSchema, optionsSchema, type Configuration, type Entry } from '../read/replies';
 import { STALE_DIGEST } from '../wire/wire-error';
 import { ID_KEY, OPTION_KEYS, type HaList } from '../wire/params';
-import { isMove, requestOf, type Call } from './call';
+import { isMove, type Call } from './action';
 
 const blockedMoveSchema = z.object({ 'blocking-resources': z.array(z.object({ sid: z.string() })).min(1) });
 
@@ -95,4 +95,21 @@ function byId(list: HaList, entries: Entry[]): Map<string, unknown> {
       key === 'nodes' || key === 'resources' ? String(value).split(',').sort() : value,
     );
   return new Map(entries.map((entry) => [String(entry[ID_KEY[list]]), settled(entry)]));
+}
+
+function requestOf(call: Call): WireRequest {
+  const { params } = call;
+  if (call.on === 'options') return { method: 'PUT', path: '/cluster/options', params };
+  const list = `/cluster/ha/${call.on}`;
+  const item = `${list}/${encodeURIComponent(call.id)}`;
+  switch (call.verb) {
+    case 'create':
+      return { method: 'POST', path: list, params: { [ID_KEY[call.on]]: call.id, ...params } };
+    case 'update':
+      return { method: 'PUT', path: item, params };
+    case 'delete':
+      return { method: 'DELETE', path: item, params };
+    default:
+      return { method: 'POST', path: `${item}/${call.verb}`, params };
+  }
 }

@@ -19,12 +19,12 @@ import { ApiError, AUDITOR, halfMigrated, proxmox8, proxmox9, StandIn } from '..
 import { CLIENT_LIMITS, NodeClient } from '../client/node-client';
 import { survey } from '../read/survey';
 import { ruleParams } from '../wire/params';
-import { commandOf } from './commands';
+import { commandOf } from './script';
 import { Courier } from './courier';
 import { planStep } from './plan';
 import { objectToCall } from './release-limits';
 import { orderRuleEdits } from './rule-order';
-import { wayBack } from './way-back';
+import { undoChanges } from './calls';
 
 const checkOn = (cluster) => (rules) => simulate({ ...cluster, rules }).standing().droppedRules;
 function plan(before, changes) {
@@ -44,7 +44,7 @@ beforeEach(() => serve(proxmox9()));
 afterEach(stop);
 
 const live = async () => (await survey(node.endpoint)).cluster;
-const commands = async (...changes) => plan(await live(), changes).calls.map(commandOf);
+const commands = async (...changes) => plan(await live(), changes).calls.map((call) => commandOf(call));
 
 async function prepare(...changes) {
   const { cluster, configuration } = await survey(node.endpoint);
@@ -194,7 +194,7 @@ describe('sending', () => {
         await send();
         const changed = await live();
         expect(configOf(changed)).toEqual(configOf(end.cluster));
-        await apply(...wayBack(courier.applied, changed));
+        await apply(...undoChanges(courier.applied, changed));
         expect(configOf(await live())).toEqual(configOf(origin));
       }),
       seeded(15),
@@ -205,7 +205,12 @@ describe('sending', () => {
     node.state.rules.get('db-apart')!.disable = 1;
     await apply(editHome, putRule(separate('db-apart', 'vm:100', 'vm:101')));
     const [first, second] = node.writes.map(({ params }) => params);
-    expect(second).toEqual({ type: 'resource-affinity', delete: 'disable', digest: expect.any(String) });
+    expect(second).toEqual({
+      type: 'resource-affinity',
+      resources: 'vm:100,vm:101',
+      delete: 'disable',
+      digest: expect.any(String),
+    });
     expect(first!.digest).not.toBe(second!.digest);
   });
 

@@ -1,69 +1,105 @@
-import type {
-  Change,
-  ChangeOf,
-  Edit,
-  Group,
-  ProxmoxCluster,
-  ProxmoxOptions,
-  ProxmoxResource,
-  ProxmoxRule,
-} from '@berth/model';
-import { omit, partition, pick } from 'es-toolkit';
-import {
-  changedParams,
-  groupParams,
-  optionParams,
-  resourceParams,
-  ruleParams,
-  settingsOf,
-  type HaList,
-  type Params,
-} from '../wire/params';
-import type { Call } from './call';
-import { obstaclesTo, type Obstacle } from './obstacles';
-import { diffProxmox } from './proxmox-diff';
+import type { ChangeOf, Edit, ProxmoxCluster, ProxmoxResource } from '@berth/model';
+import { partition, uniqBy } from 'es-toolkit';
+import { isCall, waitFor, type Action, type Call, type Wait } from './action';
+import { groupCalls, moveCall, optionCalls, removalCall, resourceCalls, ruleCalls } from './calls';
+import { atRest, expectationsBetween, isAtRest, type Expectation } from './expectation';
+import { commandOf } from './script';
+import { commandOnly, obstaclesTo, type Obstacle } from './obstacles';
+import { diffProxmox, type PreviewedStep, type ProxmoxDiff } from './step';
+import { managedDuring, rejectionsOf } from './rejections';
 import { orderRuleEdits, type RuleCheck } from './rule-order';
-
-const LONGEST_VALUE_SHOWN = 60;
-
-/** One step of a draft, with the cluster before it and as it settles after it. */
-interface PreviewedStep {
-  before: ProxmoxCluster;
-  changes: readonly Change[];
-  after: ProxmoxCluster;
-}
+import { armingCommands, guestCommands, maintenanceCommands, shutdownCommands } from './shell-commands';
 
 export interface Plan {
+  actions: Action[];
   calls: Call[];
+  /** What the manager reports once the step has had its previewed effect. */
+  result: Expectation[];
   obstacles: Obstacle[];
 }
 
-/**
- * The calls that make a step's changes. The manager may act between any two of them, so whatever
- * holds a resource still comes before its rules change, and whatever starts or moves it comes after.
- */
-export function planStep({ before, changes, after }: PreviewedStep, check: RuleCheck): Plan {
+/** What makes a step's changes on a real cluster, in order. */
+export function planStep(step: PreviewedStep, check: RuleCheck): Plan {
+  const { before, changes, after } = step;
   const diff = diffProxmox(before, after);
+  if (before.options['use-location-rules'] !== after.options['use-location-rules'])
+    return { actions: [], calls: [], result: [], obstacles: obstaclesTo(changes, diff) };
+  // The manager keeps only the last command for a resource.
+  const moves = uniqBy(
+    changes.filter((change) => change.op === 'move-resource').reverse(),
+    ({ resource }) => resource,
+  ).reverse();
+  const result = expectationsBetween(before, after);
+  const shutdowns = shutdownCommands(changes);
+  const moved = new Set(moves.map(({ resource }) => resource));
+  const arrivals = result.filter((each) => each.of === 'resource' && moved.has(each.id));
+  const actions = [
+    ...armingCommands(before.options, after.options),
+    ...configurationActions(step, diff, check),
+    ...maintenanceCommands(changes, diff.nodes),
+    ...moveActions(step, moves),
+    ...guestCommands(before, changes),
+    ...(shutdowns.length > 0 ? [...waitFor(arrivals), ...shutdowns] : []),
+  ];
+  const calls = actions.filter(isCall);
+  const obstacles: Obstacle[] = [
+    ...obstaclesTo(changes, diff),
+    ...actions.flatMap((action) => (action.on === 'shell' ? commandOnly(action, commandOf(action)) : [])),
+    ...rejectionsOf(calls, step, check),
+  ];
+  const restsOnFailure = obstacles.some(({ isFailure }) => isFailure);
+  return { actions, calls, result: restsOnFailure ? [] : result, obstacles };
+}
+
+/**
+ * The manager may act between any two calls, so whatever holds a resource still comes before its
+ * rules change, and whatever starts it comes after.
+ */
+function configurationActions(step: PreviewedStep, diff: ProxmoxDiff, check: RuleCheck): Action[] {
+  const { before, after } = step;
   const [groupsKept, groupsGone] = partition(diff.groups, (edit) => edit.after !== undefined);
   const ruleEdits = orderRuleEdits(before.rules, diff.rules, check);
   // A guest that joins HA while it is off starts only once the rules are in place.
   const startLast = new Set(before.guests.filter(({ running }) => !running).map(({ id }) => id));
   if (ruleEdits.length === 0) startLast.clear();
   const resources = diff.resources.map((edit) => ({ ...edit, held: heldStill(edit, startLast) }));
-  const calls = [
-    ...(diff.options ? optionCalls(before.options, after.options) : []),
-    ...resources.flatMap(({ before, held }) =>
-      before && held ? resourceCalls({ before, after: held }) : [],
-    ),
+  const managed = managedDuring(step);
+  const separates = ruleEdits.some(({ after }) => after?.affinity === 'separate');
+  return [
+    ...optionCalls(before.options, after.options),
+    ...resources.flatMap(({ before, held }) => (before && held ? resourceCalls(before, held) : [])),
     ...groupsKept.flatMap(groupCalls),
-    ...resources.flatMap(({ before, held }) => (before ? [] : resourceCalls({ after: held }))),
-    ...ruleEdits.flatMap(ruleCalls),
-    ...resources.flatMap(({ held, after }) => (after ? resourceCalls({ before: held, after }) : [])),
-    ...resources.flatMap(({ before, after: kept }) => (before && !kept ? removal(before, after) : [])),
+    ...resources.flatMap(({ before, held }) => (before ? [] : resourceCalls(undefined, held!))),
+    ...(separates
+      ? firstRound(
+          before,
+          resources.flatMap(({ held }) => held ?? []),
+        )
+      : []),
+    ...ruleEdits.flatMap((edit) => ruleCalls(edit, managed)),
+    ...resources.flatMap(({ held, after }) => (after ? resourceCalls(held, after) : [])),
+    ...resources.flatMap(({ before, after: kept }) => (before && !kept ? removalCall(before, after) : [])),
     ...groupsGone.flatMap(groupCalls),
-    ...changes.flatMap((change) => (change.op === 'move-resource' ? moveCall(change, before) : [])),
   ];
-  return { calls, obstacles: obstaclesTo(changes, diff) };
+}
+
+/** Proxmox checks a rule against the nodes that the manager knows, and it knows none until it has run. */
+function firstRound({ resources }: ProxmoxCluster, edited: ProxmoxResource[]): Wait[] {
+  return resources.some(({ status }) => status) ? [] : waitFor(edited.flatMap(atRest).slice(0, 1));
+}
+
+/** The manager discards a move to a node that is not online yet, and one of a resource that is changing state. */
+function moveActions({ before, after }: PreviewedStep, moves: ChangeOf<'move-resource'>[]): Action[] {
+  if (moves.length === 0) return [];
+  const online = new Set(before.nodes.filter(({ state }) => state === 'online').map(({ name }) => name));
+  const returning = after.nodes.filter(({ name, state }) => state === 'online' && !online.has(name));
+  const unready = moves.flatMap(({ resource }) => {
+    const [was, is] = [before, after].map(({ resources }) => resources.find(({ id }) => id === resource));
+    const isReady = was && is && isAtRest({ ...was, state: is.state }) && returning.length === 0;
+    return is && !isReady ? atRest(is) : [];
+  });
+  const nodes = returning.map(({ name }): Expectation => ({ of: 'node', name, state: 'online' }));
+  return [...waitFor([...nodes, ...unready]), ...moves.map((move) => moveCall(move, before))];
 }
 
 /** A resource with those of its new settings that can neither start nor move it. */
@@ -80,80 +116,4 @@ function heldStill(
     failback: before.failback && after.failback,
     autoRebalance: before.autoRebalance && after.autoRebalance,
   };
-}
-
-function optionCalls(before: ProxmoxOptions, after: ProxmoxOptions): Call[] {
-  const params = changedParams(optionParams(before), optionParams(after));
-  const undo: Change[] = [{ op: 'set-options', options: omit(before, ['unknownKeys']) }];
-  return isEmpty(params)
-    ? []
-    : [{ on: 'options', verb: 'update', params, undo, summary: `Change the options (${gistOf(params)})` }];
-}
-
-function groupCalls({ before, after }: Edit<Group>): Call[] {
-  const { id } = (before ?? after)!;
-  const undo: Change = before ? { op: 'put-group', group: before } : { op: 'delete-group', id };
-  return itemCalls({ on: 'groups', id, name: `group ${id}`, undo }, { before, after }, groupParams);
-}
-
-function ruleCalls({ before, after }: Edit<ProxmoxRule>): Call[] {
-  const { id } = (before ?? after)!;
-  const undo: Change = before ? { op: 'put-rule', rule: before } : { op: 'delete-rule', id };
-  return itemCalls({ on: 'rules', id, name: `rule ${id}`, undo }, { before, after }, ruleParams).map(
-    (call) => (after ? { ...call, params: { ...pick(ruleParams(after), ['type']), ...call.params } } : call),
-  );
-}
-
-function resourceCalls({ before, after }: Edit<ProxmoxResource>): Call[] {
-  const { id } = after!;
-  const undo: Change = before
-    ? { op: 'set-resource', resource: id, settings: settingsOf(before) }
-    : { op: 'delete-resource', resource: id, purge: false };
-  return itemCalls({ on: 'resources', id, name: `resource ${id}`, undo }, { before, after }, resourceParams);
-}
-
-/** Its rules have let it go by now, unless it is to stay in them. */
-function removal(resource: ProxmoxResource, { rules }: ProxmoxCluster): Call {
-  const { id } = resource;
-  const params: Params = rules.some(({ resources }) => resources.includes(id)) ? { purge: '0' } : {};
-  const undo: Change[] = [{ op: 'add-resource', resource: { id, ...settingsOf(resource) } }];
-  return { on: 'resources', verb: 'delete', id, params, undo, summary: `Take ${id} out of HA` };
-}
-
-function moveCall({ resource: id, node, relocate }: ChangeOf<'move-resource'>, before: ProxmoxCluster): Call {
-  const from = [...before.resources, ...before.guests].find((guest) => guest.id === id)?.node;
-  return {
-    on: 'resources',
-    verb: relocate ? 'relocate' : 'migrate',
-    id,
-    params: { node },
-    undo: from === undefined ? [] : [{ op: 'move-resource', resource: id, node: from }],
-    summary: `Move ${id} to ${node}`,
-  };
-}
-
-function itemCalls<Item>(
-  { on, id, name, undo }: { on: HaList; id: string; name: string; undo: Change },
-  { before, after }: Edit<Item>,
-  paramsOf: (item: Item) => Params,
-): Call[] {
-  const target = { on, id, undo: [undo] };
-  if (!after) return [{ ...target, verb: 'delete', params: {}, summary: `Delete ${name}` }];
-  if (!before) return [{ ...target, verb: 'create', params: paramsOf(after), summary: `Create ${name}` }];
-  const params = changedParams(paramsOf(before), paramsOf(after));
-  return isEmpty(params)
-    ? []
-    : [{ ...target, verb: 'update', params, summary: `Change ${name} (${gistOf(params)})` }];
-}
-
-function gistOf(params: Params): string {
-  return Object.entries(params)
-    .map(([key, value]) =>
-      key === 'comment' || value.length > LONGEST_VALUE_SHOWN ? key : `${key}=${value}`,
-    )
-    .join(', ');
-}
-
-function isEmpty(params: Params): boolean {
-  return Object.keys(params).length === 0;
 }

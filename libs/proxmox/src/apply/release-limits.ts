@@ -1,8 +1,8 @@
 import type { Objection, ProxmoxCluster } from '@berth/model';
-import { isAtLeast } from '../read/release';
+import { isBefore } from '../read/release';
 import type { Survey } from '../read/survey';
 import { optionParams } from '../wire/params';
-import type { Call } from './call';
+import type { Call } from './action';
 
 type Target = Pick<Survey, 'release' | 'may' | 'cluster'>;
 
@@ -12,6 +12,11 @@ const NEW_CRS = /ha=dynamic|ha-auto-rebalance/;
 const FEATURES: { name: string; since: string; usedBy(call: Call, cluster: ProxmoxCluster): boolean }[] = [
   { name: 'HA rules', since: '9.0', usedBy: ({ on }) => on === 'rules' },
   { name: 'failback on a resource', since: '9.0', usedBy: ({ params }) => 'failback' in params },
+  {
+    name: 'the choice to keep a resource in its rules',
+    since: '9.1',
+    usedBy: ({ params }, { options }) => 'purge' in params && options.release === null,
+  },
   { name: 'auto-rebalance on a resource', since: '9.2', usedBy: ({ params }) => 'auto-rebalance' in params },
   {
     name: 'the dynamic scheduler or automatic rebalancing',
@@ -34,7 +39,7 @@ export function objectToCall(call: Call, { release, may, cluster }: Target): Obj
     message: `${call.summary}: ${cause}.`,
   });
   const feature = FEATURES.find(
-    (feature) => feature.usedBy(call, cluster) && !isAtLeast(release, feature.since),
+    (feature) => feature.usedBy(call, cluster) && isBefore(release.version, feature.since),
   );
   if (feature) {
     const cause = `Proxmox VE ${release.version} does not have ${feature.name}, which came with ${feature.since}`;

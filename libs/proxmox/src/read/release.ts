@@ -15,6 +15,7 @@ export function releaseOf(version: string, { rules, groups }: Configuration): Re
   return { version, placesBy: !rules ? 'groups' : groups?.length ? 'unconverted-groups' : 'rules' };
 }
 
-export function isAtLeast({ version }: Release, least: string): boolean {
-  return version.localeCompare(least, 'en', { numeric: true }) >= 0;
+/** A version that is not known counts as the newest. */
+export function isBefore(version: string | null, other: string): boolean {
+  return version !== null && version.localeCompare(other, 'en', { numeric: true }) < 0;
 }

@@ -1,5 +1,6 @@
 import {
   diffClusters,
+  type Change,
   type Edit,
   type Group,
   type Guest,
@@ -9,6 +10,13 @@ import {
   type ProxmoxResource,
   type ProxmoxRule,
 } from '@berth/model';
+
+/** One step of a draft, with the cluster before it and as it settles after it. */
+export interface PreviewedStep {
+  before: ProxmoxCluster;
+  changes: readonly Change[];
+  after: ProxmoxCluster;
+}
 
 export interface ProxmoxDiff {
   options?: Edit<ProxmoxOptions>;
