@@ -19,6 +19,13 @@ function indexOf(items: Items): ReadonlyMap<string, number> {
   return index;
 }
 
+export function findByKey<Item extends ItemOf<Collection>>(
+  items: readonly Item[],
+  key: string,
+): Item | undefined {
+  return items[indexOf(items).get(key) ?? -1];
+}
+
 /** One collection of a cluster under edit. It keeps document order, and its own array while unchanged. */
 export class ItemList<Item extends ItemOf<Collection>> {
   /** A copy of the items from the first edit on, with holes where some were deleted. */

@@ -1,4 +1,4 @@
-import { listOf, type Objection, type Step, type StepResult } from '@berth/model';
+import { listOf, type Objection, type Reason, type Step, type StepResult } from '@berth/model';
 import type { Simulation } from './simulation';
 
 /** Why the previewed steps may not be stored, if they may not. */
@@ -13,7 +13,11 @@ export function objectToWrite(
   let droppedBefore = start.standing().droppedRules;
   for (const step of results) {
     const objection =
-      step.refusedEdits[0] ?? furtherDrops(step, droppedBefore) ?? refusedMove(step) ?? unrest(step);
+      step.refusedEdits[0] ??
+      furtherDrops(step, droppedBefore) ??
+      refusedMove(step) ??
+      failedMove(step) ??
+      unrest(step);
     if (objection) return objection;
     droppedBefore = step.droppedRules;
   }
@@ -32,6 +36,21 @@ function refusedMove({ refusedMoves: [refused] }: StepResult): Objection | undef
   if (!refused) return undefined;
   const causes = refused.blockers.map(({ message }) => message).join(' ');
   return { code: 'move-refused', message: `${refused.resource} cannot move to ${refused.node}. ${causes}` };
+}
+
+/** The manager accepts these, so only Berth stands between the administrator and the failure. */
+function failedMove({ moves, failedMoves = [] }: StepResult): Objection | undefined {
+  const tried = [...failedMoves, ...moves];
+  const byHand = new Set(
+    tried.filter(({ reason }) => reason.code === 'manual').map(({ resource }) => resource),
+  );
+  const isByHand = ({ code, partner = '' }: Reason): boolean =>
+    code === 'manual' || (code === 'together' && byHand.has(partner));
+  const failed = tried.find(({ reason, obstacles }) => obstacles && isByHand(reason));
+  if (!failed?.obstacles) return undefined;
+  const failure = failedMoves.includes(failed) ? 'fail to move to' : 'fail to start on';
+  const causes = failed.obstacles.map(({ message }) => message).join(' ');
+  return { code: 'move-fails', message: `${failed.resource} would ${failure} ${failed.to}. ${causes}` };
 }
 
 function unrest({ settles }: StepResult): Objection | undefined {

@@ -20,6 +20,7 @@ const reasonCodeSchema = z
     'not-movable',
     'load',
     'observed',
+    'move-failed',
     'frozen',
     'ha-disarmed',
     'local-manager-stopped',

@@ -1,4 +1,5 @@
 export * from './arbitraries';
+export * from './hardware';
 export * as pcmk from './pacemaker-changes';
 export * from './proxmox-cluster';
 export * from './shorthand';

@@ -25,6 +25,9 @@ export const fail = nodeState('offline');
 export const maintain = nodeState('maintenance');
 export const restore = nodeState('online');
 
+export const shutDown = (node, reboot = false): Change => ({ op: 'shut-down-node', node, reboot });
+
+export const setOptions = (options): Change => ({ op: 'set-options', options });
 export const putRule = (rule): Change => ({ op: 'put-rule', rule });
 export const move = (resource, node): Change => ({ op: 'move-resource', resource, node });
 export const request = (resource, state): Change => ({ op: 'set-resource-state', resource, state });

@@ -1,4 +1,5 @@
 import { failbackInForce, unknown, type Phase, type ProxmoxCluster } from '@berth/model';
+import { BoardChecks } from './hardware/guest-checks';
 import { Host } from './host';
 import { createScheduler } from './load/create-scheduler';
 import type { Scheduler } from './load/scheduler';
@@ -18,7 +19,9 @@ export class Board {
   readonly hosts: Host[];
   readonly services: Service[];
   readonly scheduler: Scheduler;
-  readonly quorate: boolean;
+  readonly checks: BoardChecks;
+  readonly isDisarmed: boolean;
+  quorate = true;
   usableHosts: Host[] = [];
   /** For each location rule, the highest priority among its usable nodes. */
   private topPriorities: number[] = [];
@@ -36,11 +39,12 @@ export class Board {
       similar && haveSameRules(similar.cluster, cluster)
         ? similar.constraints
         : compileRules(cluster, this.roster);
+    this.isDisarmed = cluster.options.disarm !== 'off';
     this.hosts = this.roster.nodePositions.map(
-      (position, index) => new Host(cluster.nodes[position]!, index),
+      (position, index) => new Host(cluster.nodes[position]!, index, this.isDisarmed),
     );
     this.services = this.readServices(similar?.services);
-    this.quorate = isQuorate(cluster);
+    this.checks = new BoardChecks(this);
     this.votes = new Int32Array(this.constraints.bundles.length * this.hosts.length);
     this.scheduler = createScheduler(this);
     this.recount();
@@ -99,6 +103,7 @@ export class Board {
 
   /** Starts the totals afresh, as is needed once a host has become usable or unusable. */
   recount(): void {
+    this.quorate = isQuorate(this.hosts, this.cluster.options);
     this.usableHosts = this.hosts.filter((host) => host.usable);
     this.topPriorities = this.constraints.locations.map((location) => this.findTopPriority(location));
     this.votes.fill(0);

@@ -8,9 +8,11 @@ import type { Service } from './service';
 export function disturbedSince(rested: Board, board: Board): Service[] | undefined {
   if (board.constraints !== rested.constraints || board.cluster.options !== rested.cluster.options)
     return undefined;
-  const isChanged = board.hosts.map(({ index, state, fenced }) => {
+  const isChanged = board.hosts.map(({ index, state, fenced, mode, acts }) => {
     const earlier = rested.hosts[index]!;
-    return state !== earlier.state || fenced !== earlier.fenced;
+    return (
+      state !== earlier.state || fenced !== earlier.fenced || mode !== earlier.mode || acts !== earlier.acts
+    );
   });
   if (board.hosts.some(({ index, usable }) => usable && isChanged[index])) return undefined;
   return board.services.filter(

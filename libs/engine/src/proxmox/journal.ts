@@ -1,20 +1,42 @@
-import type { Explanation, Move, Reason } from '@berth/model';
+import type { ChangeOf, Explanation, Move, Reason, RefusedMove } from '@berth/model';
+import { uniqBy } from 'es-toolkit';
 import type { Board } from './board';
 import type { Choice, Mode } from './choice';
 import type { Host } from './host';
-import { leaving } from './reasons';
+import { BUSY, leaving, localManagerStopped } from './reasons';
 import { explainChoice, explainCommand } from './report/explain';
 import type { MoveCommand, Service } from './service';
 
 /** Records the moves of one step, and on request the decisions behind them. */
 export class Journal {
-  readonly moves: Move[] = [];
   readonly explanations = new Map<Service, Explanation>();
+  private readonly attempts: Move[] = [];
+  private readonly latest = new Map<Service, Move>();
+  private readonly failed = new Set<Move>();
+  private readonly obeyed = new Set<string>();
 
   constructor(
     private readonly board: Board,
     private readonly explained: ReadonlySet<Service>,
   ) {}
+
+  /** A loop is shown once, however often it ran before it was noticed. */
+  moves(settles: boolean): Move[] {
+    const { attempts, failed } = this;
+    const completed = failed.size > 0 ? attempts.filter((move) => !failed.has(move)) : attempts;
+    return settles ? completed : eachOnce(completed);
+  }
+
+  failedMoves(): Move[] {
+    return eachOnce([...this.failed]);
+  }
+
+  /** The manager forgets a command when the resource changes phase before it is reached. */
+  forgotten(commands: readonly ChangeOf<'move-resource'>[]): RefusedMove[] {
+    return commands
+      .filter(({ resource, node }) => !this.obeyed.has(`${resource} ${node}`))
+      .map(({ resource, node }) => ({ resource, node, blockers: [BUSY] }));
+  }
 
   /** Both are called before the service changes phase, while the board still shows what was decided on. */
   chose(service: Service, mode: Mode, choice: Choice): void {
@@ -25,6 +47,7 @@ export class Journal {
   }
 
   commanded(service: Service, command: MoveCommand): void {
+    this.obeyed.add(`${service.id} ${command.target.name}`);
     if (isFutile(service)) return;
     this.record(service, command.target, command.reason, command.relocate);
     if (this.explained.has(service))
@@ -38,18 +61,41 @@ export class Journal {
     this.record(service, target, reason, service.phase === 'relocate');
   }
 
+  moveFailed(service: Service, obstacles: Reason[]): void {
+    const move = this.latest.get(service);
+    if (!move) return;
+    move.obstacles = obstacles;
+    delete move.warnings;
+    this.failed.add(move);
+  }
+
+  startFailed(service: Service, obstacles: Reason[]): void {
+    const move = this.latest.get(service);
+    if (move && !this.failed.has(move)) move.obstacles = obstacles;
+  }
+
   private record(service: Service, to: Host, reason: Reason, relocate: boolean): void {
     const action = actionOf(service, reason, relocate);
-    this.moves.push({ resource: service.id, from: service.host.name, to: to.name, action, reason });
+    const move: Move = { resource: service.id, from: service.host.name, to: to.name, action, reason };
+    if (service.requested === 'started') {
+      const warnings = this.board.checks.warningsFor(service, to, action === 'offline' ? 'relocate' : action);
+      if (warnings.length > 0) move.warnings = warnings;
+      if (to.node.localManagerStopped && action !== 'migrate') move.obstacles = [localManagerStopped(to)];
+    }
+    this.attempts.push(move);
+    this.latest.set(service, move);
   }
 }
 
-/** An offline node carries out no move. The recovery that follows records one of its own. */
+const eachOnce = (moves: Move[]): Move[] =>
+  uniqBy(moves, (move) => `${move.resource} ${move.from} ${move.to}`);
+
+/** A node that does not act carries out no move. A recovery that follows records one of its own. */
 function isFutile({ host, phase }: Service): boolean {
-  return host.state === 'offline' && phase !== 'recovery';
+  return !host.acts && phase !== 'recovery';
 }
 
-function actionOf(service: Service, reason: Reason, relocate: boolean): Move['action'] {
+function actionOf(service: Service, reason: Reason, relocate: boolean): Exclude<Move['action'], 'observed'> {
   if (service.phase === 'recovery') return service.requested === 'started' ? 'recover' : 'offline';
   if (!service.upOn) return reason.code === 'start-failed' ? 'relocate' : 'offline';
   return relocate || service.resource.kind === 'ct' ? 'relocate' : 'migrate';

@@ -1,33 +1,67 @@
+import type { Board } from './board';
 import type { Host } from './host';
-import type { Service } from './service';
+import type { Journal } from './journal';
+import type { Result, Service } from './service';
 
 /** Which resources cannot start on which nodes. */
 export type Faults = ReadonlyMap<string, ReadonlySet<string>>;
 
-/** Does on its node what a service's phase asks for. Null where there is nothing new to report. */
-export function act(service: Service, faults: Faults): Service['result'] {
-  if (service.host.state === 'offline') return null;
-  switch (service.phase) {
-    case 'started':
-      return start(service, faults);
-    case 'migrate':
-      return leaveUp(service, service.upOn && service.target?.state !== 'offline' ? service.target : null);
-    case 'relocate':
-    case 'request_start_balance':
-    case 'request_stop':
-      return leaveUp(service, null);
-    default:
-      return null;
-  }
-}
+/** What the nodes do for the manager. Unlike the manager, they find out whether a guest can run. */
+export class NodeActions {
+  constructor(
+    private readonly board: Board,
+    private readonly journal: Journal,
+    private readonly faults: Faults,
+  ) {}
 
-function start(service: Service, faults: Faults): Service['result'] {
-  if (faults.size > 0 && faults.get(service.id)?.has(service.host.name)) {
-    service.upOn = null;
+  /** Does on its node what a service's phase asks for. Null where there is nothing new to report. */
+  act(service: Service): Result | null {
+    if (!service.host.acts) return null;
+    switch (service.phase) {
+      case 'started':
+        return this.board.isDisarmed ? null : this.start(service);
+      case 'request_stop':
+        return this.board.isDisarmed ? null : leaveUp(service, null);
+      case 'migrate':
+      case 'relocate':
+      case 'request_start_balance':
+        return this.move(service, service.target ?? service.host);
+      default:
+        return null;
+    }
+  }
+
+  private start(service: Service): Result | null {
+    const { faults, board } = this;
+    const { host } = service;
+    if (faults.size > 0 && faults.get(service.id)?.has(host.name)) {
+      service.upOn = null;
+      return 'failure';
+    }
+    if (service.upOn)
+      return service.confirmed && service.failedNodes.length === 0 ? null : leaveUp(service, host);
+    const obstacles = board.checks.hardware.toStart(service.resource, host.node);
+    if (obstacles.length === 0) return leaveUp(service, host);
+    this.journal.startFailed(service, obstacles);
     return 'failure';
   }
-  const isSteady = service.confirmed && service.upOn && service.failedNodes.length === 0;
-  return isSteady ? null : leaveUp(service, service.host);
+
+  private move(service: Service, target: Host): Result {
+    const { hardware, inventory } = this.board.checks;
+    const { resource, host } = service;
+    const staysUp = service.phase === 'migrate' && service.upOn !== null;
+    const isLive = staysUp && resource.kind === 'vm';
+    const obstacles = hardware.toMove(resource, host.name, target.node, isLive);
+    if (obstacles.length > 0) {
+      if (!isLive) service.upOn = null;
+      this.journal.moveFailed(service, obstacles);
+      return 'failure';
+    }
+    service.resource = inventory.afterMove(resource, target.name);
+    // A container that is migrated restarts on its target, so it must be able to start there.
+    const arrivesUp = isLive || (staysUp && hardware.toStart(service.resource, target.node).length === 0);
+    return leaveUp(service, arrivesUp && target.state !== 'offline' ? target : null);
+  }
 }
 
 function leaveUp(service: Service, host: Host | null): 'success' {

@@ -9,6 +9,33 @@ import type { Service } from './service';
 export const NO_QUORUM: Reason = { code: 'no-quorum', message: 'The cluster has lost quorum.' };
 export const MANUAL: Reason = { code: 'manual', message: 'Moved by hand.' };
 
+export const BUSY: Reason = {
+  code: 'not-movable',
+  message:
+    'The manager is starting, stopping or moving it, and would forget this move. Make it a step of its own.',
+};
+export const DISARMED: Reason = { code: 'ha-disarmed', message: 'HA is disarmed.' };
+
+export function localManagerStopped({ name: node }: Host): Reason {
+  return {
+    code: 'local-manager-stopped',
+    message: `The local manager of ${node} is stopped, so it starts nothing.`,
+    node,
+    cure: `Start it on ${node} with: systemctl start pve-ha-lrm`,
+  };
+}
+
+/** Why the manager leaves a frozen service alone. */
+export function frozen(board: Board, host: Host): Reason {
+  if (board.isDisarmed) return DISARMED;
+  if (host.state !== 'offline' && !host.acts) return localManagerStopped(host);
+  const { name: node, state, mode } = host;
+  if (mode === 'active')
+    return { code: 'frozen', message: `It is frozen until the manager sees ${node} active.`, node };
+  const until = state === 'offline' ? 'returns' : 'leaves maintenance';
+  return { code: 'frozen', message: `It is frozen until ${node} ${until}, and is not recovered.`, node };
+}
+
 export function unusable({ name: node, state }: Host): Reason {
   return state === 'offline'
     ? { code: 'node-offline', message: `${node} is offline.`, node }
@@ -17,6 +44,10 @@ export function unusable({ name: node, state }: Host): Reason {
 
 export function startFailed(node: string): Reason {
   return { code: 'start-failed', message: `It failed to start on ${node}.`, node };
+}
+
+export function retried({ name: node }: Host): Reason {
+  return { code: 'move-failed', message: `Its move to ${node} fails, and is retried for ever.`, node };
 }
 
 export function separated(board: Board, { partner, rule }: Separation, { name: node }: Host): Reason {

@@ -9,7 +9,17 @@ export interface MoveCommand {
   reason: Reason;
 }
 
+/** What a node reports of the last thing that it did for a service. */
+export type Result = 'success' | 'failure';
+
 const NO_FAILURES: readonly string[] = [];
+const ACTIVE_PHASES: readonly Service['phase'][] = [
+  'started',
+  'migrate',
+  'relocate',
+  'request_start_balance',
+  'request_stop',
+];
 
 /** A resource while the manager runs: its settings and status, with nodes resolved to hosts. */
 export class Service {
@@ -24,8 +34,8 @@ export class Service {
   /** Where the guest is up. After a live migration that is its target, before the manager knows. */
   upOn: Host | null = null;
   command: MoveCommand | null = null;
-  /** What its node last did for it, until the manager reads it. */
-  result: 'success' | 'failure' | null = null;
+  /** Until the manager reads it. */
+  result: Result | null = null;
   /** Whether it may differ from `resource`. */
   touched = false;
 
@@ -60,6 +70,7 @@ export class Service {
     service.phase = status?.phase ?? (state === 'started' ? 'request_start' : 'request_stop');
     service.confirmed = status?.confirmed ?? false;
     service.target = status?.target === undefined ? null : hostNamed(status.target);
+    service.result = status?.moveFailed ? 'failure' : null;
     service.failedNodes = status?.failedNodes ?? NO_FAILURES;
     service.maintenanceNode = status?.maintenanceNode ?? null;
     return service;
@@ -81,6 +92,7 @@ export class Service {
     copy.phase = this.phase;
     copy.confirmed = this.confirmed;
     copy.target = this.target && hosts[this.target.index]!;
+    copy.result = this.hasFailedMove ? 'failure' : null;
     copy.failedNodes = this.failedNodes;
     copy.maintenanceNode = this.maintenanceNode;
     copy.upOn = this.upOn && copy.host;
@@ -94,6 +106,7 @@ export class Service {
       case 'relocate':
       case 'request_stop':
       case 'error':
+      case 'freeze':
         return this.host.usable ? this.host : null;
       default:
         return null;
@@ -107,6 +120,15 @@ export class Service {
   /** The node that it draws its together partners to. */
   get vote(): Host | null {
     return this.occupiedTarget ?? this.occupiedHost;
+  }
+
+  get hasFailedMove(): boolean {
+    return this.target !== null && this.result === 'failure';
+  }
+
+  /** Whether its node must stay up for it. */
+  get isActive(): boolean {
+    return ACTIVE_PHASES.includes(this.phase);
   }
 
   occupies(host: Host): boolean {
@@ -137,6 +159,7 @@ export class Service {
     if (this.phase === 'ignored') return null;
     const status: HaStatus = { phase: this.phase, confirmed: this.confirmed };
     if (this.target) status.target = this.target.name;
+    if (this.hasFailedMove) status.moveFailed = true;
     if (this.failedNodes.length > 0) status.failedNodes = [...this.failedNodes];
     if (this.maintenanceNode !== null) status.maintenanceNode = this.maintenanceNode;
     return status;

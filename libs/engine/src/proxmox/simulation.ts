@@ -1,4 +1,6 @@
+import { compareText } from '@berth/model';
 import type {
+  Assumption,
   Change,
   ChangeOf,
   Explanation,
@@ -9,9 +11,9 @@ import type {
   RuleState,
   Scores,
 } from '@berth/model';
-import { uniqBy } from 'es-toolkit';
+import { compact, once } from 'es-toolkit';
 import type { Requirements } from '../requirements';
-import type { Simulation, Standing, StepOptions, Transition } from '../simulation';
+import type { GuestChecks, Simulation, Standing, StepOptions, Transition } from '../simulation';
 import { Board } from './board';
 import { disturbedSince } from './disturbance';
 import { applyChanges } from './edit/apply';
@@ -20,6 +22,8 @@ import { Journal } from './journal';
 import { Manager } from './manager';
 import { moveOptions } from './manual-move';
 import type { Faults } from './node-actions';
+import { guessedNodes, missingFacts, unknownRelease } from './report/assumptions';
+import { hazardsOf } from './report/hazards';
 import { allScores, explainStanding } from './report/explain';
 import { loadsOf } from './report/loads';
 import { placementOf } from './report/placement';
@@ -40,19 +44,30 @@ export class ProxmoxSimulation implements Simulation {
     private readonly faults: Faults,
     /** The manager has run on this board, and has nothing left to do. */
     private readonly isAtRest: boolean,
+    private readonly missingFacts: () => Assumption[],
   ) {}
 
   static of(cluster: ProxmoxCluster): ProxmoxSimulation {
-    return new ProxmoxSimulation(new Board(cluster), new Map(), false);
+    return new ProxmoxSimulation(
+      new Board(cluster),
+      new Map(),
+      false,
+      once(() => missingFacts(cluster)),
+    );
   }
 
   get cluster(): ProxmoxCluster {
     return this.board.cluster;
   }
 
+  get guests(): GuestChecks {
+    return this.board.checks;
+  }
+
   step(changes: readonly Change[], { explain = [] }: StepOptions): Transition {
     const draft = applyChanges(this.cluster, changes);
-    const board = new Board(draft.toCluster(), this.board);
+    const edited = draft.toCluster();
+    const board = new Board(edited, this.board);
     const faults = withFailures(this.faults, draft.failures);
     const explained = board.roster.indexesOf(explain).map((index) => board.services[index]!);
     const journal = new Journal(board, new Set(explained));
@@ -61,17 +76,25 @@ export class ProxmoxSimulation implements Simulation {
     const manager = new Manager(board, journal, faults, disturbed);
     if (board.quorate)
       manager.onlineForOneRound(board.hosts.filter((host) => this.rebootsIntoMaintenance(host)));
-    const refusedMoves = draft.moves.flatMap((move) => manager.command(move) ?? []);
-    const settles = manager.run();
+    const refusals = draft.moves.map((move) => manager.command(move));
+    const { settles, retrying } = manager.run();
     board.cluster = writeBack(board);
+    const accepted = draft.moves.filter((_move, i) => !refusals[i]);
+    const refusedMoves = [...compact(refusals), ...journal.forgotten(accepted)];
 
-    const next = new ProxmoxSimulation(board, faults, settles && board.quorate);
-    // A loop is shown once, however often it ran before it was noticed.
-    const moves = settles
-      ? journal.moves
-      : uniqBy(journal.moves, (move) => `${move.resource} ${move.from} ${move.to}`);
+    const hasSameFacts = edited.resources === this.cluster.resources && board.roster === this.board.roster;
+    const facts = hasSameFacts ? this.missingFacts : once(() => missingFacts(edited));
+    const next = new ProxmoxSimulation(board, faults, settles && board.quorate, facts);
     return {
-      outcome: { ...next.standing(), settles, moves, refusedMoves, refusedEdits: draft.refusedEdits() },
+      outcome: {
+        ...next.standing(),
+        settles,
+        moves: [...draft.guestMoves, ...journal.moves(settles)],
+        failedMoves: [...draft.failedGuestMoves, ...journal.failedMoves()],
+        retrying: retrying.map(({ id }) => id).sort(compareText),
+        refusedMoves,
+        refusedEdits: draft.refusedEdits(),
+      },
       next,
       explanations: explained.map(
         (service) => journal.explanations.get(service) ?? explainStanding(board, service),
@@ -92,8 +115,12 @@ export class ProxmoxSimulation implements Simulation {
     return (this.knownStanding ??= {
       quorate: board.quorate,
       troubles: troublesOf(board),
-      hazards: [],
-      assumptions: [],
+      hazards: hazardsOf(board),
+      assumptions: [
+        ...(board.cluster.options['guests-run-anywhere'] ? [] : this.missingFacts()),
+        ...guessedNodes(board),
+        ...unknownRelease(board.cluster),
+      ],
       droppedRules: board.constraints.droppedRules,
       conflicts: board.constraints.conflicts,
       unsupported: unsupportedOf(board),

@@ -4,7 +4,9 @@ import type { Board } from './board';
 import { choose, type Mode } from './choice';
 import type { Host } from './host';
 import type { Journal } from './journal';
-import type { MoveCommand, Service } from './service';
+import type { MoveCommand, Result, Service } from './service';
+
+const FROZEN_FOR_RESTART: readonly Service['phase'][] = ['started', 'stopped', 'request_stop'];
 
 /** What the manager does with one service when a pass reaches it. */
 export class StateMachine {
@@ -17,6 +19,23 @@ export class StateMachine {
   ) {}
 
   visit(service: Service): void {
+    this.advance(service);
+    if (service.host.mode === 'restart' && FROZEN_FOR_RESTART.includes(service.phase))
+      this.enter(service, 'freeze');
+  }
+
+  /** What disarming does to a service, once nothing is under way any more. */
+  suspend(service: Service): void {
+    const { phase } = service;
+    if (phase === 'ignored' || phase === 'freeze') return;
+    const freezes = this.board.cluster.options.disarm === 'freeze';
+    if (freezes && phase === 'error') return;
+    if (!freezes && !service.confirmed && service.failedNodes.length === 0) return;
+    service.clearFailures();
+    this.enter(service, freezes ? 'freeze' : phase);
+  }
+
+  private advance(service: Service): void {
     const { result } = service;
     service.result = null;
     switch (service.phase) {
@@ -29,7 +48,7 @@ export class StateMachine {
       case 'request_start_balance':
       case 'migrate':
       case 'relocate':
-        if (result) return this.arrive(service, service.target ?? service.host);
+        if (result) return this.arrive(service, (result === 'success' && service.target) || service.host);
         return this.recoverIfFenced(service);
       case 'request_stop':
         return result ? this.enter(service, 'stopped') : this.recoverIfFenced(service);
@@ -37,15 +56,17 @@ export class StateMachine {
         return this.recovery(service);
       case 'error':
         return this.giveUpIfDisabled(service);
+      case 'freeze':
+        return this.frozen(service);
       case 'ignored':
         return;
     }
   }
 
-  private started(service: Service, result: Service['result']): void {
+  private started(service: Service, result: Result | null): void {
     const { host } = service;
-    if (host.state === 'offline') return this.recoverIfFenced(service);
-    if (host.state === 'maintenance') this.remember(service, host.name);
+    if (host.isInMaintenance) this.remember(service, host.name);
+    else if (host.state === 'offline') return this.recoverIfFenced(service);
     if (service.requested !== 'started') return this.enter(service, 'request_stop');
     if (service.command) return this.obey(service, service.command);
 
@@ -62,7 +83,7 @@ export class StateMachine {
     }
   }
 
-  private readStart(service: Service, result: 'success' | 'failure'): void {
+  private readStart(service: Service, result: Result): void {
     service.confirmed = result === 'success';
     if (result === 'success') return service.clearFailures();
     service.failedNodes = [...service.failedNodes, service.host.name];
@@ -75,6 +96,10 @@ export class StateMachine {
     if (service.requested === 'disabled') return;
     if (service.host.fenced) return this.enter(service, 'recovery');
     if (service.requested === 'started') this.enter(service, 'request_start');
+  }
+
+  private frozen(service: Service): void {
+    if (service.host.mode === 'active') this.arrive(service, service.host);
   }
 
   private requestStart(service: Service): void {

@@ -10,10 +10,7 @@ export function writeBack({ cluster, services, roster, hosts }: Board): ProxmoxC
     service.resource = resources[roster.positions[service.index]!] = service.toResource();
   }
 
-  const nodes = cluster.nodes.map((node) => {
-    const { fenced } = hosts[roster.nodeIndex.get(node.name)!]!;
-    return fenced === node.fenced ? node : { ...node, fenced };
-  });
+  const nodes = cluster.nodes.map(({ name }) => hosts[roster.nodeIndex.get(name)!]!.toNode());
   const dead = new Set(nodes.filter(({ state }) => state === 'offline').map(({ name }) => name));
   const guests = cluster.guests.map((guest) =>
     guest.running && dead.has(guest.node) ? { ...guest, running: false } : guest,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { cpusSchema } from '../base';
 import { LIMITS } from '../limits';
 import { nameSchema } from '../text';
 import { proxmoxNodeNameSchema } from './names';
@@ -56,6 +57,9 @@ export const hardwareSchema = z
     hostDevices: z.array(hostDeviceSchema),
     bridges: z.array(nameSchema).describe('Bridges and VNets.'),
     vcpus: z.int().min(1).optional().describe("A VM's sockets times its cores."),
+    cpuLimit: cpusSchema
+      .optional()
+      .describe("A container's `cpulimit`, which is its size for the scheduler."),
     cpuType: nameSchema.optional(),
     hugePages: z.literal(true).optional(),
     hasSnapshots: z.literal(true).optional(),

@@ -50,6 +50,10 @@ const haStatusSchema = z
     phase: phaseSchema,
     confirmed: z.boolean().describe('The manager has seen it start since its phase last changed.'),
     target: proxmoxNodeNameSchema.optional(),
+    moveFailed: z
+      .literal(true)
+      .optional()
+      .describe('Its move has failed, and the manager has yet to read that.'),
     failedNodes: z.array(proxmoxNodeNameSchema).optional(),
     maintenanceNode: proxmoxNodeNameSchema.optional().describe('Where it returns after maintenance.'),
   })

@@ -3,14 +3,16 @@ import { applyEdits, type Edits } from '../../edits';
 import { narrow } from '../../settings';
 import { Draft } from './draft';
 import { deleteGroup, migrateGroups, putGroup } from './groups';
-import { addNode, deleteNode, setNode, setNodeAttribute, setNodeState } from './nodes';
+import { moveGuest, setGuestState } from './guests';
+import { addNode, deleteNode, setNode, setNodeAttribute, setNodeState, shutDownNode } from './nodes';
 import { addResource, deleteResource, setResource } from './resources';
 import { addRuleMember, deleteRule, putRule, removeRuleMember } from './rules';
 
-const EDITS: Partial<Edits<Draft>> = {
+const EDITS: Edits<Draft> = {
   'add-node': addNode,
   'set-node': (draft, { node, settings }) => setNode(draft, node, settings),
   'set-node-state': setNodeState,
+  'shut-down-node': shutDownNode,
   'set-node-attribute': setNodeAttribute,
   'delete-node': (draft, { node }) => deleteNode(draft, node),
   'add-resource': addResource,
@@ -19,6 +21,8 @@ const EDITS: Partial<Edits<Draft>> = {
   'move-resource': ({ moves }, change) => moves.push(change),
   'fail-resource': ({ failures }, change) => failures.push(change),
   'delete-resource': deleteResource,
+  'move-guest': moveGuest,
+  'set-guest-state': setGuestState,
   'delete-guest': ({ guests }, { id }) => guests.delete(id),
   'put-rule': (draft, { rule }) => putRule(draft, rule),
   'add-rule-member': addRuleMember,

@@ -2,6 +2,7 @@ import type {
   ChangeOf,
   Group,
   Guest,
+  Move,
   ProxmoxCluster,
   ProxmoxNode,
   ProxmoxOptions,
@@ -14,7 +15,8 @@ import { ItemList } from '../../item-list';
 /** A cluster part-way through the changes of one step. */
 export class Draft {
   options!: ProxmoxOptions;
-  private base!: ProxmoxCluster;
+  /** The cluster before these changes. */
+  base!: ProxmoxCluster;
   nodes!: ItemList<ProxmoxNode>;
   resources!: ItemList<ProxmoxResource>;
   rules!: ItemList<ProxmoxRule>;
@@ -22,6 +24,11 @@ export class Draft {
   guests!: ItemList<Guest>;
   readonly moves: ChangeOf<'move-resource'>[] = [];
   readonly failures: ChangeOf<'fail-resource'>[] = [];
+  /** Of guests outside HA, which need no manager and so are over already. */
+  readonly guestMoves: Move[] = [];
+  readonly failedGuestMoves: Move[] = [];
+  /** Edits that the manager would pass over. */
+  readonly ignoredEdits: RefusedEdit[] = [];
   /** What was edited while `use-location-rules` forbade it, with the value that would allow it. */
   private readonly flagNeeds = new Map<string, boolean>();
 
@@ -61,11 +68,12 @@ export class Draft {
   refusedEdits(): RefusedEdit[] {
     const on = this.options['use-location-rules'];
     const advice = on ? 'Use location rules, or turn it off.' : 'Migrate the groups, or turn it on.';
-    return [...this.flagNeeds]
+    const forbidden = [...this.flagNeeds]
       .filter(([, needed]) => needed !== on)
       .map(([what]) => ({
         code: on ? 'location-rules-on' : 'location-rules-off',
         message: `${what} cannot be changed while use-location-rules is ${on ? 'on' : 'off'}. ${advice}`,
       }));
+    return [...this.ignoredEdits, ...forbidden];
   }
 }

@@ -1,6 +1,7 @@
 import type { ScorePart } from '@berth/model';
 import type { Service } from '../service';
-import type { Scene, Scheduler } from './scheduler';
+import { forEachOutsideHa } from './outside-ha';
+import type { SchedulerView, Scheduler } from './scheduler';
 
 /** Counts what occupies each host. */
 export class BasicScheduler implements Scheduler {
@@ -8,20 +9,17 @@ export class BasicScheduler implements Scheduler {
   private readonly counts: number[];
   private readonly outsideHa: number[];
 
-  constructor(private readonly scene: Scene) {
-    this.counts = scene.hosts.map(() => 0);
-    this.outsideHa = scene.hosts.map(() => 0);
+  constructor(private readonly view: SchedulerView) {
+    this.counts = view.hosts.map(() => 0);
+    this.outsideHa = view.hosts.map(() => 0);
   }
 
   recount(): void {
-    const { scene, counts, outsideHa } = this;
+    const { view, counts, outsideHa } = this;
     outsideHa.fill(0);
     counts.fill(0);
-    for (const guest of scene.cluster.guests) if (guest.running) outsideHa[scene.host(guest.node).index]!++;
-    for (const service of scene.services) {
-      if (service.phase !== 'ignored') this.charge(service);
-      else if (service.upOn) outsideHa[service.upOn.index]!++;
-    }
+    forEachOutsideHa(view, (_guest, host) => outsideHa[host.index]!++);
+    for (const service of view.services) this.charge(service);
     outsideHa.forEach((count, index) => (counts[index]! += count));
   }
 

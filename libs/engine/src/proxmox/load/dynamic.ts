@@ -9,16 +9,16 @@ export class DynamicScheduler extends SizedScheduler {
   private readonly reservations = new Map<Service, Host>();
 
   recount(): void {
-    const { scene } = this;
+    const { view } = this;
     this.cpu.clear();
     this.memory.clear();
     this.reservations.clear();
-    for (const host of scene.hosts) {
+    for (const host of view.hosts) {
       this.cpu.add(host, host.node.overheadCpus);
       this.memory.add(host, host.node.overheadMemory);
     }
-    for (const guest of scene.cluster.guests) if (guest.running) this.addUsed(guest, scene.host(guest.node));
-    for (const service of scene.services) {
+    for (const guest of view.cluster.guests) if (guest.running) this.addUsed(guest, view.host(guest.node));
+    for (const service of view.services) {
       if (service.upOn) this.addUsed(service.footprint, service.upOn);
       this.charge(service);
     }

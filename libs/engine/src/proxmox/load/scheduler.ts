@@ -3,7 +3,7 @@ import type { Host } from '../host';
 import type { Service } from '../service';
 
 /** What a scheduler reads of the board. */
-export interface Scene {
+export interface SchedulerView {
   readonly cluster: ProxmoxCluster;
   readonly hosts: readonly Host[];
   readonly usableHosts: readonly Host[];

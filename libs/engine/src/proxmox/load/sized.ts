@@ -3,7 +3,7 @@ import { cpusOn, type Footprint } from '../footprint';
 import type { Host } from '../host';
 import type { Service } from '../service';
 import { Gauge, Spread } from './gauge';
-import type { Scene, Scheduler } from './scheduler';
+import type { SchedulerView, Scheduler } from './scheduler';
 import { COSTS, topsis } from './topsis';
 
 export interface Size {
@@ -20,11 +20,11 @@ export abstract class SizedScheduler implements Scheduler {
   private readonly matrix: Float64Array;
   private readonly byHost: Float64Array;
 
-  constructor(protected readonly scene: Scene) {
-    this.cpu = new Gauge(scene.hosts, 'cpus');
-    this.memory = new Gauge(scene.hosts, 'memory');
-    this.matrix = new Float64Array(scene.hosts.length * COSTS.length);
-    this.byHost = new Float64Array(scene.hosts.length);
+  constructor(protected readonly view: SchedulerView) {
+    this.cpu = new Gauge(view.hosts, 'cpus');
+    this.memory = new Gauge(view.hosts, 'memory');
+    this.matrix = new Float64Array(view.hosts.length * COSTS.length);
+    this.byHost = new Float64Array(view.hosts.length);
   }
 
   abstract recount(): void;
@@ -35,7 +35,7 @@ export abstract class SizedScheduler implements Scheduler {
   abstract weigh(guest: Footprint, host: Host): Size;
 
   scores(service: Service): Float64Array {
-    const { usableHosts } = this.scene;
+    const { usableHosts } = this.view;
     const ranks = topsis(this.costs(service));
     for (let row = 0; row < ranks.length; row++) this.byHost[usableHosts[row]!.index] = ranks[row]!;
     return this.byHost;
@@ -44,7 +44,7 @@ export abstract class SizedScheduler implements Scheduler {
   parts(service: Service): ScorePart[][] {
     const matrix = this.costs(service);
     let cell = 0;
-    return this.scene.hosts.map((host) =>
+    return this.view.hosts.map((host) =>
       host.usable
         ? COSTS.map(({ name }) => ({ code: 'load', message: name, value: matrix[cell++]! - 1 }))
         : [],
@@ -58,7 +58,7 @@ export abstract class SizedScheduler implements Scheduler {
   }
 
   private costs({ footprint }: Service): Float64Array {
-    const { usableHosts } = this.scene;
+    const { usableHosts } = this.view;
     const cpu = new Spread(this.cpu, usableHosts);
     const memory = new Spread(this.memory, usableHosts);
     let cell = 0;

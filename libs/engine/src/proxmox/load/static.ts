@@ -1,20 +1,17 @@
 import { cpusOn, type Footprint } from '../footprint';
 import type { Host } from '../host';
 import type { Service } from '../service';
+import { forEachOutsideHa } from './outside-ha';
 import { SizedScheduler, type Size } from './sized';
 
 /** Loads a host with the configured size of whatever occupies it. */
 export class StaticScheduler extends SizedScheduler {
   recount(): void {
-    const { scene } = this;
+    const { view } = this;
     this.cpu.clear();
     this.memory.clear();
-    for (const guest of scene.cluster.guests)
-      if (guest.running) this.addConfigured(guest, scene.host(guest.node), 1);
-    for (const service of scene.services) {
-      if (service.phase === 'ignored') this.addConfigured(service.footprint, service.upOn, 1);
-      else this.charge(service);
-    }
+    forEachOutsideHa(view, (guest, host) => this.addConfigured(guest, host, 1));
+    for (const service of view.services) this.charge(service);
   }
 
   startRound(): void {}

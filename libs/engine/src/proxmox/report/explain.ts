@@ -3,34 +3,27 @@ import { FORBIDDEN, type Board } from '../board';
 import { choose, exclusion, type Choice, type Mode } from '../choice';
 import type { Host } from '../host';
 import { blockers } from '../manual-move';
-import { drawnTo, excluded, NO_QUORUM } from '../reasons';
+import { DISARMED, drawnTo, excluded, frozen, NO_QUORUM, retried } from '../reasons';
 import type { MoveCommand, Service } from '../service';
 
 /** What the manager makes of a service as the board stands. */
 export function explainStanding(board: Board, service: Service): Explanation {
   if (!board.quorate) return explanation(board, service, NO_QUORUM.message, null, () => [NO_QUORUM]);
-  const { phase, host } = service;
-  if (phase === 'started') return explainChoice(board, service, 'stay');
+  const { phase } = service;
   if (phase === 'recovery') return explainChoice(board, service, 'best');
+  if (phase === 'started' && !board.isDisarmed) return explainChoice(board, service, 'stay');
 
   const refusals = (other: Host): Reason[] => exclusions(board, service, other, 'best');
-  if (service.target) {
-    return explanation(
-      board,
-      service,
-      `It is on its way to ${service.target.name}.`,
-      service.target,
-      refusals,
-    );
-  }
+  return explanation(board, service, summarizePhase(board, service), service.target, refusals);
+}
+
+function summarizePhase(board: Board, service: Service): string {
+  const { phase, host, target } = service;
+  if (target) return service.hasFailedMove ? retried(target).message : `It is on its way to ${target.name}.`;
+  if (phase === 'freeze') return frozen(board, host).message;
+  if (phase === 'started') return DISARMED.message;
   const state = phase === 'ignored' ? 'ignored' : phase === 'error' ? 'in error' : 'not running';
-  return explanation(
-    board,
-    service,
-    `It is ${state}, so the manager leaves it on ${host.name}.`,
-    null,
-    refusals,
-  );
+  return `It is ${state}, so the manager leaves it on ${host.name}.`;
 }
 
 export function explainChoice(board: Board, service: Service, mode: Mode): Explanation {
@@ -81,7 +74,9 @@ function summarize(board: Board, service: Service, mode: Mode, choice: Choice | 
     case 'maintenance-node':
       return `It left ${name} for maintenance, and belongs back there.`;
     case 'current':
-      return `It is on ${name}, which is a candidate, so it stays whatever the load.`;
+      return service.ties.location
+        ? `It is on ${name}, which is a candidate, so it stays whatever the load.`
+        : `It stays on ${name} whatever the load. Without a location rule, failback has no node to return it to.`;
     case 'load': {
       const candidates = board.hosts.filter((host) => !exclusion(board, service, host, mode)).length;
       return candidates === 1
@@ -102,6 +97,7 @@ function explanation(
   const [parts, scores] = [scheduler.parts(service), scheduler.scores(service)];
   const verdicts = board.hosts.map((host): Verdict => {
     const priority = board.priority(service, host);
+    const obstacles = host === service.upOn ? [] : board.checks.obstaclesFor(service, host, 'recover');
     return {
       node: host.name,
       current: host === service.host,
@@ -110,6 +106,7 @@ function explanation(
       score: host.usable ? scores[host.index]! : null,
       parts: host.usable ? parts[host.index]! : [],
       refusals: refusals(host),
+      ...(obstacles.length > 0 && { obstacles }),
     };
   });
   return { resource: service.id, better: scheduler.better, summary, verdicts };

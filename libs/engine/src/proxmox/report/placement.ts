@@ -10,11 +10,13 @@ export function placementOf(board: Board): Placement {
   return placement;
 }
 
-export function stateOf({ quorate }: Board, service: Service): Place['state'] {
-  const { phase } = service;
+export function stateOf({ quorate, isDisarmed }: Board, service: Service): Place['state'] {
+  const { phase, upOn, host } = service;
   if (phase === 'ignored' || phase === 'error') return phase;
-  if (!quorate) return service.requested === 'started' ? 'stranded' : 'stopped';
-  if (phase === 'recovery') return 'stranded';
-  if (phase === 'started' && service.host.state === 'offline') return 'stranded';
-  return phase === 'started' || service.upOn ? 'running' : 'stopped';
+  if (phase === 'recovery' && quorate) return 'stranded';
+  const isUp = upOn !== null && host.state !== 'offline' && (quorate || isDisarmed);
+  if (isUp) return 'running';
+  const staysDown = !quorate || isDisarmed || !host.acts || phase === 'freeze' || service.hasFailedMove;
+  if (staysDown) return service.requested === 'started' ? 'stranded' : 'stopped';
+  return phase === 'started' ? 'running' : 'stopped';
 }

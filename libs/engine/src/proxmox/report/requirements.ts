@@ -30,7 +30,7 @@ export function requirementsOf(board: Board): Requirements {
 }
 
 function isWanted({ requested, phase }: Service): boolean {
-  return requested === 'started' && phase !== 'error' && phase !== 'ignored';
+  return requested === 'started' && phase !== 'error' && phase !== 'freeze' && phase !== 'ignored';
 }
 
 function confinements({ services, hosts, constraints }: Board): Confinement[] {

@@ -2,7 +2,16 @@ import type { Reason, Trouble } from '@berth/model';
 import { uniqBy } from 'es-toolkit';
 import type { Board } from '../board';
 import { exclusion } from '../choice';
-import { excluded, NO_QUORUM, startFailed, unusable } from '../reasons';
+import {
+  DISARMED,
+  excluded,
+  frozen,
+  localManagerStopped,
+  NO_QUORUM,
+  retried,
+  startFailed,
+  unusable,
+} from '../reasons';
 import type { Service } from '../service';
 import { stateOf } from './placement';
 
@@ -16,16 +25,34 @@ export function troublesOf(board: Board): Trouble[] {
       resource: service.id,
       kind: state === 'running' ? 'on-maintenance-node' : state,
       node: service.host.name,
-      reasons:
-        state === 'error' ? [...new Set(service.failedNodes)].map(startFailed) : obstacles(board, service),
+      reasons: state === 'error' ? failedStarts(board, service) : whyItStays(board, service),
     });
   }
   return troubles;
 }
 
-/** Why no node takes it. */
-function obstacles(board: Board, service: Service): Reason[] {
+function failedStarts({ checks, roster, hosts }: Board, { failedNodes, resource }: Service): Reason[] {
+  return [...new Set(failedNodes)].flatMap((name) => {
+    const host = hosts[roster.nodeIndex.get(name) ?? -1];
+    return [startFailed(name), ...(host ? checks.hardware.toStart(resource, host.node) : [])];
+  });
+}
+
+function whyItStays(board: Board, service: Service): Reason[] {
+  const { phase, host, target, upOn, resource } = service;
   if (!board.quorate) return [NO_QUORUM];
+  if (phase === 'freeze') return [frozen(board, host)];
+  if (target && service.hasFailedMove) {
+    const obstacles = board.checks.hardware.toMove(resource, host.name, target.node, upOn !== null);
+    return [retried(target), ...obstacles];
+  }
+  if (board.isDisarmed && phase !== 'recovery') return [DISARMED];
+  if (host.state !== 'offline' && !host.acts) return [localManagerStopped(host)];
+  return exclusions(board, service);
+}
+
+/** Why no node takes it. */
+function exclusions(board: Board, service: Service): Reason[] {
   const causes = board.hosts.flatMap((host) => {
     const cause = host.usable && exclusion(board, service, host, 'best');
     return cause ? [{ host, cause }] : [];
