@@ -7,9 +7,9 @@ import {
   type ScoredLocation,
   type TicketRule,
 } from '@berth/model';
-import type { Link, Order } from './config/blueprint';
+import type { Colocation, Order } from './config/spec';
 import type { Host } from './state/host';
-import type { Why } from './state/unit';
+import type { Why } from './state/resource';
 
 function say(code: Reason['code'], message: string | ((node: string) => string), rules?: string[]): Why {
   return ({ name }) => ({
@@ -27,11 +27,11 @@ export const NO_PROMOTION: Reason = {
   message: 'No instance is promoted, and none can be: each lacks a promotion score, or a rule holds it back.',
 };
 
-export const unavailable: Why = ({ name, online, unclean, leaving, pending, frozen }) => {
+export const unavailable: Why = ({ name, online, unclean, leaving, pending, inMaintenance }) => {
   if (online && !unclean && !leaving && !pending) {
     return {
       code: 'node-maintenance',
-      message: `${name} is in ${frozen ? 'maintenance mode' : 'standby'}.`,
+      message: `${name} is in ${inMaintenance ? 'maintenance mode' : 'standby'}.`,
       node: name,
     };
   }
@@ -110,7 +110,7 @@ export function failure({ name, code }: OperationResult): Why {
   return say('failure', `Its ${name} failed with exit code ${code}.`);
 }
 
-export function reaction(onFail: string): Why {
+export function onFail(onFail: string): Why {
   return say('failure', `An operation failed, and its on-fail is ${onFail}.`);
 }
 
@@ -134,35 +134,41 @@ export function cloneBarred(clone: string): Why {
   return say('clone-limit', (node) => `${clone} as a whole may not use ${node}.`);
 }
 
-function aboutLink(link: Link, code: Reason['code'], partner: string, message: string, node: string): Reason {
-  return { code, message, partner, node, ...(link.rule !== undefined && { rules: [link.rule] }) };
+function aboutColocation(
+  colocation: Colocation,
+  code: Reason['code'],
+  partner: string,
+  message: string,
+  node: string,
+): Reason {
+  return { code, message, partner, node, ...(colocation.rule !== undefined && { rules: [colocation.rule] }) };
 }
 
-const source = ({ rule, follower }: Link): string =>
-  rule ?? (follower.container ? 'its container' : 'their group');
+const source = ({ rule, dependent }: Colocation): string =>
+  rule ?? (dependent.container ? 'its container' : 'their group');
 
-export function following(link: Link, isLeaderStopped: boolean): Why {
+export function following(colocation: Colocation, isPrimaryStopped: boolean): Why {
   return ({ name }) => {
-    const { score, leader, leaderRole, attribute } = link;
-    const partner = `${leaderRole ? `the ${leaderRole.toLowerCase()} ` : ''}${leader.name}`;
+    const { score, primary, primaryRole, attribute } = colocation;
+    const partner = `${primaryRole ? `the ${primaryRole.toLowerCase()} ` : ''}${primary.name}`;
     const wish = `It ${Math.abs(score) === INFINITY ? 'must' : 'would rather'} ${score > 0 ? 'run with' : 'avoid'} ${partner}`;
     const where = attribute ? `the same ${attribute} as ${name}` : name;
-    const fact = isLeaderStopped
+    const fact = isPrimaryStopped
       ? 'which has no node'
       : score === INFINITY
         ? undefined
         : `which is on ${where}`;
-    const message = `${wish}${attribute && !fact ? ` by ${attribute}` : ''} (${source(link)})${fact ? `, ${fact}` : ''}.`;
-    return aboutLink(link, score > 0 ? 'together' : 'separate', leader.name, message, name);
+    const message = `${wish}${attribute && !fact ? ` by ${attribute}` : ''} (${source(colocation)})${fact ? `, ${fact}` : ''}.`;
+    return aboutColocation(colocation, score > 0 ? 'together' : 'separate', primary.name, message, name);
   };
 }
 
-export function inherited(link: Link, factor: number): Why {
+export function inherited(colocation: Colocation, factor: number): Why {
   return ({ name }) => {
-    const { follower, leader } = link;
-    const bond = `${link.score > 0 ? 'follows' : 'avoids'} ${leader.name} (${source(link)})`;
-    const message = `Inherited from ${follower.name}, which ${bond}: its score times ${Number(factor.toPrecision(6))}.`;
-    return aboutLink(link, 'inherited', follower.name, message, name);
+    const { dependent, primary } = colocation;
+    const bond = `${colocation.score > 0 ? 'follows' : 'avoids'} ${primary.name} (${source(colocation)})`;
+    const message = `Inherited from ${dependent.name}, which ${bond}: its score times ${Number(factor.toPrecision(6))}.`;
+    return aboutColocation(colocation, 'inherited', dependent.name, message, name);
   };
 }
 
@@ -177,14 +183,14 @@ export function ordered({ rule, firsts, firstAction, needed }: Order): Why {
   };
 }
 
-export function leaderHeldBack(link: Link): Why {
-  const { name } = link.leader;
+export function primaryHeldBack(colocation: Colocation): Why {
+  const { name } = colocation.primary;
   return (host) =>
-    aboutLink(
-      link,
+    aboutColocation(
+      colocation,
       'together',
       name,
-      `It must run with ${name} (${source(link)}), which cannot start.`,
+      `It must run with ${name} (${source(colocation)}), which cannot start.`,
       host.name,
     );
 }

@@ -18,8 +18,7 @@ import type { Simulation, Standing, StepOptions, Transition } from '../simulatio
 import { sequence } from './actions/sequence';
 import { Config } from './config/config';
 import { applyChanges } from './edit/apply';
-import { moveOption, pinning } from './manual-move';
-import { neighbourhoodOf } from './neighbourhood';
+import { moveOption, neighbourhoodOf, pinning } from './manual-move';
 import { explain } from './report/explain';
 import { hazardsOf } from './report/hazards';
 import { loadsOf } from './report/loads';
@@ -27,10 +26,10 @@ import { movesOf } from './report/moves';
 import { placementOf } from './report/placement';
 import { requirementsOf } from './report/requirements';
 import { conflictsOf, ruleStatesOf } from './report/rule-states';
-import { allScores } from './report/scores';
 import { troublesOf } from './report/troubles';
 import { unsupportedOf } from './report/unsupported';
-import { Survey, type Run } from './run';
+import { allScores } from './report/verdicts';
+import { Scheduler, type Run } from './scheduler';
 import { writeBack } from './write-back';
 
 const LAST_DATE = Date.UTC(10_000, 0);
@@ -46,26 +45,26 @@ export class PacemakerSimulation implements Simulation {
     readonly cluster: PacemakerCluster,
     private readonly config: Config,
     private readonly now: Date,
-    private knownSurvey?: Survey,
+    private knownScheduler?: Scheduler,
   ) {}
 
   static of(cluster: PacemakerCluster, now: Date): PacemakerSimulation {
     return new PacemakerSimulation(cluster, Config.of(cluster, now), now);
   }
 
-  private get survey(): Survey {
-    return (this.knownSurvey ??= new Survey(this.cluster, this.config, this.now));
+  private get scheduler(): Scheduler {
+    return (this.knownScheduler ??= new Scheduler(this.cluster, this.config, this.now));
   }
 
   private get run(): Run {
-    return this.survey.decided();
+    return this.scheduler.decided();
   }
 
   step(changes: readonly Change[], options: StepOptions): Transition {
     const first = this.transition(changes, options);
     const departures = changes
       .flatMap((change) => (change.op === 'shut-down-node' ? change.node : []))
-      .filter((node) => first.next.survey.hostNamed(node)?.leaving)
+      .filter((node) => first.next.scheduler.hostNamed(node)?.leaving)
       .map((node): Change => ({ op: 'set-node-state', node, state: 'offline' }));
     if (departures.length === 0) return first;
 
@@ -113,15 +112,15 @@ export class PacemakerSimulation implements Simulation {
 
   private runOn(cluster: PacemakerCluster, now: Date, explained: string[]): Run {
     const config = Config.of(cluster, now, this.config);
-    if (explained.length === 0 && this.knownSurvey?.holdsFor(cluster, config, now)) return this.run;
-    return new Survey(cluster, config, now, { explained }).decided();
+    if (explained.length === 0 && this.knownScheduler?.holdsFor(cluster, config, now)) return this.run;
+    return new Scheduler(cluster, config, now, { explained }).decided();
   }
 
   /** What may take a further run is worked out when it is first read. */
   private outcomeOf(run: Run, next: PacemakerSimulation, refusedMoves: RefusedMove[]): Outcome {
     const { quorate, troubles, hazards, assumptions, droppedRules, conflicts } = next.standing();
-    const { changesAt } = next.survey.clock;
-    const moves = once(() => movesOf(run, this.survey));
+    const { changesAt } = next.scheduler.clock;
+    const moves = once(() => movesOf(run, this.scheduler));
     const laterMoves = once(() => movesOf(next.run, next.run));
     return {
       quorate,
@@ -135,7 +134,7 @@ export class PacemakerSimulation implements Simulation {
       get moves() {
         return moves();
       },
-      actions: sequence(run, run.courses),
+      actions: sequence(run, run.actions),
       get laterMoves() {
         return laterMoves();
       },
@@ -148,13 +147,13 @@ export class PacemakerSimulation implements Simulation {
   standing(): Standing {
     if (this.knownStanding) return this.knownStanding;
     const conflicts = conflictsOf(this.config);
-    const troubles = troublesOf(this.survey);
+    const troubles = troublesOf(this.scheduler);
     // Only a whole run tells whether the rules are too complex.
     const unsupported = once(() => unsupportedOf(this.run));
     return (this.knownStanding = {
       quorate: this.cluster.quorate,
       troubles,
-      hazards: hazardsOf(this.survey, troubles),
+      hazards: hazardsOf(this.scheduler, troubles),
       assumptions: [],
       droppedRules: conflicts.flatMap(({ rules }) => rules).sort(),
       conflicts,
@@ -165,7 +164,7 @@ export class PacemakerSimulation implements Simulation {
   }
 
   placement(): Placement {
-    return (this.knownPlacement ??= placementOf(this.survey));
+    return (this.knownPlacement ??= placementOf(this.scheduler));
   }
 
   scores(): Scores {
@@ -173,7 +172,7 @@ export class PacemakerSimulation implements Simulation {
   }
 
   loads(): NodeLoad[] {
-    return loadsOf(this.survey);
+    return loadsOf(this.scheduler);
   }
 
   ruleStates(): RuleState[] {
@@ -186,7 +185,7 @@ export class PacemakerSimulation implements Simulation {
 
   explain(resources: readonly string[]): Explanation[] {
     for (const id of resources) if (!this.has(id)) throw unknown('resource', id);
-    const run = new Survey(this.cluster, this.config, this.now, { explained: resources }).decided();
+    const run = new Scheduler(this.cluster, this.config, this.now, { explained: resources }).decided();
     return resources.map((id) => explain(run, id));
   }
 
@@ -201,13 +200,13 @@ export class PacemakerSimulation implements Simulation {
     );
   }
 
-  /** Date rules and timeouts are met in the course of a run, so it takes a survey to tell. */
+  /** Date rules and timeouts are met in the course of a run, so it takes a reading of the state to tell. */
   holdsAt(now: Date): boolean {
-    return this.survey.clock.holdsAt(now);
+    return this.scheduler.clock.holdsAt(now);
   }
 
   changesAt(): number {
-    return this.survey.clock.changesAt;
+    return this.scheduler.clock.changesAt;
   }
 
   private has(resource: string): boolean {

@@ -7,8 +7,8 @@ import {
   type PacemakerResource,
   type ResourceHistory,
 } from '@berth/model';
-import { straysToStop, type Course } from './actions/courses';
-import type { Run } from './run';
+import { orphansToStop, type ResourceActions } from './actions/resource-actions';
+import type { Run } from './scheduler';
 import { shutdownLockOf } from './scoring/score-nodes';
 import type { Host } from './state/host';
 
@@ -16,10 +16,10 @@ import type { Host } from './state/host';
 export function writeBack(cluster: PacemakerCluster, run: Run): PacemakerCluster {
   const records = new Records(run, cluster.resources);
   for (const { position, history } of run.departures) records.log(position, history, 'stop');
-  for (const course of run.courses) records.end(course);
-  for (const { position, history } of straysToStop(run))
+  for (const actions of run.actions) records.end(actions);
+  for (const { position, history } of orphansToStop(run))
     if (position !== undefined) records.log(position, history, 'stop');
-  for (const course of run.courses) records.begin(course);
+  for (const actions of run.actions) records.begin(actions);
   for (const host of run.hosts) if (host.getsFenced) records.forget(host);
   const nodes = run.hosts.map((host) => nodeAfter(run, host));
   const isSame = nodes.every((node, i) => node === cluster.nodes[i]);
@@ -35,7 +35,7 @@ function nodeAfter(run: Run, { node, index, online, pending, unclean, getsFenced
       status: freshStatus(status?.rank ?? run.hosts.length + index, false),
     };
   if (!status || !online || pending || unclean) return node;
-  const stopped = status.orphans ? straysToStop(run).map(({ history }) => history) : [];
+  const stopped = status.orphans ? orphansToStop(run).map(({ history }) => history) : [];
   const orphans = status.orphans?.filter((orphan) => !stopped.includes(orphan));
   if (status.probed && orphans?.length === status.orphans?.length) return node;
   const { orphans: _earlier, ...rest } = status;
@@ -53,21 +53,21 @@ class Records {
     this.resources = original;
   }
 
-  end({ unit, demotes, stops }: Course): void {
-    const { position } = unit.blueprint.definition;
-    const lock = shutdownLockOf(this.run, unit);
+  end({ resource, demotes, stops }: ResourceActions): void {
+    const { position } = resource.spec.definition;
+    const lock = shutdownLockOf(this.run, resource);
     const lockedAt = lock && Number(lock.attribute('shutdown'));
     for (const activity of demotes)
       if (!stops.includes(activity)) this.log(position, activity.history, 'demote');
     for (const { history } of stops) this.log(position, history, 'stop', lockedAt);
   }
 
-  begin({ unit: { blueprint, assigned, activities }, start, promotes }: Course): void {
+  begin({ resource: { spec, assigned, activities }, start, promotes }: ResourceActions): void {
     if (!assigned || (!start && !promotes)) return;
-    const { position } = blueprint.definition;
+    const { position } = spec.definition;
     const own = activities.find(({ host }) => host === assigned)?.history;
-    const instance = blueprint.cloning?.unique ? blueprint.instance : undefined;
-    const earlier = blueprint.cloning?.unique
+    const instance = spec.cloning?.unique ? spec.instance : undefined;
+    const earlier = spec.cloning?.unique
       ? undefined
       : this.resources[position]!.history.find(({ node }) => node === assigned.name);
     this.log(position, own ?? earlier ?? { node: assigned.name, instance }, promotes ? 'promote' : 'start');

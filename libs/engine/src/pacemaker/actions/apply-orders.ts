@@ -1,81 +1,80 @@
 import { INFINITY, type OrderAction } from '@berth/model';
 import { isUsable } from '../assign/follow';
-import type { Order } from '../config/blueprint';
+import type { Order } from '../config/spec';
 import * as because from '../reasons';
-import type { Scene } from '../state/scene';
-import type { Unit, Why } from '../state/unit';
-import { Prospects } from './prospects';
+import type { ClusterState } from '../state/cluster-state';
+import type { Resource, Why } from '../state/resource';
+import { ActionFlags } from './flags';
 
 export const OPPOSITE = { start: 'stop', stop: 'start', promote: 'demote', demote: 'promote' } as const;
 
 /** Lets the orders forbid actions and force restarts, until nothing more follows. */
-export function applyOrders(scene: Scene): Prospects {
-  return new OrderSolver(scene).solve();
+export function applyOrders(state: ClusterState): ActionFlags {
+  return new OrderSolver(state).solve();
 }
 
 class OrderSolver {
-  private readonly prospects: Prospects;
+  private readonly flags: ActionFlags;
   /** The top-level resources whose orders need another look. */
-  private readonly agenda: Set<Unit>;
+  private readonly agenda: Set<Resource>;
 
-  constructor(private readonly scene: Scene) {
-    this.prospects = new Prospects(scene);
-    this.agenda = new Set(scene.roots.filter(({ blueprint }) => blueprint.orders.length > 0));
+  constructor(private readonly state: ClusterState) {
+    this.flags = new ActionFlags(state);
+    this.agenda = new Set(state.roots.filter(({ spec }) => spec.orders.length > 0));
   }
 
-  solve(): Prospects {
+  solve(): ActionFlags {
     for (const top of this.agenda) this.holdBehindBlocked(top);
     for (const top of this.agenda) this.holdBeforeImmovable(top);
     for (const top of this.agenda) {
       this.agenda.delete(top);
-      for (const order of top.blueprint.orders) this.apply(order);
-      this.holdBackFollowers(top, 'start');
-      if (top.blueprint.cloning?.promotable) this.holdBackFollowers(top, 'promote');
+      for (const order of top.spec.orders) this.apply(order);
+      this.holdBackDependents(top, 'start');
+      if (top.spec.cloning?.promotable) this.holdBackDependents(top, 'promote');
     }
-    return this.prospects;
+    return this.flags;
   }
 
   /** What must stop after a blocked resource cannot stop. */
-  private holdBehindBlocked(top: Unit): void {
-    const { scene, prospects } = this;
-    const isHeld = (unit: Unit): boolean => unit.primitives.some((one) => one.block && one.isActive);
-    for (const { firsts, firstAction, second, secondAction, mandatory, symmetrical, rule } of top.blueprint
+  private holdBehindBlocked(top: Resource): void {
+    const { state, flags } = this;
+    const isHeld = (resource: Resource): boolean =>
+      resource.primitives.some((one) => one.block && one.isActive);
+    for (const { firsts, firstAction, second, secondAction, mandatory, symmetrical, rule } of top.spec
       .orders) {
       if (!mandatory) continue;
-      const [first, then] = [scene.unit(firsts[0] ?? second), scene.unit(second)];
+      const [first, then] = [state.resource(firsts[0] ?? second), state.resource(second)];
       const stopsLast = symmetrical && firstAction === 'start' && isHeld(then) ? first : undefined;
       const held = firstAction === 'stop' && secondAction === 'stop' && isHeld(first) ? then : stopsLast;
-      const members = held?.parent?.blueprint.kind === 'group' ? held.parent.children : [];
+      const members = held?.parent?.spec.kind === 'group' ? held.parent.children : [];
       const earlier = rule === undefined ? members.slice(0, members.indexOf(held!)) : [];
-      for (const unit of [...earlier, ...(held?.primitives ?? [])]) prospects.noStop.add(unit);
+      for (const resource of [...earlier, ...(held?.primitives ?? [])]) flags.noStop.add(resource);
     }
   }
 
   /** A member cannot start while the next one is active and cannot make way. */
-  private holdBeforeImmovable({ blueprint }: Unit): void {
-    for (const { rule, firsts, second } of blueprint.orders) {
+  private holdBeforeImmovable({ spec }: Resource): void {
+    for (const { rule, firsts, second } of spec.orders) {
       if (rule !== undefined) continue;
-      const [first, then] = [this.scene.unit(firsts[0]!), this.scene.unit(second)];
-      const isInTheWay = then.isActive && (!then.managed || this.prospects.isStuck(then));
+      const [first, then] = [this.state.resource(firsts[0]!), this.state.resource(second)];
+      const isInTheWay = then.isActive && (!then.managed || this.flags.isStuck(then));
       if (isInTheWay && !first.isActive) this.forbid(first, 'start', because.cannotStop);
     }
   }
 
   private apply(order: Order): void {
-    const { scene, prospects } = this;
+    const { state, flags } = this;
     const { firstAction, secondAction, needed, mandatory } = order;
-    const second = scene.unit(order.second);
+    const second = state.resource(order.second);
     if (needed !== undefined) {
-      const able = order.firsts.filter((first) => prospects.can(scene.unit(first), firstAction));
+      const able = order.firsts.filter((first) => flags.can(state.resource(first), firstAction));
       if (able.length < needed) this.forbid(second, secondAction, because.ordered(order));
       return;
     }
     if (!mandatory) return;
-    const first = scene.unit(order.firsts[0]!);
+    const first = state.resource(order.firsts[0]!);
     const isPerNode =
-      first.blueprint.kind === 'clone' &&
-      second.blueprint.kind === 'clone' &&
-      second.blueprint.cloning!.interleave;
+      first.spec.kind === 'clone' && second.spec.kind === 'clone' && second.spec.cloning!.interleave;
     if (!isPerNode) return this.applyBetween(order, first, second);
 
     for (const instance of second.children.filter(({ host }) => host)) {
@@ -86,59 +85,63 @@ class OrderSolver {
     }
   }
 
-  private applyBetween(order: Order, first: Unit, second: Unit): void {
-    const { prospects } = this;
+  private applyBetween(order: Order, first: Resource, second: Resource): void {
+    const { flags } = this;
     const { firstAction, secondAction, symmetrical } = order;
-    if (!prospects.can(first, firstAction)) {
-      for (const unit of second.primitives) {
-        const isLeftAlone = !symmetrical && prospects.stays(unit) && !prospects.does(unit, secondAction);
-        if (!isLeftAlone) this.forbid(unit, secondAction, because.ordered(order));
+    if (!flags.can(first, firstAction)) {
+      for (const resource of second.primitives) {
+        const isLeftAlone = !symmetrical && flags.stays(resource) && !flags.does(resource, secondAction);
+        if (!isLeftAlone) this.forbid(resource, secondAction, because.ordered(order));
       }
     }
     if (!symmetrical || (firstAction !== 'start' && firstAction !== 'promote')) return;
 
-    const acting = first.primitives.filter((unit) => prospects.does(unit, firstAction));
-    const undoing = first.primitives.filter((unit) => prospects.does(unit, OPPOSITE[firstAction]));
+    const acting = first.primitives.filter((resource) => flags.does(resource, firstAction));
+    const undoing = first.primitives.filter((resource) => flags.does(resource, OPPOSITE[firstAction]));
     if (acting.length + undoing.length === 0) return;
     // What is not itself a clone depends only on the instance beside it.
-    const isLocal =
-      first.blueprint.kind === 'clone' && second.blueprint.kind !== 'clone' && firstAction === 'start';
-    for (const unit of second.primitives.filter(({ isActive }) => isActive)) {
+    const isLocal = first.spec.kind === 'clone' && second.spec.kind !== 'clone' && firstAction === 'start';
+    for (const resource of second.primitives.filter(({ isActive }) => isActive)) {
       const isUndone = undoing.some(
-        (one) => !isLocal || (one.isActiveOn(unit.current!) && !prospects.movesLive(unit)),
+        (one) => !isLocal || (one.isActiveOn(resource.current!) && !flags.movesLive(resource)),
       );
-      if (!isUndone && !acting.some((one) => !isLocal || one.assigned === unit.assigned)) continue;
-      if (secondAction === 'promote') this.mark(prospects.promotesAgain, unit);
-      if (secondAction === 'start') this.mark(prospects.restarts, unit);
-      if (secondAction === 'start' && isUndone) this.mark(prospects.cold, unit);
+      if (!isUndone && !acting.some((one) => !isLocal || one.assigned === resource.assigned)) continue;
+      if (secondAction === 'promote') this.mark(flags.promotesAgain, resource);
+      if (secondAction === 'start') this.mark(flags.restarts, resource);
+      if (secondAction === 'start' && isUndone) this.mark(flags.cold, resource);
     }
   }
 
   /** What must run with a resource cannot start while none of that can. */
-  private holdBackFollowers(top: Unit, action: 'start' | 'promote'): void {
-    const { prospects, scene } = this;
-    const { followers, orders } = top.blueprint;
-    if (followers.length === 0) return;
-    const forbidden = action === 'start' ? prospects.noStart : prospects.noPromotion;
+  private holdBackDependents(top: Resource, action: 'start' | 'promote'): void {
+    const { flags, state } = this;
+    const { toDependents, orders } = top.spec;
+    if (toDependents.length === 0) return;
+    const forbidden = action === 'start' ? flags.noStart : flags.noPromotion;
     const isFirst = orders.some(
-      ({ firsts, firstAction }) => firstAction === action && firsts.includes(top.blueprint),
+      ({ firsts, firstAction }) => firstAction === action && firsts.includes(top.spec),
     );
-    if (!top.primitives.every((unit) => forbidden.has(unit) || (isFirst && !prospects.can(unit, action))))
+    if (
+      !top.primitives.every(
+        (resource) => forbidden.has(resource) || (isFirst && !flags.can(resource, action)),
+      )
+    )
       return;
-    for (const link of followers) {
-      if (link.score < INFINITY || (action === 'promote' && link.leaderRole !== 'Promoted')) continue;
+    for (const colocation of toDependents) {
+      if (colocation.score < INFINITY || (action === 'promote' && colocation.primaryRole !== 'Promoted'))
+        continue;
       this.forbid(
-        scene.unit(link.follower),
-        link.followerRole === 'Promoted' ? 'promote' : 'start',
-        because.leaderHeldBack(link),
+        state.resource(colocation.dependent),
+        colocation.dependentRole === 'Promoted' ? 'promote' : 'start',
+        because.primaryHeldBack(colocation),
       );
     }
   }
 
-  private forbid(unit: Unit, action: OrderAction, why: Why): void {
-    const { noStart, noPromotion, noStop } = this.prospects;
+  private forbid(resource: Resource, action: OrderAction, why: Why): void {
+    const { noStart, noPromotion, noStop } = this.flags;
     const forbidden = action === 'start' ? noStart : noPromotion;
-    for (const primitive of unit.primitives) {
+    for (const primitive of resource.primitives) {
       if (action === 'stop') this.mark(noStop, primitive);
       if (action === 'stop' || action === 'demote' || forbidden.has(primitive)) continue;
       forbidden.set(primitive, why);
@@ -146,9 +149,9 @@ class OrderSolver {
     }
   }
 
-  private mark(set: Set<Unit>, unit: Unit): void {
-    if (set.has(unit)) return;
-    set.add(unit);
-    this.agenda.add(unit.top);
+  private mark(set: Set<Resource>, resource: Resource): void {
+    if (set.has(resource)) return;
+    set.add(resource);
+    this.agenda.add(resource.top);
   }
 }

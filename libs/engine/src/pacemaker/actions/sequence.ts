@@ -1,40 +1,40 @@
 import { INFINITY, type Action, type OrderAction } from '@berth/model';
-import type { Blueprint, Order } from '../config/blueprint';
+import type { Order, ResourceSpec } from '../config/spec';
 import { inDependencyOrder, type Vertex } from '../graph';
-import type { Scene } from '../state/scene';
-import type { Unit } from '../state/unit';
+import type { ClusterState } from '../state/cluster-state';
+import type { Resource } from '../state/resource';
 import { OPPOSITE } from './apply-orders';
-import { straysToStop, type Course } from './courses';
+import { orphansToStop, type ResourceActions } from './resource-actions';
 
 type Step = Vertex<Action> & { node: string };
 const PHASES = ['demote', 'stop', 'start', 'promote'] as const;
 
 /** The actions of a run, in an order in which the cluster could carry them out. */
-export function sequence(scene: Scene, courses: Course[]): Action[] {
+export function sequence(state: ClusterState, actions: ResourceActions[]): Action[] {
   const plan = new Plan();
-  for (const course of courses) plan.add(course);
-  const busy = new Set(courses.map(({ unit }) => unit.blueprint.top));
+  for (const own of actions) plan.add(own);
+  const busy = new Set(actions.map(({ resource }) => resource.spec.top));
   for (const order of new Set([...busy].flatMap(({ orders }) => orders))) plan.obey(order);
   for (const clone of busy) if (clone.kind === 'clone') plan.chainPhases(clone);
-  for (const { unit } of courses) plan.keepApart(unit);
-  if (scene.policy.strategy !== 'default') plan.makeRoomFirst();
+  for (const { resource } of actions) plan.keepApart(resource);
+  if (state.properties.strategy !== 'default') plan.makeRoomFirst();
 
-  const strays = straysToStop(scene).flatMap(({ id, host, promoted }) =>
+  const orphans = orphansToStop(state).flatMap(({ id, host, promoted }) =>
     (promoted ? (['demote', 'stop'] as const) : (['stop'] as const)).map((action) => ({
       resource: id,
       action,
       node: host.name,
     })),
   );
-  return [...strays, ...inDependencyOrder(PHASES.flatMap((phase) => plan.steps[phase]))];
+  return [...orphans, ...inDependencyOrder(PHASES.flatMap((phase) => plan.steps[phase]))];
 }
 
 class Plan {
   readonly steps: Record<OrderAction, Step[]> = { demote: [], stop: [], start: [], promote: [] };
   /** A step is filed under its primitive, and under the group and clone around that. */
-  private readonly filed = new Map<Blueprint, Partial<Record<OrderAction, Step[]>>>();
+  private readonly filed = new Map<ResourceSpec, Partial<Record<OrderAction, Step[]>>>();
 
-  add({ unit, demotes, stops, start, live, promotes }: Course): void {
+  add({ resource, demotes, stops, start, live, promotes }: ResourceActions): void {
     let previous: Step[] = [];
     const add = (
       phase: OrderAction,
@@ -42,11 +42,11 @@ class Plan {
       action: Action['action'] | undefined,
       from?: string,
     ): void => {
-      const item = action && { resource: unit.blueprint.name, action, node, ...(from && { from }) };
+      const item = action && { resource: resource.spec.name, action, node, ...(from && { from }) };
       const step = { item, after: previous, node };
       previous = [step];
       this.steps[phase].push(step);
-      for (let holder: Blueprint | undefined = unit.blueprint; holder; holder = holder.parent) {
+      for (let holder: ResourceSpec | undefined = resource.spec; holder; holder = holder.parent) {
         if (!this.filed.has(holder)) this.filed.set(holder, {});
         (this.filed.get(holder)![phase] ??= []).push(step);
       }
@@ -57,7 +57,7 @@ class Plan {
     for (const { host } of stops) add('stop', host.name, live || host === start ? undefined : 'stop');
     if (start && !live)
       add('start', start.name, stops.some(({ host }) => host === start) ? 'restart' : 'start');
-    if (promotes) add('promote', unit.assigned!.name, 'promote');
+    if (promotes) add('promote', resource.assigned!.name, 'promote');
   }
 
   obey({ firsts, firstAction, second, secondAction, symmetrical }: Order): void {
@@ -67,19 +67,19 @@ class Plan {
     }
   }
 
-  chainPhases(clone: Blueprint): void {
+  chainPhases(clone: ResourceSpec): void {
     const phases = PHASES.map((phase) => this.of(clone, phase)).filter((steps) => steps.length > 0);
     for (let i = 1; i < phases.length; i++) join(phases[i - 1]!, phases[i]!);
   }
 
   /** It starts on a node only once what it must avoid has left. */
-  keepApart({ blueprint, assigned }: Unit): void {
-    for (const { score, leader, follower } of [...blueprint.leaders, ...blueprint.followers]) {
+  keepApart({ spec, assigned }: Resource): void {
+    for (const { score, primary, dependent } of [...spec.toPrimaries, ...spec.toDependents]) {
       if (score > -INFINITY) continue;
-      const other = leader.top === blueprint.top ? follower : leader;
+      const other = primary.top === spec.top ? dependent : primary;
       join(
         this.of(other, 'stop').filter(({ node }) => node === assigned?.name),
-        this.of(blueprint, 'start'),
+        this.of(spec, 'start'),
       );
     }
   }
@@ -91,8 +91,8 @@ class Plan {
     }
   }
 
-  private of(blueprint: Blueprint, action: OrderAction): Step[] {
-    return this.filed.get(blueprint)?.[action] ?? [];
+  private of(spec: ResourceSpec, action: OrderAction): Step[] {
+    return this.filed.get(spec)?.[action] ?? [];
   }
 }
 

@@ -1,34 +1,34 @@
-import type { Scene } from '../state/scene';
-import type { Unit } from '../state/unit';
-import { Absorber } from './absorb';
+import type { ClusterState } from '../state/cluster-state';
+import type { Resource } from '../state/resource';
+import { inAssignmentOrder } from './assignment-order';
 import { assignClone } from './clone';
-import { assignMembers, decide, type Assignment } from './primitive';
-import { inTurn } from './turns';
+import { ScoreMerger } from './merge-scores';
+import { assignMembers, decide, type Assigning } from './primitive';
 
 /** Gives every primitive a node or none. It is greedy, and never goes back on a choice. */
-export function assignAll(scene: Scene): void {
-  const absorber = new Absorber(scene);
-  // Each assignment waits for that of its leader. They are stacked here, since chains can be thousands long.
-  const stack: Assignment[] = [];
-  const begin = (unit: Unit): void => {
-    const { top } = unit;
+export function assignAll(state: ClusterState): void {
+  const merger = new ScoreMerger(state);
+  // Each assignment waits for that of its primary. They are stacked here, since chains can be thousands long.
+  const stack: Assigning[] = [];
+  const begin = (resource: Resource): void => {
+    const { top } = resource;
     if (top.stage === 'waiting') {
-      const { kind, leaders, followers } = top.blueprint;
-      if (kind === 'clone') stack.push(assignClone(scene, absorber, top));
-      else if (kind === 'primitive' && leaders.length + followers.length === 0) decide(scene, top);
-      else stack.push(assignMembers(scene, absorber, top));
-    } else if (unit.stage !== 'assigned') {
+      const { kind, toPrimaries, toDependents } = top.spec;
+      if (kind === 'clone') stack.push(assignClone(state, merger, top));
+      else if (kind === 'primitive' && toPrimaries.length + toDependents.length === 0) decide(state, top);
+      else stack.push(assignMembers(state, merger, top));
+    } else if (resource.stage !== 'assigned') {
       // In a loop, a member whose turn has not come is assigned ahead of its group.
-      scene.needsAllScores = true;
-      if (top.blueprint.kind === 'group') stack.push(assignMembers(scene, absorber, unit));
+      state.needsAllScores = true;
+      if (top.spec.kind === 'group') stack.push(assignMembers(state, merger, resource));
     }
   };
-  for (const root of inTurn(scene, absorber)) {
+  for (const root of inAssignmentOrder(state, merger)) {
     begin(root);
     while (stack.length > 0) {
-      const { done, value: leader } = stack.at(-1)!.next();
+      const { done, value: primary } = stack.at(-1)!.next();
       if (done) stack.pop();
-      else begin(leader);
+      else begin(primary);
     }
   }
 }

@@ -1,46 +1,45 @@
 import { INFINITY } from '@berth/model';
 import * as because from '../reasons';
+import { ABSENT } from '../score-table';
+import type { ClusterState } from '../state/cluster-state';
 import type { Host } from '../state/host';
-import type { Scene } from '../state/scene';
-import type { Unit } from '../state/unit';
-import { ABSENT } from '../table';
-import { isInfluential, WALKS, type Absorber } from './absorb';
+import type { Resource } from '../state/resource';
 import { hasFailed, instanceOrder } from './instance-order';
-import { assignMembers, occupy, type Assignment } from './primitive';
-import { promote } from './promotion';
-import { addPromotionScores } from './promotion-scores';
+import { isInfluential, WALKS, type ScoreMerger } from './merge-scores';
+import { assignMembers, occupy, type Assigning } from './primitive';
+import { addPromotionScores, promote } from './promotion';
 
-export function* assignClone(scene: Scene, absorber: Absorber, clone: Unit): Assignment {
-  const { leaders, followers, cloning } = clone.blueprint;
+export function* assignClone(state: ClusterState, merger: ScoreMerger, clone: Resource): Assigning {
+  const { toPrimaries, toDependents, cloning } = clone.spec;
   clone.stage = 'assigning';
-  if (cloning!.promotable) addPromotionScores(scene, clone);
-  for (const link of leaders) yield scene.unit(link.leader);
-  for (const link of followers) {
-    if (isInfluential(scene, link)) absorber.absorb(clone.table, link, WALKS.intoClone);
+  if (cloning!.promotable) addPromotionScores(state, clone);
+  for (const colocation of toPrimaries) yield state.resource(colocation.primary);
+  for (const colocation of toDependents) {
+    if (isInfluential(state, colocation)) merger.merge(clone.table, colocation, WALKS.intoClone);
   }
   // Those that follow the clone go through its instances in this order too.
-  clone.children.sort(instanceOrder(scene, absorber, clone));
-  yield* new Spread(scene, absorber, clone).placeAll(clone.children);
-  if (cloning!.promotable) promote(scene, absorber, clone);
+  clone.children.sort(instanceOrder(state, merger, clone));
+  yield* new InstancePlacer(state, merger, clone).placeAll(clone.children);
+  if (cloning!.promotable) promote(state, merger, clone);
   clone.stage = 'assigned';
 }
 
 /** Spreads the instances of one clone over the nodes. */
-class Spread {
+class InstancePlacer {
   private counts: number[];
   private placed = 0;
 
   constructor(
-    private readonly scene: Scene,
-    private readonly absorber: Absorber,
-    private readonly clone: Unit,
+    private readonly state: ClusterState,
+    private readonly merger: ScoreMerger,
+    private readonly clone: Resource,
   ) {
-    this.counts = scene.hosts.map(() => 0);
+    this.counts = state.hosts.map(() => 0);
   }
 
-  *placeAll(instances: Unit[]): Assignment {
-    const { max } = this.clone.blueprint.cloning!;
-    const usable = this.scene.hosts.filter(
+  *placeAll(instances: Resource[]): Assigning {
+    const { max } = this.clone.spec.cloning!;
+    const usable = this.state.hosts.filter(
       ({ available, index }) => available && this.clone.table[index] !== ABSENT,
     );
     const fairShare = Math.max(1, Math.floor(max / Math.max(usable.length, 1)));
@@ -51,15 +50,15 @@ class Spread {
         yield* this.keep(instance, current, max);
     }
     for (const instance of instances.filter(({ stage }) => stage === 'waiting')) {
-      if (this.placed >= max) instance.ban(this.scene.hosts, because.cloneMax(max));
+      if (this.placed >= max) instance.ban(this.state.hosts, because.cloneMax(max));
       yield* this.place(instance, undefined);
       if (instance.host) this.count(instance.host);
     }
   }
 
   /** Lets an instance stay if its node is among the best that are still to be filled. */
-  private *keep(instance: Unit, current: Host, max: number): Assignment {
-    const undo = checkpoint(this.scene, instance);
+  private *keep(instance: Resource, current: Host, max: number): Assigning {
+    const undo = checkpoint(this.state, instance);
     const counts = [...this.counts];
     for (let reserved = 0; reserved < max - this.placed; reserved++) {
       yield* this.place(instance, current);
@@ -73,11 +72,11 @@ class Spread {
     if (instance.host) this.count(current);
   }
 
-  private place(instance: Unit, preferred: Host | undefined): Assignment {
-    const { clone, scene } = this;
-    const { nodeMax } = clone.blueprint.cloning!;
-    const [full, barred] = [because.cloneNodeMax(nodeMax), because.cloneBarred(clone.blueprint.id)];
-    for (const host of scene.hosts) {
+  private place(instance: Resource, preferred: Host | undefined): Assigning {
+    const { clone, state } = this;
+    const { nodeMax } = clone.spec.cloning!;
+    const [full, barred] = [because.cloneNodeMax(nodeMax), because.cloneBarred(clone.spec.id)];
+    for (const host of state.hosts) {
       const isFull = this.counts[host.index]! >= nodeMax;
       if (
         instance.table[host.index] === ABSENT ||
@@ -90,7 +89,7 @@ class Spread {
         if (member.table[host.index]! > -INFINITY) member.addScore(host, -INFINITY, why);
       }
     }
-    return assignMembers(scene, this.absorber, instance, preferred);
+    return assignMembers(state, this.merger, instance, preferred);
   }
 
   private count(host: Host): void {
@@ -100,18 +99,23 @@ class Spread {
 }
 
 /** Returns what takes an instance back to how it is now. */
-function checkpoint(scene: Scene, instance: Unit): () => void {
-  const saved = [instance, ...instance.children].map((unit) => {
-    return { unit, table: unit.table.slice(), nextRole: unit.nextRole, entries: unit.ledger?.length ?? 0 };
+function checkpoint(state: ClusterState, instance: Resource): () => void {
+  const saved = [instance, ...instance.children].map((resource) => {
+    return {
+      resource,
+      table: resource.table.slice(),
+      nextRole: resource.nextRole,
+      entries: resource.scoreLog?.length ?? 0,
+    };
   });
   return () => {
-    for (const { unit, table, nextRole, entries } of saved) {
-      if (unit.assigned) occupy(scene, unit, unit.assigned, -1);
-      unit.table.set(table);
-      unit.ledger?.splice(entries);
-      unit.nextRole = nextRole;
-      unit.stage = 'waiting';
-      unit.assigned = unit.reported = undefined;
+    for (const { resource, table, nextRole, entries } of saved) {
+      if (resource.assigned) occupy(state, resource, resource.assigned, -1);
+      resource.table.set(table);
+      resource.scoreLog?.splice(entries);
+      resource.nextRole = nextRole;
+      resource.stage = 'waiting';
+      resource.assigned = resource.reported = undefined;
     }
   };
 }

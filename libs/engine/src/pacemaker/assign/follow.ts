@@ -1,115 +1,143 @@
 import { INFINITY } from '@berth/model';
-import type { Blueprint, Link } from '../config/blueprint';
+import type { Colocation, ResourceSpec } from '../config/spec';
 import * as because from '../reasons';
+import { ABSENT, addScores } from '../score-table';
+import type { ClusterState } from '../state/cluster-state';
 import type { Host } from '../state/host';
-import type { Scene } from '../state/scene';
-import type { Unit } from '../state/unit';
-import { ABSENT, addScores } from '../table';
-import { rankHosts } from './rank';
+import type { Resource } from '../state/resource';
+import { rankHosts } from './choice';
 
-/** Makes a primitive's table follow a leader that has been assigned. */
-export function follow(scene: Scene, unit: Unit, link: Link, leader = scene.unit(link.leader)): void {
-  const { kind, traits, cloning } = leader.blueprint;
-  if (kind === 'primitive') return followPrimitive(scene, unit, link, leader);
-  if (leader.stage !== 'assigned') return;
+/** Makes a primitive's table follow a primary that has been assigned. */
+export function follow(
+  state: ClusterState,
+  resource: Resource,
+  colocation: Colocation,
+  primary = state.resource(colocation.primary),
+): void {
+  const { kind, options, cloning } = primary.spec;
+  if (kind === 'primitive') return followPrimitive(state, resource, colocation, primary);
+  if (primary.stage !== 'assigned') return;
   if (kind === 'group') {
-    const members = traits.colocated ? [standIn(leader, link)] : link.score < INFINITY ? leader.children : [];
-    for (const member of members) followPrimitive(scene, unit, link, member);
-  } else if (cloning!.promotable && link.leaderRole) followRole(scene, unit, link, leader);
-  else if (interleaves(link)) followPartner(scene, unit, link, leader);
-  else if (link.score < INFINITY) for (const instance of leader.children) follow(scene, unit, link, instance);
+    const members = options.colocated
+      ? [representative(primary, colocation)]
+      : colocation.score < INFINITY
+        ? primary.children
+        : [];
+    for (const member of members) followPrimitive(state, resource, colocation, member);
+  } else if (cloning!.promotable && colocation.primaryRole) followRole(state, resource, colocation, primary);
+  else if (interleaves(colocation)) followPartner(state, resource, colocation, primary);
+  else if (colocation.score < INFINITY)
+    for (const instance of primary.children) follow(state, resource, colocation, instance);
   else {
-    const hosts = new Set(leader.children.filter(isUsable).map(({ host }) => host));
-    adjust(scene, unit, link, false, (host) => (hosts.has(host) ? 0 : -INFINITY));
+    const hosts = new Set(primary.children.filter(isUsable).map(({ host }) => host));
+    adjust(state, resource, colocation, false, (host) => (hosts.has(host) ? 0 : -INFINITY));
   }
 }
 
 /** The member that stands for a group. */
-export function standIn({ children }: Unit, { score }: Link): Unit {
+export function representative({ children }: Resource, { score }: Colocation): Resource {
   return children.at(score === INFINITY ? -1 : 0)!;
 }
 
-export function interleaves({ follower, leader }: { follower: Blueprint; leader: Blueprint }): boolean {
+export function interleaves({
+  dependent,
+  primary,
+}: {
+  dependent: ResourceSpec;
+  primary: ResourceSpec;
+}): boolean {
   return (
-    follower.kind === 'clone' &&
-    follower.cloning!.interleave &&
-    follower.cloning!.nodeMax === leader.cloning!.nodeMax
+    dependent.kind === 'clone' &&
+    dependent.cloning!.interleave &&
+    dependent.cloning!.nodeMax === primary.cloning!.nodeMax
   );
 }
 
 /** An instance that has a node and is not blocked. */
-export function isUsable(instance: Unit): boolean {
+export function isUsable(instance: Resource): boolean {
   return instance.host !== undefined && !instance.block && !instance.children.some(({ block }) => block);
 }
 
-function followPrimitive(scene: Scene, unit: Unit, link: Link, leader: Unit): void {
-  const { score, followerRole, leaderRole } = link;
-  if (leader.stage !== 'assigned') return;
-  if (followerRole && followerRole !== roleOf(unit)) return;
-  if (leaderRole && leaderRole !== roleOf(leader)) return;
-  const { assigned } = leader;
-  const canUndo = Math.abs(score) < INFINITY || followerRole === 'Promoted';
+function followPrimitive(
+  state: ClusterState,
+  resource: Resource,
+  colocation: Colocation,
+  primary: Resource,
+): void {
+  const { score, dependentRole, primaryRole } = colocation;
+  if (primary.stage !== 'assigned') return;
+  if (dependentRole && dependentRole !== roleOf(resource)) return;
+  if (primaryRole && primaryRole !== roleOf(primary)) return;
+  const { assigned } = primary;
+  const canUndo = Math.abs(score) < INFINITY || dependentRole === 'Promoted';
   if (!assigned) {
-    if (score > 0) adjust(scene, unit, link, canUndo, () => -score, true);
+    if (score > 0) adjust(state, resource, colocation, canUndo, () => -score, true);
     return;
   }
-  const sites = scene.sitesBy(link.attribute);
+  const sites = state.sitesBy(colocation.attribute);
   const [matching, other] = score === INFINITY ? [0, -INFINITY] : [score, 0];
-  adjust(scene, unit, link, canUndo, ({ index }) =>
+  adjust(state, resource, colocation, canUndo, ({ index }) =>
     sites[index] === sites[assigned.index] ? matching : other,
   );
 }
 
 /** The members of a cloned group have the role of their instance. */
-function roleOf(unit: Unit): Unit['nextRole'] {
-  return unit.parent?.parent ? unit.parent.nextRole : unit.nextRole;
+function roleOf(resource: Resource): Resource['nextRole'] {
+  return resource.parent?.parent ? resource.parent.nextRole : resource.nextRole;
 }
 
-function followRole(scene: Scene, unit: Unit, link: Link, clone: Unit): void {
-  const { score, leaderRole, followerRole } = link;
-  const holders = clone.children.filter(({ host, nextRole }) => host && nextRole === leaderRole);
+function followRole(state: ClusterState, resource: Resource, colocation: Colocation, clone: Resource): void {
+  const { score, primaryRole, dependentRole } = colocation;
+  const holders = clone.children.filter(({ host, nextRole }) => host && nextRole === primaryRole);
   if (score < INFINITY) {
-    const sites = scene.sitesBy(link.attribute);
-    const canUndo = score < 0 && (score > -INFINITY || followerRole === 'Promoted');
+    const sites = state.sitesBy(colocation.attribute);
+    const canUndo = score < 0 && (score > -INFINITY || dependentRole === 'Promoted');
     for (const { host } of holders) {
-      adjust(scene, unit, link, canUndo, ({ index }) => (sites[index] === sites[host!.index] ? score : 0));
+      adjust(state, resource, colocation, canUndo, ({ index }) =>
+        sites[index] === sites[host!.index] ? score : 0,
+      );
     }
-  } else if (followerRole !== 'Promoted' || leaderRole !== 'Promoted') {
+  } else if (dependentRole !== 'Promoted' || primaryRole !== 'Promoted') {
     const gains = new Map(
       holders.map((holder) => [holder.host, holder.primitives.find((one) => one.assigned)!.assignedScore]),
     );
-    adjust(scene, unit, link, false, (host) => gains.get(host) ?? -INFINITY);
+    adjust(state, resource, colocation, false, (host) => gains.get(host) ?? -INFINITY);
   }
 }
 
-function followPartner(scene: Scene, unit: Unit, link: Link, clone: Unit): void {
+function followPartner(
+  state: ClusterState,
+  resource: Resource,
+  colocation: Colocation,
+  clone: Resource,
+): void {
   const partners = new Map(
     clone.children
       .filter(isUsable)
       .toReversed()
       .map((instance) => [instance.host, instance]),
   );
-  const best = rankHosts(scene, ({ index }) => unit.table[index]!).find((host) => partners.has(host));
-  if (best) follow(scene, unit, link, partners.get(best));
-  else if (link.score === INFINITY) adjust(scene, unit, link, false, () => -INFINITY, true);
+  const best = rankHosts(state, ({ index }) => resource.table[index]!).find((host) => partners.has(host));
+  if (best) follow(state, resource, colocation, partners.get(best));
+  else if (colocation.score === INFINITY) adjust(state, resource, colocation, false, () => -INFINITY, true);
 }
 
 /** Adds an amount to each node in the table. With `canUndo`, it does not if no node would be left. */
 function adjust(
-  scene: Scene,
-  unit: Unit,
-  link: Link,
+  state: ClusterState,
+  resource: Resource,
+  colocation: Colocation,
   canUndo: boolean,
   amountOn: (host: Host) => number,
-  isLeaderStopped = false,
+  isPrimaryStopped = false,
 ): void {
-  const { table } = unit;
+  const { table } = resource;
   const isLeft = (host: Host): boolean =>
     host.available && addScores(table[host.index]!, amountOn(host)) >= 0;
-  if (canUndo && !scene.hosts.some(isLeft)) return;
-  const why = because.following(link, isLeaderStopped);
-  for (const host of scene.hosts) {
+  if (canUndo && !state.hosts.some(isLeft)) return;
+  const why = because.following(colocation, isPrimaryStopped);
+  for (const host of state.hosts) {
     const amount = amountOn(host);
-    if (amount !== 0 && table[host.index] !== ABSENT) unit.addScore(host, amount, why);
+    if (amount !== 0 && table[host.index] !== ABSENT) resource.addScore(host, amount, why);
   }
 }

@@ -1,110 +1,119 @@
 import { INFINITY } from '@berth/model';
-import type { Link } from '../config/blueprint';
-import { sortLinks } from '../config/link-lists';
+import { sortColocations } from '../config/colocations';
+import type { Colocation } from '../config/spec';
 import * as because from '../reasons';
+import type { ClusterState } from '../state/cluster-state';
 import type { Host } from '../state/host';
-import type { Scene } from '../state/scene';
-import type { Unit } from '../state/unit';
-import { isInfluential, WALKS, type Absorber } from './absorb';
-import { applyCapacity } from './capacity';
+import type { Resource } from '../state/resource';
+import { applyCapacity, dropFromDemand } from './capacity';
+import { chooseHost } from './choice';
 import { follow } from './follow';
-import { leavePack } from './pack';
-import { chooseHost } from './rank';
+import { isInfluential, WALKS, type ScoreMerger } from './merge-scores';
 
 /** An assignment under way. It yields each resource that must be assigned before it can go on. */
-export type Assignment = Generator<Unit, void, void>;
+export type Assigning = Generator<Resource, void, void>;
 
 /** Assigns a primitive, or the members of a group in order. */
-export function* assignMembers(scene: Scene, absorber: Absorber, unit: Unit, preferred?: Host): Assignment {
-  if (unit.stage !== 'waiting') return;
-  unit.stage = 'assigning';
-  if (unit.blueprint.kind === 'group') {
-    for (const member of unit.children) yield* assignMembers(scene, absorber, member, preferred);
-    unit.stage = 'assigned';
+export function* assignMembers(
+  state: ClusterState,
+  merger: ScoreMerger,
+  resource: Resource,
+  preferred?: Host,
+): Assigning {
+  if (resource.stage !== 'waiting') return;
+  resource.stage = 'assigning';
+  if (resource.spec.kind === 'group') {
+    for (const member of resource.children) yield* assignMembers(state, merger, member, preferred);
+    resource.stage = 'assigned';
     return;
   }
-  const leaders = leadersOf(unit);
+  const toPrimaries = colocationsToPrimaries(resource);
   for (const hard of [true, false]) {
-    for (const link of leaders) {
-      if (isHard(link) !== hard) continue;
-      yield scene.unit(link.leader);
-      follow(scene, unit, link);
+    for (const colocation of toPrimaries) {
+      if (isHard(colocation) !== hard) continue;
+      yield state.resource(colocation.primary);
+      follow(state, resource, colocation);
     }
-    if (unit.blueprint.followers.length === 0 || isForegone(scene, unit, leaders)) continue;
-    for (const link of unit.blueprint.followers) {
-      if (isHard(link) !== hard || !isInfluential(scene, link)) continue;
-      absorber.absorb(unit.table, link, WALKS.intoPrimitive, unit.ledger);
+    if (resource.spec.toDependents.length === 0 || hasOneNodeLeft(state, resource, toPrimaries)) continue;
+    for (const colocation of resource.spec.toDependents) {
+      if (isHard(colocation) !== hard || !isInfluential(state, colocation)) continue;
+      merger.merge(resource.table, colocation, WALKS.intoPrimitive, resource.scoreLog);
     }
   }
-  decide(scene, unit, preferred);
+  decide(state, resource, preferred);
 }
 
 /**
- * With one node left, wishes change only the scores, not the choice. Unless something will read those,
+ * With one node left, scores change only the scores, not the choice. Unless something will read those,
  * skipping them keeps a long chain linear.
  */
-function isForegone(scene: Scene, { table, ledger, blueprint }: Unit, leaders: Link[]): boolean {
-  if (scene.needsAllScores || ledger || blueprint.cloning || leaders.length === 0) return false;
+function hasOneNodeLeft(
+  state: ClusterState,
+  { table, scoreLog, spec }: Resource,
+  toPrimaries: Colocation[],
+): boolean {
+  if (state.needsAllScores || scoreLog || spec.cloning || toPrimaries.length === 0) return false;
   let open: Host | undefined;
-  for (const host of scene.hosts) {
+  for (const host of state.hosts) {
     if (!host.available || table[host.index]! <= -INFINITY) continue;
     if (open) return false;
     open = host;
   }
-  const isLastReader = leaders.every(({ leader }) => scene.unit(leader).stage === 'assigned');
+  const isLastReader = toPrimaries.every(({ primary }) => state.resource(primary).stage === 'assigned');
   const skips = open !== undefined && table[open.index]! >= 0 && isLastReader;
-  scene.skippedScores ||= skips;
+  state.skippedScores ||= skips;
   return skips;
 }
 
-function isHard({ score }: Link): boolean {
+function isHard({ score }: Colocation): boolean {
   return Math.abs(score) === INFINITY;
 }
 
-/** An unmanaged member stays where it is, so those behind it must follow the group's leaders themselves. */
-function leadersOf(unit: Unit): Link[] {
-  const { parent, blueprint } = unit;
-  if (parent?.blueprint.kind !== 'group') return blueprint.leaders;
-  if (parent.children.find((member) => member === unit || !member.managed) === unit) return blueprint.leaders;
-  const inherited = [...parent.blueprint.ownLeaders, ...(parent.parent?.blueprint.ownLeaders ?? [])];
-  return sortLinks(
-    [...blueprint.leaders.toReversed(), ...inherited.filter(({ score }) => score === INFINITY)],
-    'leader',
+/** An unmanaged member stays where it is, so those behind it must follow the group's primaries themselves. */
+function colocationsToPrimaries(resource: Resource): Colocation[] {
+  const { parent, spec } = resource;
+  if (parent?.spec.kind !== 'group') return spec.toPrimaries;
+  if (parent.children.find((member) => member === resource || !member.managed) === resource)
+    return spec.toPrimaries;
+  const inherited = [...parent.spec.ownToPrimaries, ...(parent.parent?.spec.ownToPrimaries ?? [])];
+  return sortColocations(
+    [...spec.toPrimaries.toReversed(), ...inherited.filter(({ score }) => score === INFINITY)],
+    'primary',
   );
 }
 
-/** Gives a primitive its node, once its table holds all that its links add. */
-export function decide(scene: Scene, unit: Unit, preferred?: Host): void {
-  const { policy, cluster, config } = scene;
-  if (unit.nextRole === 'Stopped') unit.ban(scene.hosts, because.stopped);
-  else if (unit.nextRole && !unit.isActive && !cluster.quorate && policy.noQuorum === 'freeze')
-    unit.nextRole = 'Stopped';
-  if (unit.ledger) unit.reportedEntries = unit.ledger.length;
-  if (policy.fencing && !config.hasFenceDevice) unit.managed = false;
+/** Gives a primitive its node, once its table holds all that its colocations add. */
+export function decide(state: ClusterState, resource: Resource, preferred?: Host): void {
+  const { properties, cluster, config } = state;
+  if (resource.nextRole === 'Stopped') resource.ban(state.hosts, because.stopped);
+  else if (resource.nextRole && !resource.isActive && !cluster.quorate && properties.noQuorum === 'freeze')
+    resource.nextRole = 'Stopped';
+  if (resource.scoreLog) resource.reportedEntries = resource.scoreLog.length;
+  if (properties.fencing && !config.hasFenceDevice) resource.managed = false;
 
   let host: Host | undefined;
-  if (!unit.managed) {
-    host = unit.current;
-    unit.nextRole = unit.isPromoted
+  if (!resource.managed) {
+    host = resource.current;
+    resource.nextRole = resource.isPromoted
       ? 'Promoted'
-      : unit.blueprint.cloning?.promotable
+      : resource.spec.cloning?.promotable
         ? 'Unpromoted'
         : undefined;
-  } else if (!policy.stopAll) {
-    const roomiest = policy.strategy === 'default' ? undefined : applyCapacity(scene, unit);
-    host = chooseHost(scene, unit, preferred ?? roomiest);
+  } else if (!properties.stopAll) {
+    const roomiest = properties.strategy === 'default' ? undefined : applyCapacity(state, resource);
+    host = chooseHost(state, resource, preferred ?? roomiest);
   }
-  unit.stage = 'assigned';
-  unit.assigned = host;
-  leavePack(unit);
+  resource.stage = 'assigned';
+  resource.assigned = host;
+  dropFromDemand(resource);
   if (host) {
-    unit.assignedScore = unit.managed ? unit.table[host.index]! : 0;
-    occupy(scene, unit, host, 1);
-  } else unit.nextRole = 'Stopped';
+    resource.assignedScore = resource.managed ? resource.table[host.index]! : 0;
+    occupy(state, resource, host, 1);
+  } else resource.nextRole = 'Stopped';
 }
 
-export function occupy({ leastFree }: Scene, { blueprint }: Unit, host: Host, sign: 1 | -1): void {
-  const { demand } = blueprint.definition;
+export function occupy({ leastFree }: ClusterState, { spec }: Resource, host: Host, sign: 1 | -1): void {
+  const { demand } = spec.definition;
   host.load += sign;
   for (let i = 0; i < demand.length; i++) {
     host.free[i]! -= sign * demand[i]!;

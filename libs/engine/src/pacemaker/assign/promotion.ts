@@ -1,25 +1,29 @@
-import { INFINITY } from '@berth/model';
-import type { Link } from '../config/blueprint';
-import { isGranted } from '../scoring/tickets';
+import { INFINITY, parseScore } from '@berth/model';
+import type { Colocation } from '../config/spec';
+import * as because from '../reasons';
+import { ABSENT, addScores } from '../score-table';
+import { isGranted } from '../scoring/score-nodes';
+import type { ClusterState } from '../state/cluster-state';
 import type { Host } from '../state/host';
-import type { Scene } from '../state/scene';
-import type { Unit } from '../state/unit';
-import { addScores } from '../table';
-import { isInfluential, WALKS, type Absorber } from './absorb';
-import { interleaves, isUsable, standIn } from './follow';
+import type { Resource } from '../state/resource';
+import { interleaves, isUsable, representative } from './follow';
 import { instanceOrder } from './instance-order';
-import { promotionScore } from './promotion-scores';
+import { isInfluential, WALKS, type ScoreMerger } from './merge-scores';
 
 /** Gives each placed instance its role. */
-export function promote(scene: Scene, absorber: Absorber, clone: Unit): void {
-  const { promotedMax, promotedNodeMax } = clone.blueprint.cloning!;
+export function promote(state: ClusterState, merger: ScoreMerger, clone: Resource): void {
+  const { promotedMax, promotedNodeMax } = clone.spec.cloning!;
   const placed = clone.children.filter(({ host }) => host);
-  for (const instance of placed) instance.priority = priorityOf(scene, clone, instance);
-  const standings = standingsOf(scene, absorber, clone, placed);
-  const byInstance = instanceOrder(scene, absorber, clone);
-  const currentRole = (instance: Unit): number => Number(instance.isActive) + Number(isPromoted(instance));
+  for (const instance of placed) instance.priority = priorityOf(state, clone, instance);
+  const promotionPriorities = promotionPrioritiesOf(state, merger, clone, placed);
+  const byInstance = instanceOrder(state, merger, clone);
+  const currentRole = (instance: Resource): number =>
+    Number(instance.isActive) + Number(isPromoted(instance));
   placed.sort(
-    (a, b) => standings.get(b)! - standings.get(a)! || currentRole(b) - currentRole(a) || byInstance(a, b),
+    (a, b) =>
+      promotionPriorities.get(b)! - promotionPriorities.get(a)! ||
+      currentRole(b) - currentRole(a) ||
+      byInstance(a, b),
   );
 
   const promotedOn: Host[] = [];
@@ -31,19 +35,20 @@ export function promote(scene: Scene, absorber: Absorber, clone: Unit): void {
     const isFit = members.every(({ managed }) => managed)
       ? instance.priority >= 0 && host.available && members.every(({ assigned }) => assigned)
       : isPromoted(instance);
-    const isFrozen = !scene.cluster.quorate && scene.policy.noQuorum === 'freeze' && !isPromoted(instance);
-    const isChosen = hasRoom && isFit && !isFrozen && standings.get(instance)! >= 0;
+    const isFrozen =
+      !state.cluster.quorate && state.properties.noQuorum === 'freeze' && !isPromoted(instance);
+    const isChosen = hasRoom && isFit && !isFrozen && promotionPriorities.get(instance)! >= 0;
     if (isChosen) promotedOn.push(host);
     instance.nextRole = isChosen ? 'Promoted' : 'Unpromoted';
     for (const member of members) if (member.assigned) member.nextRole = instance.nextRole;
   }
 }
 
-function isPromoted({ primitives }: Unit): boolean {
+function isPromoted({ primitives }: Resource): boolean {
   return primitives.some((member) => member.isPromoted);
 }
 
-function priorityOf(scene: Scene, clone: Unit, instance: Unit): number {
+function priorityOf(state: ClusterState, clone: Resource, instance: Resource): number {
   const host = instance.host!;
   const roles = instance.primitives.map(({ nextRole }) => nextRole);
   let priority = instance.priority;
@@ -52,58 +57,101 @@ function priorityOf(scene: Scene, clone: Unit, instance: Unit): number {
     priority = isRuledOut ? -INFINITY : (promotionScore(instance, host) ?? -1);
   }
   priority = addScores(priority, clone.located?.[host.index] ?? 0);
-  for (const link of instance.blueprint.leaders) {
-    if (link.followerRole !== 'Promoted' && link.followerRole !== 'Unpromoted') continue;
-    for (const amount of roleAmounts(scene, link, scene.unit(link.leader), host))
+  for (const colocation of instance.spec.toPrimaries) {
+    if (colocation.dependentRole !== 'Promoted' && colocation.dependentRole !== 'Unpromoted') continue;
+    for (const amount of roleAmounts(state, colocation, state.resource(colocation.primary), host))
       priority = addScores(priority, amount);
   }
   return priority;
 }
 
-/** What a link on a role adds to the priority of the instance on `host`. */
-function roleAmounts(scene: Scene, link: Link, leader: Unit, host: Host): number[] {
-  const { score, followerRole, leaderRole } = link;
-  const { kind, cloning } = leader.blueprint;
-  if (leader.stage !== 'assigned') return [];
-  const sites = scene.sitesBy(link.attribute);
-  const matches = (other: Unit): boolean =>
+/** What a colocation on a role adds to the priority of the instance on `host`. */
+function roleAmounts(state: ClusterState, colocation: Colocation, primary: Resource, host: Host): number[] {
+  const { score, dependentRole, primaryRole } = colocation;
+  const { kind, cloning } = primary.spec;
+  if (primary.stage !== 'assigned') return [];
+  const sites = state.sitesBy(colocation.attribute);
+  const matches = (other: Resource): boolean =>
     other.host !== undefined && sites[other.host.index] === sites[host.index];
-  const miss = score === INFINITY && followerRole === 'Promoted' ? [-INFINITY] : [];
+  const miss = score === INFINITY && dependentRole === 'Promoted' ? [-INFINITY] : [];
 
-  if (kind === 'group') return roleAmounts(scene, link, standIn(leader, link), host);
+  if (kind === 'group') return roleAmounts(state, colocation, representative(primary, colocation), host);
   if (kind === 'primitive') {
-    if (leader.assigned && leaderRole && leaderRole !== leader.nextRole) return [];
-    return matches(leader) ? [followerRole === 'Promoted' ? score : -score] : miss;
+    if (primary.assigned && primaryRole && primaryRole !== primary.nextRole) return [];
+    return matches(primary) ? [dependentRole === 'Promoted' ? score : -score] : miss;
   }
-  if (cloning!.promotable && leaderRole && followerRole === 'Promoted') {
-    return leader.children.some((instance) => instance.nextRole === leaderRole && matches(instance))
+  if (cloning!.promotable && primaryRole && dependentRole === 'Promoted') {
+    return primary.children.some((instance) => instance.nextRole === primaryRole && matches(instance))
       ? [score]
       : miss;
   }
-  if (interleaves(link)) {
-    const partner = leader.children.find((instance) => instance.host === host && isUsable(instance));
-    return partner ? roleAmounts(scene, link, partner, host) : miss;
+  if (interleaves(colocation)) {
+    const partner = primary.children.find((instance) => instance.host === host && isUsable(instance));
+    return partner ? roleAmounts(state, colocation, partner, host) : miss;
   }
   return score === INFINITY
     ? []
-    : leader.children.flatMap((instance) => roleAmounts(scene, link, instance, host));
+    : primary.children.flatMap((instance) => roleAmounts(state, colocation, instance, host));
 }
 
-function standingsOf(scene: Scene, absorber: Absorber, clone: Unit, placed: Unit[]): Map<Unit, number> {
-  const { table, blueprint } = clone;
+function promotionPrioritiesOf(
+  state: ClusterState,
+  merger: ScoreMerger,
+  clone: Resource,
+  placed: Resource[],
+): Map<Resource, number> {
+  const { table, spec } = clone;
   for (const { host, priority } of placed) {
     if (priority >= 0) table[host!.index] = addScores(table[host!.index]!, priority);
   }
-  for (const link of blueprint.followers) {
-    if (link.leaderRole === 'Promoted' && isInfluential(scene, link))
-      absorber.absorb(table, link, WALKS.intoClone);
+  for (const colocation of spec.toDependents) {
+    if (colocation.primaryRole === 'Promoted' && isInfluential(state, colocation))
+      merger.merge(table, colocation, WALKS.intoClone);
   }
-  const lacksTicket = scene.config.tickets.some(
-    (hold) => hold.target === blueprint && hold.role === 'Promoted' && !isGranted(scene, hold),
+  const lacksTicket = state.config.tickets.some(
+    (constraint) =>
+      constraint.target === spec && constraint.role === 'Promoted' && !isGranted(state, constraint),
   );
-  const standing = (instance: Unit): number => {
+  const priorityOfInstance = (instance: Resource): number => {
     if (instance.primitives.some(({ managed }) => !managed) && isPromoted(instance)) return INFINITY;
     return instance.priority < 0 ? instance.priority : lacksTicket ? -INFINITY : table[instance.host!.index]!;
   };
-  return new Map(placed.map((instance) => [instance, standing(instance)]));
+  return new Map(placed.map((instance) => [instance, priorityOfInstance(instance)]));
+}
+
+/** Draws each instance to the nodes where it could be promoted. */
+export function addPromotionScores(state: ClusterState, clone: Resource): void {
+  for (const instance of clone.children) {
+    for (const host of state.hosts) {
+      if (!host.available || instance.table[host.index] === ABSENT) continue;
+      const score = promotionScore(instance, host) ?? 0;
+      if (score > 0) instance.addScore(host, score, because.promotionScore);
+      instance.priority = Math.max(instance.priority, score);
+    }
+  }
+}
+
+/** What the agent says of promoting an instance on a node, if it says anything that counts. */
+export function promotionScore(instance: Resource, host: Host): number | undefined {
+  if (instance.spec.kind === 'group') {
+    const scores = instance.children.flatMap((member) => promotionScore(member, host) ?? []);
+    return scores.length > 0 ? scores.reduce((sum, score) => sum + score) : undefined;
+  }
+  const { id, name, cloning } = instance.spec;
+  const history = instance.activities[0]?.history;
+  const recordedId = !history ? id : history.instance === undefined ? name : `${name}:${history.instance}`;
+  const text =
+    host.attribute(`master-${recordedId}`) ??
+    (cloning!.unique ? undefined : host.attribute(`master-${name}`));
+  if (text === undefined || instance.table[host.index]! < 0 || !isKnownOn(instance, host)) return undefined;
+  return parseScore(text) ?? 0;
+}
+
+function isKnownOn(resource: Resource, host: Host): boolean {
+  if (resource.isActiveOn(host) || resource.probedOn.includes(host)) return true;
+  if (!resource.isActive && resource.probedOn.length === 0) return true;
+  if (resource.spec.cloning!.unique) return false;
+  const member = resource.parent!.children.indexOf(resource);
+  const copies = resource.top.children.map((instance) => instance.children[member] ?? instance);
+  return resource.top.probedOn.includes(host) && !copies.some((copy) => copy.isActiveOn(host));
 }

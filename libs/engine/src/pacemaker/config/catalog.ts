@@ -1,18 +1,18 @@
 import { Refusal, type PacemakerCluster } from '@berth/model';
 import { entry } from '../entry';
-import { Blueprint, type Definition } from './blueprint';
 import { primitivesOf } from './definitions';
-import { readCloneTraits } from './traits';
+import { readCloneOptions } from './resource-options';
+import { ResourceSpec, type Definition } from './spec';
 
 const NEVER_UNIQUE = ['lsb', 'systemd', 'service'];
 const MOST_INSTANCES = 200_000;
 
 /** Every resource and clone instance, and what each name in a rule stands for. */
 export class Catalog {
-  readonly all: Blueprint[] = [];
-  readonly roots: Blueprint[] = [];
+  readonly all: ResourceSpec[] = [];
+  readonly roots: ResourceSpec[] = [];
   /** By resource id: the resource itself, or its copy in each instance of a clone. */
-  readonly copies = new Map<string, Blueprint[]>();
+  readonly copies = new Map<string, ResourceSpec[]>();
   /** A rule names a cloned primitive, which means something only while that has history. */
   dependsOnHistory = false;
   private readonly templateUsers = new Map<string, string[]>();
@@ -33,7 +33,7 @@ export class Catalog {
   }
 
   /** The resource that a rule means by this id. */
-  find(id: string): Blueprint | undefined {
+  find(id: string): ResourceSpec | undefined {
     const found = this.copies.get(id)?.[0];
     if (!found) return this.findInstance(id);
     if (found.instance === undefined) return found;
@@ -45,7 +45,7 @@ export class Catalog {
   }
 
   /** Such as `db:1`. */
-  private findInstance(id: string): Blueprint | undefined {
+  private findInstance(id: string): ResourceSpec | undefined {
     const [, name = '', number] = /^(.+):(\d+)$/.exec(id) ?? [];
     const found = this.copies.get(name)?.[Number(number)];
     return found?.instance === undefined ? undefined : found;
@@ -59,13 +59,13 @@ export class Catalog {
   }
 
   /** The resources that these names stand for. Throws `Dropped` for any that is unknown. */
-  expand(names: string[]): Blueprint[] {
-    const found: Blueprint[] = [];
+  expand(names: string[]): ResourceSpec[] {
+    const found: ResourceSpec[] = [];
     for (const name of names) for (const id of this.listed(name) ?? [name]) found.push(this.require(id));
     return found;
   }
 
-  private require(id: string): Blueprint {
+  private require(id: string): ResourceSpec {
     const found = this.find(id);
     if (!found) throw new Dropped(`It names ${id}, which is not a resource that a rule can apply to.`);
     return found;
@@ -73,29 +73,28 @@ export class Catalog {
 
   private build(
     definition: Definition,
-    parent: Blueprint | undefined,
+    parent: ResourceSpec | undefined,
     instance: number | undefined,
-  ): Blueprint {
-    const blueprint = new Blueprint(this.all.length, definition, parent, instance);
-    if (this.all.push(blueprint) > MOST_INSTANCES) {
+  ): ResourceSpec {
+    const spec = new ResourceSpec(this.all.length, definition, parent, instance);
+    if (this.all.push(spec) > MOST_INSTANCES) {
       throw new Refusal('past-limit', `Berth takes ${MOST_INSTANCES} resources and clone instances in all.`);
     }
-    const copies = this.copies.get(blueprint.name);
-    if (copies) copies.push(blueprint);
-    else this.copies.set(blueprint.name, [blueprint]);
+    const copies = this.copies.get(spec.name);
+    if (copies) copies.push(spec);
+    else this.copies.set(spec.name, [spec]);
 
-    if (blueprint.kind === 'clone') {
+    if (spec.kind === 'clone') {
       const canBeUnique = primitivesOf(definition).every(({ agent }) => !NEVER_UNIQUE.includes(agent!.class));
-      blueprint.cloning = readCloneTraits(definition.meta, this.cluster.nodes.length, canBeUnique);
+      spec.cloning = readCloneOptions(definition.meta, this.cluster.nodes.length, canBeUnique);
       // Even with clone-max=0, one instance is needed to take up history.
-      for (let number = 0; number < Math.max(blueprint.cloning.max, 1); number++) {
-        blueprint.children.push(this.build(definition.members[0]!, blueprint, number));
+      for (let number = 0; number < Math.max(spec.cloning.max, 1); number++) {
+        spec.children.push(this.build(definition.members[0]!, spec, number));
       }
     } else {
-      for (const member of definition.members)
-        blueprint.children.push(this.build(member, blueprint, instance));
+      for (const member of definition.members) spec.children.push(this.build(member, spec, instance));
     }
-    return blueprint;
+    return spec;
   }
 }
 

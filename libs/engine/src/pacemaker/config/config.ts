@@ -1,34 +1,32 @@
 import type { PacemakerCluster, PacemakerResource, PacemakerRule, Role, TicketRule } from '@berth/model';
 import { Clock } from '../conditions/clock';
-import type { Blueprint, Definition, Link, Order } from './blueprint';
 import { Catalog, Dropped } from './catalog';
-import { chainedFollowers } from './chains';
+import { attachColocations, chainedDependents, compileColocation, implicitColocation } from './colocations';
 import { Definitions } from './definitions';
-import { fileLinks } from './link-lists';
-import { compileColocation, implicitLink } from './links';
 import { compileLocation, type Location } from './locations';
 import { compileOrder, implicitOrder } from './orders';
-import { readPolicy, type Policy } from './policy';
+import { readProperties, type ClusterProperties } from './properties';
+import type { Colocation, Definition, Order, ResourceSpec } from './spec';
 
-export interface TicketHold {
+export interface TicketConstraint {
   rule: TicketRule;
-  target: Blueprint;
+  target: ResourceSpec;
   role: Role | undefined;
 }
 
 /** A cluster's configuration, compiled. Steps that change only its state share one. */
 export class Config {
   readonly clock: Clock;
-  readonly policy: Policy;
+  readonly properties: ClusterProperties;
   readonly catalog: Catalog;
   readonly dimensions: string[];
   readonly nodeIndexes: Map<string, number>;
   readonly locations: Location[] = [];
-  readonly links: Link[] = [];
+  readonly colocations: Colocation[] = [];
   readonly orders: Order[] = [];
-  readonly tickets: TicketHold[] = [];
+  readonly tickets: TicketConstraint[] = [];
   /** Only a capacity strategy asks for these. */
-  readonly chained: Blueprint[];
+  readonly chained: ResourceSpec[];
   /** The rules that Pacemaker ignores, each with the cause. */
   readonly dropped = new Map<PacemakerRule, string>();
   readonly hasFenceDevice: boolean;
@@ -41,14 +39,14 @@ export class Config {
     now: Date,
   ) {
     this.clock = new Clock(now);
-    this.policy = readPolicy(cluster, this.clock);
-    const { roots, dimensions } = new Definitions(cluster, this.policy, this.clock);
+    this.properties = readProperties(cluster, this.clock);
+    const { roots, dimensions } = new Definitions(cluster, this.properties, this.clock);
     this.dimensions = dimensions;
     this.catalog = new Catalog(cluster, roots);
     this.nodeIndexes = new Map(cluster.nodes.map(({ name }, index) => [name, index]));
     const { all } = this.catalog;
     this.hasFenceDevice =
-      this.policy.watchdog || all.some(({ definition }) => definition.agent?.class === 'stonith');
+      this.properties.watchdog || all.some(({ definition }) => definition.agent?.class === 'stonith');
     this.bundles = cluster.resources.filter(({ kind }) => kind === 'bundle').map(({ id }) => id);
     this.remoteConnections = all
       .filter(({ definition }) => connectsRemote(definition))
@@ -62,9 +60,9 @@ export class Config {
         this.dropped.set(rule, error.message);
       }
     }
-    for (const blueprint of all) this.addImplicitRules(blueprint);
-    fileLinks(all, this.links);
-    this.chained = this.policy.strategy === 'default' ? [] : chainedFollowers(all);
+    for (const spec of all) this.addImplicitRules(spec);
+    attachColocations(all, this.colocations);
+    this.chained = this.properties.strategy === 'default' ? [] : chainedDependents(all);
     for (const order of this.orders) {
       for (const { top } of [...order.firsts, order.second])
         if (top.orders.at(-1) !== order) top.orders.push(order);
@@ -95,7 +93,7 @@ export class Config {
       case 'scored-location':
         return append(this.locations, compileLocation(rule, catalog, this.nodeIndexes));
       case 'scored-colocation':
-        return append(this.links, compileColocation(rule, catalog));
+        return append(this.colocations, compileColocation(rule, catalog));
       case 'order':
         return append(this.orders, compileOrder(rule, catalog));
       case 'ticket': {
@@ -108,21 +106,21 @@ export class Config {
     }
   }
 
-  private addImplicitRules(blueprint: Blueprint): void {
-    const { kind, children, traits, definition } = blueprint;
+  private addImplicitRules(spec: ResourceSpec): void {
+    const { kind, children, options, definition } = spec;
     for (let i = 1; kind === 'group' && i < children.length; i++) {
       const [previous, member] = [children[i - 1]!, children[i]!];
-      if (traits.colocated) this.links.push(implicitLink(member, previous));
-      if (traits.ordered) this.orders.push(implicitOrder(previous, member));
-      if (traits.ordered && blueprint.cloning?.promotable)
+      if (options.colocated) this.colocations.push(implicitColocation(member, previous));
+      if (options.ordered) this.orders.push(implicitOrder(previous, member));
+      if (options.ordered && spec.cloning?.promotable)
         this.orders.push(implicitOrder(previous, member, 'promote'));
     }
     const container =
       kind === 'primitive' && definition.meta.container && this.catalog.find(definition.meta.container);
-    if (container && container !== blueprint) {
-      blueprint.container = container;
-      this.links.push(implicitLink(blueprint, container));
-      this.orders.push(implicitOrder(container, blueprint));
+    if (container && container !== spec) {
+      spec.container = container;
+      this.colocations.push(implicitColocation(spec, container));
+      this.orders.push(implicitOrder(container, spec));
     }
   }
 }

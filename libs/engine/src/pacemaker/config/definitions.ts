@@ -2,9 +2,9 @@ import type { PacemakerCluster, PacemakerResource, Values } from '@berth/model';
 import type { Clock } from '../conditions/clock';
 import type { Facts } from '../conditions/evaluate';
 import { resolveBlocks, type BlockSource } from './blocks';
-import type { Definition } from './blueprint';
-import type { Policy } from './policy';
-import { readTraits, type Traits } from './traits';
+import type { ClusterProperties } from './properties';
+import { readResourceOptions, type ResourceOptions } from './resource-options';
+import type { Definition } from './spec';
 
 const IGNORED_CLASSES = ['nagios', 'upstart'];
 
@@ -20,12 +20,12 @@ export class Definitions {
     { definition: Definition; inherited: Values; isCloned: boolean }
   >();
   /** Most resources set nothing themselves, and share the defaults. */
-  private readonly sharedTraits = new Map<Values, Traits>();
+  private readonly sharedOptions = new Map<Values, ResourceOptions>();
   private readonly defaults: BlockSource[];
 
   constructor(
     { resources, options }: PacemakerCluster,
-    private readonly policy: Policy,
+    private readonly properties: ClusterProperties,
     private readonly clock: Clock,
   ) {
     this.defaults = [{ values: options.resourceDefaults, blocks: options.blocks }];
@@ -53,14 +53,15 @@ export class Definitions {
     const meta = isPlain
       ? defaults
       : { ...parent?.definition.meta, ...defaults, ...inherited, ...resource.kept?.attributes };
-    const traits = this.sharedTraits.get(meta) ?? readTraits(meta, this.policy, isCloned, isFenceDevice);
-    if (isPlain) this.sharedTraits.set(meta, traits);
+    const options =
+      this.sharedOptions.get(meta) ?? readResourceOptions(meta, this.properties, isCloned, isFenceDevice);
+    if (isPlain) this.sharedOptions.set(meta, options);
 
     const demand =
       resource.kind === 'primitive'
         ? this.demandOf(resolveOwn('utilization', resource, template, facts))
         : [];
-    const definition = { resource, position, template, agent, meta, traits, demand, members: [] };
+    const definition = { resource, position, template, agent, meta, options, demand, members: [] };
     (parent?.definition.members ?? this.roots).push(definition);
     if (resource.kind !== 'primitive') this.parents.set(resource.id, { definition, inherited, isCloned });
   }

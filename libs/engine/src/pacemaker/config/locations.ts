@@ -1,12 +1,12 @@
 import type { Role, ScoredLocation } from '@berth/model';
 import { RE2JS, RE2JSException } from 're2js';
-import type { Blueprint } from './blueprint';
 import { Dropped, type Catalog } from './catalog';
+import type { ResourceSpec } from './spec';
 
 /** A location rule as it applies to one resource. */
 export interface Location {
   rule: ScoredLocation;
-  target: Blueprint;
+  target: ResourceSpec;
   /** Of a rule that names one node: its index and score. */
   node: number | undefined;
   score: number | undefined;
@@ -23,7 +23,12 @@ export function compileLocation(
   const node = rule.node === undefined ? undefined : nodes.get(rule.node);
   if (rule.node !== undefined && node === undefined)
     throw new Dropped(`It names ${rule.node}, which is not a node.`);
-  const on = (target: Blueprint, score = rule.score, role = rule.role, submatches?: string[]): Location => {
+  const on = (
+    target: ResourceSpec,
+    score = rule.score,
+    role = rule.role,
+    submatches?: string[],
+  ): Location => {
     return { rule, target, node, score, role, submatches };
   };
   if (rule.sets) {

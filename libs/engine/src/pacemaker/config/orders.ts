@@ -1,7 +1,7 @@
 import type { OrderAction, OrderRule, ResourceSet } from '@berth/model';
-import type { Blueprint, Order } from './blueprint';
 import type { Catalog } from './catalog';
-import { requireFewPairs } from './links';
+import { requireFewPairs } from './colocations';
+import type { Order, ResourceSpec } from './spec';
 
 export function compileOrder(rule: OrderRule, catalog: Catalog): Order[] {
   const { firstAction = 'start', secondAction = firstAction, kind = 'Mandatory' } = rule;
@@ -11,9 +11,9 @@ export function compileOrder(rule: OrderRule, catalog: Catalog): Order[] {
   ];
   const orders: Order[] = [];
   const add = (
-    firsts: Blueprint[],
+    firsts: ResourceSpec[],
     first: OrderAction,
-    second: Blueprint,
+    second: ResourceSpec,
     action: OrderAction,
     how = kind,
     needed?: number,
@@ -32,7 +32,7 @@ export function compileOrder(rule: OrderRule, catalog: Catalog): Order[] {
     });
   };
 
-  let earlier: { members: Blueprint[]; action: OrderAction; requireAll: boolean } | undefined;
+  let earlier: { members: ResourceSpec[]; action: OrderAction; requireAll: boolean } | undefined;
   for (const {
     resources,
     action = 'start',
@@ -56,12 +56,16 @@ export function compileOrder(rule: OrderRule, catalog: Catalog): Order[] {
   return orders;
 }
 
-function instancesNeeded({ requireAll }: OrderRule, { kind, cloning }: Blueprint): number {
+function instancesNeeded({ requireAll }: OrderRule, { kind, cloning }: ResourceSpec): number {
   return kind === 'clone' ? cloning!.min || Number(requireAll === false) : 0;
 }
 
 /** The order of a member after the one before it, or of a resource after its container. */
-export function implicitOrder(first: Blueprint, second: Blueprint, action: OrderAction = 'start'): Order {
+export function implicitOrder(
+  first: ResourceSpec,
+  second: ResourceSpec,
+  action: OrderAction = 'start',
+): Order {
   const actions = { firstAction: action, secondAction: action };
   return {
     rule: undefined,

@@ -1,7 +1,7 @@
 import type { NodeLoad } from '@berth/model';
-import type { Scene } from '../state/scene';
+import type { ClusterState } from '../state/cluster-state';
 
-export function loadsOf({ hosts, units, capacityNames }: Scene): NodeLoad[] {
+export function loadsOf({ hosts, resources, capacityNames }: ClusterState): NodeLoad[] {
   const loads = hosts.map((host): NodeLoad => ({
     node: host.name,
     running: 0,
@@ -11,11 +11,11 @@ export function loadsOf({ hosts, units, capacityNames }: Scene): NodeLoad[] {
       return { name, unit: 'units', capacity, configured: 0, used: null };
     }),
   }));
-  for (const { blueprint, activities } of units) {
-    for (const { host } of blueprint.kind === 'primitive' ? activities : []) {
+  for (const { spec, activities } of resources) {
+    for (const { host } of spec.kind === 'primitive' ? activities : []) {
       const load = loads[host.index]!;
       load.running++;
-      blueprint.definition.demand.forEach((amount, i) => (load.meters[i]!.configured += amount));
+      spec.definition.demand.forEach((amount, i) => (load.meters[i]!.configured += amount));
     }
   }
   return loads;

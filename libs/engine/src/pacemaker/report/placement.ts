@@ -1,15 +1,16 @@
 import { compareText, type PacemakerResource, type Place, type Placement } from '@berth/model';
-import type { Survey } from '../run';
-import type { Unit } from '../state/unit';
+import type { Scheduler } from '../scheduler';
+import type { Resource } from '../state/resource';
 
 /** Where everything was active when the run began. */
-export function placementOf(survey: Survey): Placement {
+export function placementOf(scheduler: Scheduler): Placement {
   const placement: Placement = {};
-  for (const resource of survey.cluster.resources) {
-    if (resource.kind === 'primitive') placement[resource.id] = placeOf(survey, survey.copiesOf(resource.id));
-    if (resource.kind === 'bundle') placement[resource.id] = placeOfBundle(survey, resource);
+  for (const resource of scheduler.cluster.resources) {
+    if (resource.kind === 'primitive')
+      placement[resource.id] = placeOf(scheduler, scheduler.copiesOf(resource.id));
+    if (resource.kind === 'bundle') placement[resource.id] = placeOfBundle(scheduler, resource);
   }
-  for (const { id, position, host, promoted } of survey.strays) {
+  for (const { id, position, host, promoted } of scheduler.orphans) {
     const place = position === undefined ? undefined : placement[id];
     if (place) place.nodes = sorted([...place.nodes, host.name]);
     if (place?.promoted && promoted) place.promoted = sorted([...place.promoted, host.name]);
@@ -17,48 +18,53 @@ export function placementOf(survey: Survey): Placement {
   return placement;
 }
 
-function placeOf(survey: Survey, copies: Unit[]): Place {
-  const activities = copies.length === 1 ? copies[0]!.activities : copies.flatMap((unit) => unit.activities);
+function placeOf(scheduler: Scheduler, copies: Resource[]): Place {
+  const activities =
+    copies.length === 1 ? copies[0]!.activities : copies.flatMap((resource) => resource.activities);
   const place: Place = {
     nodes: sorted(activities.map(({ host }) => host.name)),
-    state: stateOf(survey, copies),
+    state: stateOf(scheduler, copies),
   };
-  if (copies[0]?.blueprint.cloning?.promotable) {
+  if (copies[0]?.spec.cloning?.promotable) {
     place.promoted = sorted(activities.filter(({ promoted }) => promoted).map(({ host }) => host.name));
   }
   return place;
 }
 
 /** The state of a primitive, from all its instances. One that the next run starts is not stranded. */
-export function stateOf(survey: Survey, copies: Unit[]): Place['state'] {
+export function stateOf(scheduler: Scheduler, copies: Resource[]): Place['state'] {
   const [first] = copies;
   if (!first) return 'ignored';
-  if (copies.some((unit) => unit.isActive && (unit.block || unit.failed || survey.isStuck(unit))))
+  if (
+    copies.some(
+      (resource) => resource.isActive && (resource.block || resource.failed || scheduler.isStuck(resource)),
+    )
+  )
     return 'error';
-  if (!first.blueprint.traits.managed) return 'ignored';
+  if (!first.spec.options.managed) return 'ignored';
   if (copies.some(({ isActive }) => isActive)) return 'running';
-  return isWanted(survey, first) && !copies.some((unit) => survey.prospects.can(unit, 'start'))
+  return isWanted(scheduler, first) && !copies.some((resource) => scheduler.flags.can(resource, 'start'))
     ? 'stranded'
     : 'stopped';
 }
 
 /** Whether the administrator asks for it to run. A group runs only up to its first stopped member. */
-export function isWanted({ policy }: Survey, unit: Unit): boolean {
-  const { parent, blueprint } = unit;
-  const members = parent?.blueprint.kind === 'group' && blueprint.traits.colocated ? parent.children : [unit];
-  const isStopped = (member: Unit): boolean => member.blueprint.traits.targetRole === 'Stopped';
+export function isWanted({ properties }: Scheduler, resource: Resource): boolean {
+  const { parent, spec } = resource;
+  const members = parent?.spec.kind === 'group' && spec.options.colocated ? parent.children : [resource];
+  const isStopped = (member: Resource): boolean => member.spec.options.targetRole === 'Stopped';
   const firstStopped = members.findIndex(isStopped);
   return (
-    !policy.stopAll &&
-    blueprint.cloning?.max !== 0 &&
-    (firstStopped < 0 || firstStopped > members.indexOf(unit))
+    !properties.stopAll &&
+    spec.cloning?.max !== 0 &&
+    (firstStopped < 0 || firstStopped > members.indexOf(resource))
   );
 }
 
-function placeOfBundle({ strays }: Survey, { id }: PacemakerResource): Place {
-  const isContainer = (stray: string): boolean =>
-    stray.startsWith(id) && /^-(docker|podman|rkt)-\d+$/.test(stray.slice(id.length));
-  const nodes = sorted(strays.filter((stray) => isContainer(stray.id)).map(({ host }) => host.name));
+function placeOfBundle({ orphans }: Scheduler, { id }: PacemakerResource): Place {
+  const isContainer = (orphan: string): boolean =>
+    orphan.startsWith(id) && /^-(docker|podman|rkt)-\d+$/.test(orphan.slice(id.length));
+  const nodes = sorted(orphans.filter((orphan) => isContainer(orphan.id)).map(({ host }) => host.name));
   return { nodes, state: 'ignored' };
 }
 

@@ -1,16 +1,16 @@
 import {
   INFINITY,
   listOf,
-  type Conflict,
   pacemakerRuleMembers,
+  type Conflict,
   type Role,
   type RuleState,
 } from '@berth/model';
-import type { Blueprint, Link, Order } from '../config/blueprint';
 import type { Config } from '../config/config';
-import type { Run } from '../run';
+import type { Colocation, Order, ResourceSpec } from '../config/spec';
+import type { Run } from '../scheduler';
 import { forEachScore } from '../scoring/locations';
-import { isGranted } from '../scoring/tickets';
+import { isGranted } from '../scoring/score-nodes';
 import type { Host } from '../state/host';
 
 export function conflictsOf({ dropped }: Config): Conflict[] {
@@ -42,7 +42,7 @@ function breachesOf(run: Run): Map<string, Set<string>> {
     if (rule !== undefined && breach)
       breaches.set(rule, (breaches.get(rule) ?? new Set<string>()).add(breach));
   };
-  const { locations, links, orders, tickets } = run.config;
+  const { locations, colocations, orders, tickets } = run.config;
   for (const location of locations) {
     const { target, rule } = location;
     forEachScore(run, location, (host, score, role) => {
@@ -54,34 +54,34 @@ function breachesOf(run: Run): Map<string, Set<string>> {
       if (isBroken) add(rule.id, `${target.name} is on ${(score < 0 ? host : hosts[0]!).name}`);
     });
   }
-  for (const link of links) add(link.rule, linkBreach(run, link));
+  for (const colocation of colocations) add(colocation.rule, colocationBreach(run, colocation));
   for (const order of orders) add(order.rule, orderBreach(run, order));
-  for (const hold of tickets.filter((one) => !isGranted(run, one))) {
-    const isActive = hostsOf(run, hold.target, hold.role).length > 0;
-    if (isActive) add(hold.rule.id, `${hold.target.name} is active without the ticket`);
+  for (const constraint of tickets.filter((one) => !isGranted(run, one))) {
+    const isActive = hostsOf(run, constraint.target, constraint.role).length > 0;
+    if (isActive) add(constraint.rule.id, `${constraint.target.name} is active without the ticket`);
   }
   return breaches;
 }
 
-function hostsOf(run: Run, blueprint: Blueprint, role: Role | undefined): Host[] {
+function hostsOf(run: Run, spec: ResourceSpec, role: Role | undefined): Host[] {
   return run
-    .unit(blueprint)
+    .resource(spec)
     .primitives.flatMap(({ activities }) => activities)
     .filter(({ promoted }) => (role === 'Promoted' ? promoted : role !== 'Unpromoted' || !promoted))
     .map(({ host }) => host);
 }
 
-function linkBreach(
+function colocationBreach(
   run: Run,
-  { follower, followerRole, leader, leaderRole, score, attribute }: Link,
+  { dependent, dependentRole, primary, primaryRole, score, attribute }: Colocation,
 ): string | undefined {
   if (Math.abs(score) < INFINITY) return undefined;
   const sites = run.sitesBy(attribute);
-  const taken = hostsOf(run, leader, leaderRole).map(({ index }) => sites[index]);
-  const astray = hostsOf(run, follower, followerRole).find(
+  const taken = hostsOf(run, primary, primaryRole).map(({ index }) => sites[index]);
+  const astray = hostsOf(run, dependent, dependentRole).find(
     ({ index }) => taken.includes(sites[index]) === score < 0,
   );
-  return astray && `${follower.name} is on ${astray.name} ${score < 0 ? 'with' : 'without'} ${leader.name}`;
+  return astray && `${dependent.name} is on ${astray.name} ${score < 0 ? 'with' : 'without'} ${primary.name}`;
 }
 
 function orderBreach(run: Run, order: Order): string | undefined {
@@ -89,8 +89,8 @@ function orderBreach(run: Run, order: Order): string | undefined {
   if (!order.mandatory || !order.symmetrical) return undefined;
   if ([firstAction, secondAction].some((action) => action === 'stop' || action === 'demote'))
     return undefined;
-  const has = (blueprint: Blueprint, action: string): boolean =>
-    hostsOf(run, blueprint, action === 'promote' ? 'Promoted' : undefined).length > 0;
+  const has = (spec: ResourceSpec, action: string): boolean =>
+    hostsOf(run, spec, action === 'promote' ? 'Promoted' : undefined).length > 0;
   const isBroken =
     has(second, secondAction) && firsts.filter((first) => has(first, firstAction)).length < needed;
   return isBroken

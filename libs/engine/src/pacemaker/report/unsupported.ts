@@ -1,5 +1,5 @@
 import { listOf, type Unsupported } from '@berth/model';
-import type { Run } from '../run';
+import type { Run } from '../scheduler';
 
 export function unsupportedOf(run: Run): Unsupported[] {
   const { cluster, config } = run;

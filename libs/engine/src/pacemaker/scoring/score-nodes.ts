@@ -1,27 +1,29 @@
 import { parseScore } from '@berth/model';
+import type { TicketConstraint } from '../config/config';
 import type { Location } from '../config/locations';
+import { entry } from '../entry';
 import * as because from '../reasons';
+import { ABSENT, addScores } from '../score-table';
+import type { ClusterState } from '../state/cluster-state';
 import type { FailCounts } from '../state/fail-counts';
 import type { Host } from '../state/host';
-import type { Scene } from '../state/scene';
-import type { Unit } from '../state/unit';
-import { ABSENT, addScores } from '../table';
+import type { Resource } from '../state/resource';
 import { LocationScorer, spread } from './locations';
-import { applyTickets } from './tickets';
 
 /** Fills each resource's table with all that does not depend on where the others go. */
-export function scoreNodes(scene: Scene, failCounts: FailCounts, locations: Location[]): void {
-  applyHealth(scene);
-  applyTickets(scene);
-  if (scene.policy.shutdownLock) for (const unit of scene.units) applyShutdownLock(scene, unit);
-  const scorer = new LocationScorer(scene);
+export function scoreNodes(state: ClusterState, failCounts: FailCounts, locations: Location[]): void {
+  applyHealth(state);
+  applyTickets(state);
+  if (state.properties.shutdownLock)
+    for (const resource of state.resources) applyShutdownLock(state, resource);
+  const scorer = new LocationScorer(state);
   for (let i = locations.length - 1; i >= 0; i--) scorer.apply(locations[i]!);
-  for (const unit of scene.units) applyStickiness(unit);
+  for (const resource of state.resources) applyStickiness(resource);
   failCounts.banPastThresholds();
   scorer.banUndiscovered();
 }
 
-function applyHealth({ policy: { health }, hosts, roots }: Scene): void {
+function applyHealth({ properties: { health }, hosts, roots }: ClusterState): void {
   if (!health) return;
   const scoreOf = (value = ''): number =>
     value === 'red' || value === 'yellow' || value === 'green' ? health[value] : (parseScore(value) ?? 0);
@@ -31,40 +33,74 @@ function applyHealth({ policy: { health }, hosts, roots }: Scene): void {
       .filter((name) => name.startsWith('#health'))
       .reduce((sum, name) => addScores(sum, scoreOf(host.attribute(name)?.toLowerCase())), health.base);
     for (const root of score === 0 ? [] : roots) {
-      if (score > 0 || !root.blueprint.traits.allowUnhealthy) spread(root, host, score, because.health);
+      if (score > 0 || !root.spec.options.allowUnhealthy) spread(root, host, score, because.health);
     }
   }
 }
 
-function applyShutdownLock(scene: Scene, unit: Unit): void {
-  const lock = shutdownLockOf(scene, unit);
+function applyShutdownLock(state: ClusterState, resource: Resource): void {
+  const lock = shutdownLockOf(state, resource);
   if (lock)
-    unit.ban(
-      scene.hosts.filter((host) => host !== lock),
+    resource.ban(
+      state.hosts.filter((host) => host !== lock),
       because.shutdownLock(lock),
     );
 }
 
 /** The node that a resource waits for while that is shut down. */
-export function shutdownLockOf(scene: Scene, unit: Unit): Host | undefined {
-  const { kind, cloning, definition } = unit.blueprint;
-  const { shutdownLock, shutdownLockLimit: limit } = scene.policy;
+export function shutdownLockOf(state: ClusterState, resource: Resource): Host | undefined {
+  const { kind, cloning, definition } = resource.spec;
+  const { shutdownLock, shutdownLockLimit: limit } = state.properties;
   if (!shutdownLock || kind !== 'primitive' || cloning || definition.agent?.class === 'stonith')
     return undefined;
-  const { current, activities } = unit;
+  const { current, activities } = resource;
   if (current) return activities.length === 1 && current.leaving && !current.unclean ? current : undefined;
-  const locked = scene
-    .historyOf(unit)
+  const locked = state
+    .historyOf(resource)
     .find(
-      ({ lockedAt }) => lockedAt && !(limit > 0 && scene.clock.hasReached((lockedAt + 1) * 1000 + limit)),
+      ({ lockedAt }) => lockedAt && !(limit > 0 && state.clock.hasReached((lockedAt + 1) * 1000 + limit)),
     );
-  return scene.hostNamed(locked?.node);
+  return state.hostNamed(locked?.node);
 }
 
-function applyStickiness(unit: Unit): void {
-  const { blueprint, activities, managed, table } = unit;
-  const { stickiness } = blueprint.traits;
-  if (stickiness <= 0 || !managed || activities.length !== 1 || blueprint.kind !== 'primitive') return;
+function applyStickiness(resource: Resource): void {
+  const { spec, activities, managed, table } = resource;
+  const { stickiness } = spec.options;
+  if (stickiness <= 0 || !managed || activities.length !== 1 || spec.kind !== 'primitive') return;
   const { host } = activities[0]!;
-  if (table[host.index] !== ABSENT) unit.addScore(host, stickiness, because.stickiness);
+  if (table[host.index] !== ABSENT) resource.addScore(host, stickiness, because.stickiness);
+}
+
+export function isGranted({ cluster }: ClusterState, { rule }: TicketConstraint): boolean {
+  return entry(cluster.options.tickets, rule.ticket) === 'granted';
+}
+
+/** Takes resources away from a site that does not hold their ticket. */
+export function applyTickets(state: ClusterState): void {
+  for (const constraint of state.config.tickets) {
+    if (isGranted(state, constraint)) continue;
+    const { rule, target, role } = constraint;
+    const written = rule.lossPolicy ?? (role === 'Promoted' ? 'demote' : 'stop');
+    const lossPolicy = written === 'fence' && !state.properties.fencing ? 'stop' : written;
+    const isInStandby = entry(state.cluster.options.tickets, rule.ticket) === 'standby';
+    const why = because.ticket(rule);
+
+    for (const resource of state.resource(target).primitives) {
+      if (isInStandby || !resource.isActive || (lossPolicy !== 'fence' && lossPolicy !== 'freeze')) {
+        if (role !== 'Promoted' || lossPolicy === 'stop') resource.ban(state.hosts, why);
+        continue;
+      }
+      const current = resource.isPromoted
+        ? 'Promoted'
+        : resource.spec.cloning?.promotable
+          ? 'Unpromoted'
+          : 'Started';
+      if (role && role !== 'Started' && role !== current) continue;
+      if (lossPolicy === 'freeze') resource.setBlock(why);
+      else {
+        resource.ban(state.hosts, why);
+        for (const { host } of resource.activities) host.unclean = true;
+      }
+    }
+  }
 }

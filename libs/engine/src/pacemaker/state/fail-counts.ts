@@ -1,10 +1,10 @@
 import { parseScore } from '@berth/model';
 import * as because from '../reasons';
-import { addScores } from '../table';
+import { addScores } from '../score-table';
+import type { ClusterState } from './cluster-state';
 import type { Host } from './host';
-import { configuredReaction } from './reactions';
-import type { Scene } from './scene';
-import type { Unit } from './unit';
+import { configuredOnFail } from './on-fail';
+import type { Resource } from './resource';
 
 const ATTRIBUTE = /^(fail-count|last-failure)-(.+?)(?::(\d+))?#.+_\d+$/;
 
@@ -16,16 +16,16 @@ interface Tally {
 
 /** How often each primitive has failed on each node. */
 export class FailCounts {
-  private readonly tallies = new Map<Unit, Map<Host, Tally>>();
+  private readonly tallies = new Map<Resource, Map<Host, Tally>>();
 
-  constructor(private readonly scene: Scene) {
-    for (const host of scene.hosts) {
+  constructor(private readonly state: ClusterState) {
+    for (const host of state.hosts) {
       for (const name of host.attributeNames()) {
         const [, kind, id, instance] = ATTRIBUTE.exec(name) ?? [];
-        for (const unit of id === undefined ? [] : scene.copiesOf(id)) {
-          const { cloning, instance: number } = unit.blueprint;
+        for (const resource of id === undefined ? [] : state.copiesOf(id)) {
+          const { cloning, instance: number } = resource.spec;
           if (cloning ? cloning.unique && Number(instance) !== number : instance !== undefined) continue;
-          const tally = this.tally(unit, host);
+          const tally = this.tally(resource, host);
           if (kind === 'fail-count')
             tally.count = addScores(tally.count, parseScore(host.attribute(name)) ?? 0);
           else tally.last = Math.max(tally.last, Number(host.attribute(name)) || 0);
@@ -35,60 +35,60 @@ export class FailCounts {
   }
 
   /** The failures that still count. */
-  on(unit: Unit, host: Host): number {
-    const tally = this.tallies.get(unit)?.get(host);
+  on(resource: Resource, host: Host): number {
+    const tally = this.tallies.get(resource)?.get(host);
     if (!tally?.count) return 0;
-    const { scene } = this;
-    const failures = scene
-      .historyOf(unit)
+    const { state } = this;
+    const failures = state
+      .historyOf(resource)
       .filter(({ node }) => node === host.name)
       .flatMap(({ operations }) => operations.filter(({ code, expected }) => code !== expected));
     const wasReconfigured = failures.some(
       ({ lastFailure, outdated, name }) =>
         lastFailure && outdated && (name === 'start' || name === 'monitor'),
     );
-    const { failureTimeout } = unit.blueprint.traits;
+    const { failureTimeout } = resource.spec.options;
     const canExpire =
       failureTimeout > 0 &&
       tally.last > 0 &&
-      !failures.some((op) => configuredReaction(scene, unit, op) === 'block');
-    const hasExpired = canExpire && scene.clock.hasReached((tally.last + 1) * 1000 + failureTimeout);
+      !failures.some((op) => configuredOnFail(state, resource, op) === 'block');
+    const hasExpired = canExpire && state.clock.hasReached((tally.last + 1) * 1000 + failureTimeout);
     return wasReconfigured || hasExpired ? 0 : tally.count;
   }
 
-  bans({ blueprint: { traits }, ignoresFailures }: Unit, count: number): boolean {
-    return traits.migrationThreshold > 0 && count >= traits.migrationThreshold && !ignoresFailures;
+  bans({ spec: { options }, ignoresFailures }: Resource, count: number): boolean {
+    return options.migrationThreshold > 0 && count >= options.migrationThreshold && !ignoresFailures;
   }
 
   banPastThresholds(): void {
-    const totals = new Map<Unit, Map<Host, number>>();
-    for (const [unit, byHost] of this.tallies) {
-      const { container } = unit.blueprint;
-      for (const counted of container ? [unit, this.scene.unit(container)] : [unit]) {
+    const totals = new Map<Resource, Map<Host, number>>();
+    for (const [resource, byHost] of this.tallies) {
+      const { container } = resource.spec;
+      for (const counted of container ? [resource, this.state.resource(container)] : [resource]) {
         const total = totals.get(counted) ?? new Map<Host, number>();
         totals.set(counted, total);
         for (const host of byHost.keys())
-          total.set(host, addScores(total.get(host) ?? 0, this.on(unit, host)));
+          total.set(host, addScores(total.get(host) ?? 0, this.on(resource, host)));
       }
     }
-    for (const [unit, byHost] of totals) {
-      const { traits, cloning, instance, name } = unit.blueprint;
+    for (const [resource, byHost] of totals) {
+      const { options, cloning, instance, name } = resource.spec;
       const isAnonymous = cloning?.unique === false;
       if (isAnonymous && instance) continue;
       for (const [host, count] of byHost) {
-        if (!this.bans(unit, count)) continue;
-        (isAnonymous ? unit.top : unit).ban(
+        if (!this.bans(resource, count)) continue;
+        (isAnonymous ? resource.top : resource).ban(
           [host],
-          because.failCount(name, count, traits.migrationThreshold),
+          because.failCount(name, count, options.migrationThreshold),
         );
       }
     }
   }
 
-  private tally(unit: Unit, host: Host): Tally {
-    const byHost = this.tallies.get(unit) ?? new Map<Host, Tally>();
+  private tally(resource: Resource, host: Host): Tally {
+    const byHost = this.tallies.get(resource) ?? new Map<Host, Tally>();
     const tally = byHost.get(host) ?? { count: 0, last: 0 };
-    this.tallies.set(unit, byHost.set(host, tally));
+    this.tallies.set(resource, byHost.set(host, tally));
     return tally;
   }
 }

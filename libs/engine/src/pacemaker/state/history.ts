@@ -1,60 +1,117 @@
 import { INFINITY, type OperationResult, type ResourceHistory } from '@berth/model';
 import * as because from '../reasons';
-import type { FailCounts } from './fail-counts';
+import type { ClusterState } from './cluster-state';
+import { FailCounts } from './fail-counts';
 import type { Host } from './host';
-import type { Reaction } from './reactions';
-import { inOrder, Replay } from './replay';
-import type { Scene } from './scene';
-import type { Unit } from './unit';
+import type { OnFail } from './on-fail';
+import { inOrder, OperationReplay } from './operations';
+import type { Resource } from './resource';
+
+/** Reads where everything is active and what has failed. The fail counts are applied with the scores. */
+export function readState(state: ClusterState): FailCounts {
+  const { hosts, properties, cluster } = state;
+  if (!cluster.quorate && properties.noQuorum === 'fence')
+    for (const host of hosts) host.unclean ||= host.online;
+  const failCounts = new FailCounts(state);
+  new HistoryReader(state, failCounts).readAll();
+  for (const resource of state.resources) {
+    if (resource.migratingTo) arrive(state, resource);
+    if (resource.activities.length > 1 && resource.spec.kind === 'primitive')
+      handleMultipleActive(state, resource);
+  }
+  return failCounts;
+}
+
+/** While it migrates, it is active on both nodes. */
+function arrive(state: ClusterState, resource: Resource): void {
+  const host = resource.migratingTo!;
+  if (resource.isActiveOn(host)) return;
+  const history = state.historyOf(resource).find(({ node }) => node === host.name) ?? {
+    node: host.name,
+    operations: [],
+  };
+  resource.addActivity({ host, promoted: false, history, pending: true });
+}
+
+function handleMultipleActive(state: ClusterState, resource: Resource): void {
+  const { requires, multipleActive } = resource.spec.options;
+  if (requires === 'quorum' || requires === 'nothing') {
+    const isClean = ({ host }: Resource['activities'][number]): number =>
+      Number(host.online && !host.unclean);
+    resource.activities.sort((a, b) => isClean(b) - isClean(a));
+  }
+  if (!resource.managed) return;
+  if (multipleActive === 'stop_only') resource.ban(state.hosts, because.activeTwice);
+  if (multipleActive !== 'block') return;
+  const { parent } = resource;
+  const blocksGroup = parent?.spec.kind === 'group' && parent.spec.options.multipleActive === 'block';
+  for (const member of blocksGroup ? parent.children : [resource]) member.setBlock(because.activeTwice);
+}
+
+/** Decides which nodes can take resources and which get fenced, once nothing more can make one unclean. */
+export function decideAvailability(state: ClusterState): void {
+  const { hosts, resources, capacityNames: names } = state;
+  const isAnyManaged = resources.some(({ managed, spec }) => managed && spec.kind === 'primitive');
+
+  for (const host of hosts) {
+    host.available =
+      host.online && !(host.unclean || host.leaving || host.pending || host.standby || host.inMaintenance);
+    host.getsFenced = host.unclean && isAnyManaged && state.canFence(host);
+    host.free = names.map((name) => host.capacity(name));
+  }
+  const available = hosts.filter((host) => host.available);
+  state.leastFree = names.map((_, i) => Math.min(2 ** 30, ...available.map(({ free }) => free[i]!)));
+}
 
 /** Finds out from the nodes' history where everything is active, and what has failed. */
 export class HistoryReader {
   private readonly readable: Host[];
 
   constructor(
-    private readonly scene: Scene,
+    private readonly state: ClusterState,
     private readonly failCounts: FailCounts,
   ) {
-    this.readable = scene.hosts
+    this.readable = state.hosts
       .filter((host) => this.isReadable(host))
       .sort((a, b) => a.node.status!.rank - b.node.status!.rank);
   }
 
   readAll(): void {
-    for (const root of this.scene.roots) {
-      if (root.blueprint.kind === 'clone') this.readClone(root);
-      else if (root.blueprint.kind === 'group')
-        for (const member of root.children) this.readPrimitive(member);
+    for (const root of this.state.roots) {
+      if (root.spec.kind === 'clone') this.readClone(root);
+      else if (root.spec.kind === 'group') for (const member of root.children) this.readPrimitive(member);
       else this.readPrimitive(root);
     }
     for (const host of this.readable) {
       for (const orphan of host.node.status!.orphans ?? [])
-        this.readStray(orphan.id, undefined, host, orphan);
+        this.readOrphan(orphan.id, undefined, host, orphan);
     }
   }
 
   private isReadable({ node, online }: Host): boolean {
-    return node.status !== null && (online || this.scene.policy.fencing || this.scene.policy.shutdownLock);
+    return (
+      node.status !== null && (online || this.state.properties.fencing || this.state.properties.shutdownLock)
+    );
   }
 
-  private readPrimitive(unit: Unit): void {
-    for (const history of this.scene.historyOf(unit)) {
-      const host = this.scene.hostNamed(history.node);
-      if (host && this.isReadable(host)) this.read(unit, host, history);
+  private readPrimitive(resource: Resource): void {
+    for (const history of this.state.historyOf(resource)) {
+      const host = this.state.hostNamed(history.node);
+      if (host && this.isReadable(host)) this.read(resource, host, history);
     }
   }
 
-  private readClone(clone: Unit): void {
-    const { unique, promotable } = clone.blueprint.cloning!;
+  private readClone(clone: Resource): void {
+    const { unique, promotable } = clone.spec.cloning!;
     const instances = clone.children.map((instance) => instance.primitives);
     for (const host of this.readable) {
       for (const [member, model] of instances[0]!.entries()) {
-        const records = this.scene.historyOf(model).filter(({ node }) => node === host.name);
+        const records = this.state.historyOf(model).filter(({ node }) => node === host.name);
         for (const history of records) {
-          const unit =
+          const resource =
             instances[unique ? (history.instance ?? -1) : anonymousOwner(clone, member, host)]?.[member];
-          if (unit) this.read(unit, host, history);
-          else this.readStray(model.blueprint.name, model, host, history);
+          if (resource) this.read(resource, host, history);
+          else this.readOrphan(model.spec.name, model, host, history);
         }
         if (promotable && (records.length > 0 || host.node.status!.probed))
           clone.probedOn = [...clone.probedOn, host];
@@ -66,16 +123,16 @@ export class HistoryReader {
     }
   }
 
-  private readStray(id: string, model: Unit | undefined, host: Host, history: ResourceHistory): void {
-    const { policy, strays } = this.scene;
-    const { role, reaction } = new Replay(this.scene, this.failCounts, undefined, host, history);
+  private readOrphan(id: string, model: Resource | undefined, host: Host, history: ResourceHistory): void {
+    const { properties, orphans } = this.state;
+    const { role, onFail } = new OperationReplay(this.state, this.failCounts, undefined, host, history);
     if (role === 'stopped') return;
-    const isHeld = policy.maintenance || host.frozen || reaction === 'block';
-    const managed = !isHeld && (model ? model.blueprint.traits.managed : policy.stopOrphans);
-    if (managed && (!host.online || reaction === 'fence')) host.unclean = true;
-    strays.push({
+    const isHeld = properties.maintenance || host.inMaintenance || onFail === 'block';
+    const managed = !isHeld && (model ? model.spec.options.managed : properties.stopOrphans);
+    if (managed && (!host.online || onFail === 'fence')) host.unclean = true;
+    orphans.push({
       id,
-      position: model?.blueprint.definition.position,
+      position: model?.spec.definition.position,
       host,
       history,
       promoted: role === 'promoted',
@@ -83,36 +140,40 @@ export class HistoryReader {
     });
   }
 
-  private read(unit: Unit, host: Host, history: ResourceHistory): void {
-    const replay = new Replay(this.scene, this.failCounts, unit, host, history);
-    const promotable = unit.blueprint.cloning?.promotable === true;
-    if (promotable && replay.probed) unit.probedOn = [...unit.probedOn, host];
-    const hasLeft = replay.departure !== undefined && this.followMigration(unit, history, replay);
-    if (hasLeft) this.scene.departures.push({ position: unit.blueprint.definition.position, history });
-    if (replay.failedDeparture) this.suspectTarget(unit, replay.failedDeparture);
+  private read(resource: Resource, host: Host, history: ResourceHistory): void {
+    const replay = new OperationReplay(this.state, this.failCounts, resource, host, history);
+    const promotable = resource.spec.cloning?.promotable === true;
+    if (promotable && replay.probed) resource.probedOn = [...resource.probedOn, host];
+    const hasLeft = replay.departure !== undefined && this.followMigration(resource, history, replay);
+    if (hasLeft) this.state.departures.push({ position: resource.spec.definition.position, history });
+    if (replay.failedDeparture) this.suspectTarget(resource, replay.failedDeparture);
     const isActive = replay.role !== 'stopped' && !hasLeft;
-    if (isActive && !host.online && !host.frozen && unit.managed) host.unclean = true;
-    if (replay.reaction && !host.unclean) this.react(unit, host, replay.reaction, isActive);
+    if (isActive && !host.online && !host.inMaintenance && resource.managed) host.unclean = true;
+    if (replay.onFail && !host.unclean) this.applyOnFail(resource, host, replay.onFail, isActive);
     if (!isActive) return;
 
-    if (!unit.isActiveOn(host)) {
-      unit.addActivity({
+    if (!resource.isActiveOn(host)) {
+      resource.addActivity({
         host,
         promoted: promotable && replay.role === 'promoted',
         history,
         pending: replay.pending,
       });
     }
-    if (history.agent || replay.outdated === 'restart') unit.recovery = 'restart';
-    if (host.frozen) unit.managed = false;
-    if (!unit.managed) unit.addScore(host, INFINITY, because.unmanagedHere);
+    if (history.agent || replay.outdated === 'restart') resource.recovery = 'restart';
+    if (host.inMaintenance) resource.managed = false;
+    if (!resource.managed) resource.addScore(host, INFINITY, because.unmanagedHere);
   }
 
   /** Whether the migration has finished. */
-  private followMigration(unit: Unit, { instance }: ResourceHistory, { departure }: Replay): boolean {
-    const target = this.scene.hostNamed(departure!.target);
-    const there = this.scene
-      .historyOf(unit)
+  private followMigration(
+    resource: Resource,
+    { instance }: ResourceHistory,
+    { departure }: OperationReplay,
+  ): boolean {
+    const target = this.state.hostNamed(departure!.target);
+    const there = this.state
+      .historyOf(resource)
       .find((other) => other.node === target?.name && other.instance === instance);
     const results = inOrder(there?.operations ?? []);
     const arrival = results.findLast(
@@ -125,42 +186,42 @@ export class HistoryReader {
       ({ name, at = 0, status }) => status !== -1 && name !== 'monitor' && at > (departure!.at ?? Infinity),
     );
     if (hasFailed || isSuperseded || !target?.online) {
-      unit.failed = true;
-      unit.recovery = 'restart';
+      resource.failed = true;
+      resource.recovery = 'restart';
     } else {
-      unit.migratingTo = target;
+      resource.migratingTo = target;
     }
     return false;
   }
 
   /** After a failed migrate_to it may be active on the target, unless that is known to have recorded something since. */
-  private suspectTarget(unit: Unit, { target: name, at = Infinity }: OperationResult): void {
-    const host = this.scene.hostNamed(name);
-    const history = this.scene.historyOf(unit).find(({ node }) => node === name);
+  private suspectTarget(resource: Resource, { target: name, at = Infinity }: OperationResult): void {
+    const host = this.state.hostNamed(name);
+    const history = this.state.historyOf(resource).find(({ node }) => node === name);
     const isOlder = (result: OperationResult): boolean => result.name === 'monitor' && (result.at ?? 0) <= at;
-    if (!host?.online || !history?.operations.every(isOlder) || unit.isActiveOn(host)) return;
-    unit.addActivity({ host, promoted: false, history, pending: false });
-    unit.recovery = 'restart';
+    if (!host?.online || !history?.operations.every(isOlder) || resource.isActiveOn(host)) return;
+    resource.addActivity({ host, promoted: false, history, pending: false });
+    resource.recovery = 'restart';
   }
 
-  private react(unit: Unit, host: Host, reaction: Reaction, isActive: boolean): void {
-    const why = because.reaction(reaction);
-    if (reaction === 'fence') host.unclean = true;
-    if (reaction === 'standby') host.standby = true;
-    if (reaction === 'migrate') unit.ban([host], why);
-    if (reaction === 'block') unit.setBlock(why);
-    if (reaction === 'stop') unit.nextRole = 'Stopped';
-    const { container } = unit.blueprint;
-    if (reaction === 'restart-container' && container) this.scene.unit(container).recovery = 'restart';
+  private applyOnFail(resource: Resource, host: Host, onFail: OnFail, isActive: boolean): void {
+    const why = because.onFail(onFail);
+    if (onFail === 'fence') host.unclean = true;
+    if (onFail === 'standby') host.standby = true;
+    if (onFail === 'migrate') resource.ban([host], why);
+    if (onFail === 'block') resource.setBlock(why);
+    if (onFail === 'stop') resource.nextRole = 'Stopped';
+    const { container } = resource.spec;
+    if (onFail === 'restart-container' && container) this.state.resource(container).recovery = 'restart';
     if (!isActive) return;
-    unit.failed = true;
-    if (reaction === 'demote') unit.recovery ??= 'demote';
-    else if (reaction !== 'block') unit.recovery = 'restart';
+    resource.failed = true;
+    if (onFail === 'demote') resource.recovery ??= 'demote';
+    else if (onFail !== 'block') resource.recovery = 'restart';
   }
 }
 
 /** The number of the instance that takes up a member's history on a node, or -1. */
-function anonymousOwner({ children }: Unit, member: number, host: Host): number {
+function anonymousOwner({ children }: Resource, member: number, host: Host): number {
   const here = children.findIndex((instance) => instance.isActiveOn(host));
   if (here < 0) return children.findIndex((instance) => !instance.isActive && !instance.block);
   return children[here]!.primitives[member]!.isActive ? -1 : here;

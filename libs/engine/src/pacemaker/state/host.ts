@@ -1,9 +1,9 @@
 import { INFINITY, parseBoolean, type NodeStatus, type PacemakerNode, type Values } from '@berth/model';
 import type { Clock } from '../conditions/clock';
 import { resolveBlocks } from '../config/blocks';
-import { entry } from '../entry';
 import { parseAmount } from '../config/definitions';
-import type { Policy } from '../config/policy';
+import type { ClusterProperties } from '../config/properties';
+import { entry } from '../entry';
 
 /** A node during one run. */
 export class Host {
@@ -16,7 +16,7 @@ export class Host {
   readonly leaving: boolean;
   standby: boolean;
   /** Pacemaker's own maintenance mode, which leaves resources where they are. */
-  readonly frozen: boolean;
+  readonly inMaintenance: boolean;
   /** These two are settled once all state has been read. */
   available = false;
   getsFenced = false;
@@ -29,7 +29,7 @@ export class Host {
   constructor(
     readonly index: number,
     readonly node: PacemakerNode,
-    private readonly policy: Policy,
+    private readonly properties: ClusterProperties,
     clock: Clock,
     private readonly isDc: boolean,
   ) {
@@ -44,11 +44,11 @@ export class Host {
     };
     this.leaving = status !== null && (this.attribute('shutdown') ?? '0') !== '0';
     this.standby = parseBoolean(this.attribute('standby')) === true;
-    this.frozen = parseBoolean(this.attribute('maintenance')) === true;
+    this.inMaintenance = parseBoolean(this.attribute('maintenance')) === true;
 
     if (node.type === 'remote') return;
-    if (!status) this.unclean = policy.fencing && policy.startupFencing;
-    else if (policy.fencing) this.readFencedStatus(status, clock);
+    if (!status) this.unclean = properties.fencing && properties.startupFencing;
+    else if (properties.fencing) this.readFencedStatus(status, clock);
     else {
       this.online = status.member === true && status.alive && status.join === 'member';
       this.unclean = status.member === true && !status.alive && !this.leaving && status.expected === 'member';
@@ -70,9 +70,9 @@ export class Host {
       case '#is_dc':
         return String(this.isDc);
       case '#cluster-name':
-        return this.policy.clusterName;
+        return this.properties.clusterName;
       case '#site-name':
-        return this.attribute('site-name') ?? this.policy.clusterName;
+        return this.attribute('site-name') ?? this.properties.clusterName;
       default:
         return entry(this.node.status?.attributes, name) ?? entry(this.permanent, name);
     }
@@ -97,7 +97,7 @@ export class Host {
     else if (parseBoolean(terminate) ?? Number(terminate) > 0)
       this.unclean = member || alive || join !== 'down';
     else if (expected === 'down') {
-      const { pendingTimeout } = this.policy;
+      const { pendingTimeout } = this.properties;
       const canTimeOut = !alive && pendingTimeout > 0 && memberSince !== undefined;
       this.unclean = canTimeOut && clock.hasReached(memberSince * 1000 + pendingTimeout);
       this.pending = !this.unclean && (member || alive);

@@ -1,20 +1,20 @@
+import { changeSchema } from '@berth/model';
 import { seeded } from '@berth/testing';
 import { range } from 'es-toolkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applyChanges } from '../edit/apply';
-import { Absorber } from '../assign/absorb';
-import { Outlooks } from '../assign/outlook';
-import { packDemand } from '../assign/pack';
+import { MergedScores } from '../assign/assignment-order';
+import { colocatedDemand } from '../assign/capacity';
+import { ScoreMerger } from '../assign/merge-scores';
 import { decide } from '../assign/primitive';
 import { Config } from '../config/config';
-import { Survey } from '../run';
-import { changeSchema } from '@berth/model';
+import { applyChanges } from '../edit/apply';
+import { Scheduler } from '../scheduler';
 import { EMPTY, follow, INF, node, now, prefer, primitive, properties, setState } from './sketch';
 
 const NODES = ['a', 'b', 'c'];
 
-function surveyOfChain(length, more = []) {
+function schedulerOfChain(length, more = []) {
   const changes = [
     properties({ 'placement-strategy': 'balanced' }),
     ...NODES.map((name) => node(name, { utilization: { cpu: length } })),
@@ -27,7 +27,7 @@ function surveyOfChain(length, more = []) {
     changes.map((change) => changeSchema.parse(change)),
     now,
   ).toCluster();
-  return new Survey(cluster, Config.of(cluster, now), now);
+  return new Scheduler(cluster, Config.of(cluster, now), now);
 }
 
 const aName = fc.nat(7).map((i) => `r${i}`);
@@ -42,28 +42,28 @@ const aChange = fc.oneof(
 );
 
 test('an outlook that builds on that of the leader equals the walk up the whole chain', () => {
-  const outlooksOf = (survey) => {
-    const outlooks = new Outlooks(survey, new Absorber(survey));
-    return survey.roots.map((root) => Array.from(outlooks.of(root), (score) => Math.max(score, -INF)));
+  const mergedScoresOf = (scheduler) => {
+    const merged = new MergedScores(scheduler, new ScoreMerger(scheduler));
+    return scheduler.roots.map((root) => Array.from(merged.of(root), (score) => Math.max(score, -INF)));
   };
   const property = fc.property(fc.array(aChange, { maxLength: 6 }), (changes) => {
-    const survey = surveyOfChain(8, changes);
-    const summed = outlooksOf(survey);
-    survey.config.chained.length = 0;
-    expect(summed).toEqual(outlooksOf(survey));
+    const scheduler = schedulerOfChain(8, changes);
+    const summed = mergedScoresOf(scheduler);
+    scheduler.config.chained.length = 0;
+    expect(summed).toEqual(mergedScoresOf(scheduler));
   });
   fc.assert(property, seeded(400));
 });
 
 test('twice the chain takes twice the weighing', () => {
-  const [short, long] = [100, 200].map((length) => surveyOfChain(length).decided().effort);
+  const [short, long] = [100, 200].map((length) => schedulerOfChain(length).decided().effort);
   expect(long / short).toBeLessThan(2.1);
 });
 
 test('a chain needs room only for the members that are yet to be assigned', () => {
-  const survey = surveyOfChain(5);
-  const [head, second] = survey.units;
-  expect(packDemand(survey, head)).toEqual([5]);
-  decide(survey, head);
-  expect(packDemand(survey, second)).toEqual([4]);
+  const scheduler = schedulerOfChain(5);
+  const [head, second] = scheduler.resources;
+  expect(colocatedDemand(scheduler, head)).toEqual([5]);
+  decide(scheduler, head);
+  expect(colocatedDemand(scheduler, second)).toEqual([4]);
 });

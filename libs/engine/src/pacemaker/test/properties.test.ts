@@ -4,7 +4,7 @@ import { seeded } from '@berth/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { simulate } from '../../simulate';
-import { addScores } from '../table';
+import { addScores } from '../score-table';
 import {
   EMPTY,
   follow,

@@ -3,7 +3,7 @@ import type { Clock } from '../conditions/clock';
 import { resolveBlocks } from './blocks';
 
 /** The cluster options that bear on placement. */
-export interface Policy {
+export interface ClusterProperties {
   symmetric: boolean;
   fencing: boolean;
   startupFencing: boolean;
@@ -23,7 +23,7 @@ export interface Policy {
   clusterName: string | undefined;
 }
 
-export function readPolicy({ options, kept }: PacemakerCluster, clock: Clock): Policy {
+export function readProperties({ options, kept }: PacemakerCluster, clock: Clock): ClusterProperties {
   const values = resolveBlocks('properties', [{ values: options.properties, blocks: options.blocks }], {
     clock,
   });

@@ -1,10 +1,10 @@
 import type { OperationResult, ResourceHistory } from '@berth/model';
 import * as because from '../reasons';
+import type { ClusterState } from './cluster-state';
 import type { FailCounts } from './fail-counts';
 import type { Host } from './host';
-import { configuredReaction, reactionTo, worse, type Reaction } from './reactions';
-import type { Scene } from './scene';
-import type { Unit } from './unit';
+import { configuredOnFail, onFailOf, worse, type OnFail } from './on-fail';
+import type { Resource } from './resource';
 
 // asyncmon is a failure that someone reported by hand.
 const COUNTED = new Set([
@@ -37,10 +37,10 @@ const DEGRADED = new Map([
 const NODE_BANNING_CODES = [CODE.badArguments, CODE.noPermission, CODE.notInstalled];
 const NODE_BANNING_STATUSES = [5, STATUS.notInstalled, 10, 11];
 
-/** Goes through what one node remembers of one primitive. Without a unit, that is an orphan. */
-export class Replay {
+/** Goes through what one node remembers of one primitive. Without a resource, that is an orphan. */
+export class OperationReplay {
   role: 'stopped' | 'active' | 'promoted' = 'stopped';
-  reaction: Reaction | undefined = undefined;
+  onFail: OnFail | undefined = undefined;
   /** Some operation has finished. */
   probed = false;
   pending = false;
@@ -52,9 +52,9 @@ export class Replay {
   private failedInterval: number | undefined = undefined;
 
   constructor(
-    private readonly scene: Scene,
+    private readonly state: ClusterState,
     private readonly failCounts: FailCounts,
-    private readonly unit: Unit | undefined,
+    private readonly resource: Resource | undefined,
     private readonly host: Host,
     { operations }: ResourceHistory,
   ) {
@@ -83,7 +83,7 @@ export class Replay {
       (code === expected ||
         (isProbe && (code === CODE.notRunning || code === CODE.promoted)) ||
         (isProbe && code === CODE.ok && expected === CODE.notRunning) ||
-        (code === CODE.notRunning && this.unit?.managed === false));
+        (code === CODE.notRunning && this.resource?.managed === false));
     if (!succeeded && this.isForgotten(result)) return;
 
     this.probed = true;
@@ -103,63 +103,61 @@ export class Replay {
     if (name === 'migrate_to') this.departure = result;
     if (interval === 0 && name !== 'demote') this.outdated = result.outdated;
 
-    const { reaction } = this;
+    const { onFail } = this;
     const recovers =
       name === 'monitor' ? interval === this.failedInterval : name !== 'migrate_to' && name !== 'demote';
     const isMild =
-      reaction === 'restart' ||
-      reaction === 'restart-container' ||
-      reaction === 'demote' ||
-      reaction === 'block';
-    if (code === CODE.notRunning || (recovers && isMild) || (name === 'demote' && reaction === 'demote')) {
-      this.reaction = undefined;
+      onFail === 'restart' || onFail === 'restart-container' || onFail === 'demote' || onFail === 'block';
+    if (code === CODE.notRunning || (recovers && isMild) || (name === 'demote' && onFail === 'demote')) {
+      this.onFail = undefined;
     }
   }
 
   private takeFailure(result: OperationResult, code: number): void {
-    const { unit, host, scene } = this;
+    const { resource, host, state } = this;
     const { name, interval, status } = result;
-    const usual = reactionTo(scene, unit, result);
-    const reaction = status === STATUS.notInstalled ? worse(usual, 'migrate') : usual;
-    if (reaction === 'ignore' || (reaction === 'restart-container' && name === 'stop')) {
+    const usual = onFailOf(state, resource, result);
+    const onFail = status === STATUS.notInstalled ? worse(usual, 'migrate') : usual;
+    if (onFail === 'ignore' || (onFail === 'restart-container' && name === 'stop')) {
       this.takeSuccess(result, result.expected);
-      if (unit && reaction === 'ignore') unit.ignoresFailures = true;
-      else this.reaction = worse(this.reaction, reaction);
+      if (resource && onFail === 'ignore') resource.ignoresFailures = true;
+      else this.onFail = worse(this.onFail, onFail);
       return;
     }
-    this.reaction = worse(this.reaction, reaction);
+    this.onFail = worse(this.onFail, onFail);
     this.failedInterval = interval;
     if (name === 'promote' || code === CODE.failedPromoted) this.role = 'promoted';
-    else if (name === 'demote' && reaction !== 'block')
+    else if (name === 'demote' && onFail !== 'block')
       this.role = code === CODE.notRunning ? 'stopped' : 'active';
     else if (this.role === 'stopped') this.role = 'active';
-    if (!unit) return;
+    if (!resource) return;
 
     const why = because.failure(result);
-    if (name === 'promote' && unit.nextRole !== 'Stopped') unit.nextRole = 'Unpromoted';
-    if (name === 'stop') unit.ban([host], why);
+    if (name === 'promote' && resource.nextRole !== 'Stopped') resource.nextRole = 'Unpromoted';
+    if (name === 'stop') resource.ban([host], why);
     if (name === 'migrate_to') this.failedDeparture = result;
     const bansNode = NODE_BANNING_CODES.includes(code) || (code === CODE.unimplemented && interval === 0);
-    if (name === 'stop' && bansNode && !scene.canFence(host)) unit.setBlock(why);
-    if (code === CODE.notConfigured || status === STATUS.fatal || reaction === 'stop')
-      this.banned!.ban(scene.hosts, why);
+    if (name === 'stop' && bansNode && !state.canFence(host)) resource.setBlock(why);
+    if (code === CODE.notConfigured || status === STATUS.fatal || onFail === 'stop')
+      this.banned!.ban(state.hosts, why);
     else if (bansNode || NODE_BANNING_STATUSES.includes(status)) this.banned!.ban([host], why);
   }
 
   /** The instances of an anonymous clone are interchangeable, so what bans one bans all. */
-  private get banned(): Unit | undefined {
-    return this.unit?.blueprint.cloning?.unique === false ? this.unit.top : this.unit;
+  private get banned(): Resource | undefined {
+    return this.resource?.spec.cloning?.unique === false ? this.resource.top : this.resource;
   }
 
   private isForgotten(result: OperationResult): boolean {
-    const { unit, host, scene } = this;
-    const timeout = unit?.blueprint.traits.failureTimeout;
-    if (!unit || !timeout || result.at === undefined || result.status === STATUS.notInstalled) return false;
+    const { resource, host, state } = this;
+    const timeout = resource?.spec.options.failureTimeout;
+    if (!resource || !timeout || result.at === undefined || result.status === STATUS.notInstalled)
+      return false;
     if (result.interval > 0 && (!host.online || host.unclean)) return false;
     return (
-      configuredReaction(scene, unit, result) !== 'block' &&
-      scene.clock.hasReached(result.at * 1000 + timeout) &&
-      this.failCounts.on(unit, host) === 0
+      configuredOnFail(state, resource, result) !== 'block' &&
+      state.clock.hasReached(result.at * 1000 + timeout) &&
+      this.failCounts.on(resource, host) === 0
     );
   }
 }

@@ -1,8 +1,8 @@
 import { INFINITY } from '@berth/model';
+import { ABSENT } from '../score-table';
+import type { ClusterState } from '../state/cluster-state';
 import type { Host } from '../state/host';
-import type { Scene } from '../state/scene';
-import type { Unit } from '../state/unit';
-import { ABSENT } from '../table';
+import type { Resource } from '../state/resource';
 
 /** Negative if `a` has more left of more capacities than `b`. */
 export function compareFreeCapacity(a: Host, b: Host): number {
@@ -12,7 +12,12 @@ export function compareFreeCapacity(a: Host, b: Host): number {
 }
 
 /** Orders two nodes that have the same score. */
-function breakTie({ policy: { strategy } }: Scene, a: Host, b: Host, current: Host | undefined): number {
+function breakTie(
+  { properties: { strategy } }: ClusterState,
+  a: Host,
+  b: Host,
+  current: Host | undefined,
+): number {
   if (strategy === 'minimal') return a.nameRank - b.nameRank;
   return (
     (strategy === 'balanced' ? compareFreeCapacity(a, b) : 0) ||
@@ -23,28 +28,27 @@ function breakTie({ policy: { strategy } }: Scene, a: Host, b: Host, current: Ho
 }
 
 /** Best first. */
-export function rankHosts(scene: Scene, scoreOf: (host: Host) => number, current?: Host): Host[] {
+export function rankHosts(state: ClusterState, scoreOf: (host: Host) => number, current?: Host): Host[] {
   const effective = (host: Host): number => (host.available ? scoreOf(host) : -INFINITY);
-  return scene.hosts
+  return state.hosts
     .filter((host) => scoreOf(host) !== ABSENT)
-    .sort((a, b) => effective(b) - effective(a) || breakTie(scene, a, b, current));
+    .sort((a, b) => effective(b) - effective(a) || breakTie(state, a, b, current));
 }
 
 export function chooseHost(
-  scene: Scene,
-  { table, current, blueprint }: Unit,
+  state: ClusterState,
+  { table, current, spec }: Resource,
   preferred: Host | undefined,
 ): Host | undefined {
   let top = -1;
-  for (const { available, index } of scene.hosts) if (available && table[index]! > top) top = table[index]!;
+  for (const { available, index } of state.hosts) if (available && table[index]! > top) top = table[index]!;
   if (top < 0) return undefined;
   if (preferred?.available && table[preferred.index] === top) return preferred;
-  if (top > 0 && current?.available && table[current.index] === top && !blueprint.cloning?.unique)
-    return current;
+  if (top > 0 && current?.available && table[current.index] === top && !spec.cloning?.unique) return current;
 
   let best: Host | undefined;
-  for (const host of scene.hosts) {
-    if (host.available && table[host.index] === top && (!best || breakTie(scene, host, best, current) < 0))
+  for (const host of state.hosts) {
+    if (host.available && table[host.index] === top && (!best || breakTie(state, host, best, current) < 0))
       best = host;
   }
   return best;

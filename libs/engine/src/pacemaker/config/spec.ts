@@ -1,5 +1,5 @@
 import type { Agent, OrderAction, PacemakerResource, Role, Values } from '@berth/model';
-import type { CloneTraits, Traits } from './traits';
+import type { CloneOptions, ResourceOptions } from './resource-options';
 
 /** What the configuration says of one resource. All instances of a clone share it. */
 export interface Definition {
@@ -10,41 +10,41 @@ export interface Definition {
   template: PacemakerResource | undefined;
   agent: Agent | undefined;
   meta: Values;
-  traits: Traits;
+  options: ResourceOptions;
   /** By the index of each utilization name. */
   demand: number[];
   members: Definition[];
 }
 
 /** A resource or clone instance as configured. It outlives runs, so it holds nothing of their state. */
-export class Blueprint {
+export class ResourceSpec {
   readonly id: string;
   readonly kind: 'primitive' | 'group' | 'clone';
-  readonly traits: Traits;
-  readonly top: Blueprint;
-  readonly children: Blueprint[] = [];
+  readonly options: ResourceOptions;
+  readonly top: ResourceSpec;
+  readonly children: ResourceSpec[] = [];
   /** Of a clone, and of everything inside one. */
-  cloning: CloneTraits | undefined;
-  /** The links that it follows and those that it leads, as configured. */
-  readonly ownLeaders: Link[] = [];
-  readonly ownFollowers: Link[] = [];
+  cloning: CloneOptions | undefined;
+  /** The colocations that it follows and those that it leads, as configured. */
+  readonly ownToPrimaries: Colocation[] = [];
+  readonly ownToDependents: Colocation[] = [];
   /** The same, with those that reach it through its group or clone. */
-  leaders = this.ownLeaders;
-  followers = this.ownFollowers;
+  toPrimaries = this.ownToPrimaries;
+  toDependents = this.ownToDependents;
   /** Of a top-level resource: the orders that have it, or anything inside it, on either side. */
   readonly orders: Order[] = [];
-  container: Blueprint | undefined = undefined;
+  container: ResourceSpec | undefined = undefined;
 
   constructor(
     readonly index: number,
     readonly definition: Definition,
-    readonly parent: Blueprint | undefined,
+    readonly parent: ResourceSpec | undefined,
     readonly instance: number | undefined,
   ) {
     const { id, kind } = definition.resource;
     this.id = instance === undefined ? id : `${id}:${instance}`;
-    this.kind = kind as Blueprint['kind'];
-    this.traits = definition.traits;
+    this.kind = kind as ResourceSpec['kind'];
+    this.options = definition.options;
     this.top = parent?.top ?? this;
     this.cloning = parent?.cloning;
   }
@@ -55,14 +55,14 @@ export class Blueprint {
   }
 }
 
-export interface Link {
-  /** Undefined for the links inside a group, and to a container. */
+export interface Colocation {
+  /** Undefined for the colocations inside a group, and to a container. */
   rule: string | undefined;
-  follower: Blueprint;
-  leader: Blueprint;
+  dependent: ResourceSpec;
+  primary: ResourceSpec;
   score: number;
-  followerRole: Role | undefined;
-  leaderRole: Role | undefined;
+  dependentRole: Role | undefined;
+  primaryRole: Role | undefined;
   /** Undefined means the node itself. */
   attribute: string | undefined;
   influence: boolean;
@@ -72,10 +72,10 @@ export interface Order {
   /** Undefined for the orders inside a group, and after a container. */
   rule: string | undefined;
   /** At least `needed` of these must be able to act. */
-  firsts: Blueprint[];
+  firsts: ResourceSpec[];
   needed: number | undefined;
   firstAction: OrderAction;
-  second: Blueprint;
+  second: ResourceSpec;
   secondAction: OrderAction;
   mandatory: boolean;
   symmetrical: boolean;

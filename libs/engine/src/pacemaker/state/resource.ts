@@ -1,12 +1,12 @@
 import { INFINITY, type Reason, type ResourceHistory, type Role } from '@berth/model';
-import type { Blueprint } from '../config/blueprint';
-import { addToEntry, type Table } from '../table';
+import type { ResourceSpec } from '../config/spec';
+import { addToEntry, type ScoreTable } from '../score-table';
 import type { Host } from './host';
 
 /** Gives the reason behind a score. It is only called when someone asks. */
 export type Why = (host: Host) => Reason;
 
-export interface LedgerEntry {
+export interface ScoreEntry {
   host: Host;
   value: number;
   why: Why;
@@ -23,9 +23,9 @@ export interface Activity {
 
 const NOTHING: never[] = [];
 
-/** A resource or clone instance during one run. Every field is set at once, since units of one shape are read faster. */
-export class Unit {
-  children: Unit[] = NOTHING;
+/** A resource or clone instance during one run. Every field is set at once, since resources of one shape are read faster. */
+export class Resource {
+  children: Resource[] = NOTHING;
 
   // What the state says.
   /** Where it is active, its current node first. A group or clone has the activities of its members. */
@@ -50,31 +50,30 @@ export class Unit {
   assigned: Host | undefined = undefined;
   assignedScore = 0;
   /** The reported scores, if `table` has changed since. */
-  reported: Table | undefined = undefined;
+  reported: ScoreTable | undefined = undefined;
   /** Of a group or clone: what its location rules add. For a clone, those on promotion. */
-  located: Table | undefined = undefined;
+  located: ScoreTable | undefined = undefined;
   /** What is yet to be assigned of all that must run with it. Its whole pack shares the list. */
-  packDemand: number[] | undefined = undefined;
-  /** Marks it while a walk over links is passing through. */
+  colocatedDemand: number[] | undefined = undefined;
+  /** Marks it while a walk over colocations is passing through. */
   visiting = false;
   /** Every addition to `table`, if it is to be explained. Those from `reportedEntries` on are not scores. */
-  ledger: LedgerEntry[] | undefined = undefined;
+  scoreLog: ScoreEntry[] | undefined = undefined;
   reportedEntries: number | undefined = undefined;
 
   constructor(
-    readonly blueprint: Blueprint,
-    readonly parent: Unit | undefined,
-    readonly table: Table,
+    readonly spec: ResourceSpec,
+    readonly parent: Resource | undefined,
+    readonly table: ScoreTable,
   ) {
-    const { managed, priority, targetRole } = blueprint.traits;
+    const { managed, priority, targetRole } = spec.options;
     this.managed = managed;
     this.priority = priority;
-    const decides =
-      targetRole === 'Stopped' || (targetRole === 'Unpromoted' && blueprint.cloning?.promotable);
+    const decides = targetRole === 'Stopped' || (targetRole === 'Unpromoted' && spec.cloning?.promotable);
     this.nextRole = decides ? targetRole : undefined;
   }
 
-  get top(): Unit {
+  get top(): Resource {
     return this.parent?.top ?? this;
   }
 
@@ -95,8 +94,8 @@ export class Unit {
     return this.assigned ?? this.children.find((child) => child.assigned)?.assigned;
   }
 
-  get primitives(): Unit[] {
-    return this.blueprint.kind === 'primitive' ? [this] : this.children.flatMap((child) => child.primitives);
+  get primitives(): Resource[] {
+    return this.spec.kind === 'primitive' ? [this] : this.children.flatMap((child) => child.primitives);
   }
 
   isActiveOn(host: Host): boolean {
@@ -110,7 +109,7 @@ export class Unit {
 
   addScore(host: Host, value: number, why: Why): void {
     addToEntry(this.table, host.index, value);
-    this.ledger?.push({ host, value, why });
+    this.scoreLog?.push({ host, value, why });
   }
 
   /** Bans it, and everything inside it, from these nodes. */

@@ -1,10 +1,10 @@
 import { parseBoolean, parseDuration, type OperationResult } from '@berth/model';
 import { resolveBlocks } from '../config/blocks';
-import type { Scene } from './scene';
-import type { Unit } from './unit';
+import type { ClusterState } from './cluster-state';
+import type { Resource } from './resource';
 
 /** From mild to severe. */
-const REACTIONS = [
+const ON_FAIL = [
   'ignore',
   'demote',
   'restart',
@@ -15,32 +15,32 @@ const REACTIONS = [
   'standby',
   'fence',
 ] as const;
-export type Reaction = (typeof REACTIONS)[number];
+export type OnFail = (typeof ON_FAIL)[number];
 
-export function worse(a: Reaction | undefined, b: Reaction): Reaction {
-  return a && REACTIONS.indexOf(a) > REACTIONS.indexOf(b) ? a : b;
+export function worse(a: OnFail | undefined, b: OnFail): OnFail {
+  return a && ON_FAIL.indexOf(a) > ON_FAIL.indexOf(b) ? a : b;
 }
 
 /** What the cluster does when this operation fails. */
-export function reactionTo(
-  scene: Scene,
-  unit: Unit | undefined,
+export function onFailOf(
+  state: ClusterState,
+  resource: Resource | undefined,
   result: Pick<OperationResult, 'name' | 'interval'>,
-): Reaction {
-  const { fencing } = scene.policy;
-  const written = unit && configuredReaction(scene, unit, result);
-  const reaction = REACTIONS.find((known) => known === written?.toLowerCase());
-  if (reaction === 'fence' && !fencing) return 'stop';
+): OnFail {
+  const { fencing } = state.properties;
+  const written = resource && configuredOnFail(state, resource, result);
+  const onFail = ON_FAIL.find((known) => known === written?.toLowerCase());
+  if (onFail === 'fence' && !fencing) return 'stop';
   const isStop = result.name === 'stop';
-  if (reaction && !(isStop && reaction === 'standby')) return reaction;
-  if (unit?.blueprint.container) return 'restart-container';
+  if (onFail && !(isStop && onFail === 'standby')) return onFail;
+  if (resource?.spec.container) return 'restart-container';
   return isStop ? (fencing ? 'fence' : 'block') : 'restart';
 }
 
 /** The `on-fail` that is written down for it, if any. */
-export function configuredReaction(
-  { cluster: { options }, clock }: Scene,
-  { blueprint: { definition } }: Unit,
+export function configuredOnFail(
+  { cluster: { options }, clock }: ClusterState,
+  { spec: { definition } }: Resource,
   operation: Pick<OperationResult, 'name' | 'interval'>,
 ): string | undefined {
   const { resource, template, agent } = definition;

@@ -1,17 +1,17 @@
 import { compareText, Refusal, type PacemakerCluster, type ResourceHistory } from '@berth/model';
 import { Clock } from '../conditions/clock';
-import type { Blueprint } from '../config/blueprint';
 import type { Config } from '../config/config';
-import type { Policy } from '../config/policy';
+import type { ClusterProperties } from '../config/properties';
+import type { ResourceSpec } from '../config/spec';
 import * as because from '../reasons';
-import { ABSENT, tableMaker, type Table } from '../table';
+import { ABSENT, tableMaker, type ScoreTable } from '../score-table';
 import { Host } from './host';
-import { Unit } from './unit';
+import { Resource } from './resource';
 
 const MOST_SCORES = 20_000_000;
 
 /** Something active that no configured resource or instance accounts for. */
-export interface Stray {
+export interface ActiveOrphan {
   id: string;
   /** The resource whose history holds it. Undefined for an orphan of its node. */
   position: number | undefined;
@@ -22,16 +22,16 @@ export interface Stray {
 }
 
 /** The nodes and resources of one run. Each phase of the run writes to them. */
-export class Scene {
-  readonly policy: Policy;
+export class ClusterState {
+  readonly properties: ClusterProperties;
   readonly clock: Clock;
   readonly hosts: Host[];
-  readonly units: Unit[] = [];
-  readonly roots: Unit[] = [];
-  readonly strays: Stray[] = [];
+  readonly resources: Resource[] = [];
+  readonly roots: Resource[] = [];
+  readonly orphans: ActiveOrphan[] = [];
   /** What live migrations have left on record on their sources. */
   readonly departures: { position: number; history: ResourceHistory }[] = [];
-  /** How many scores have been weighed along links. Some shapes of colocation take exponential time. */
+  /** How many scores have been weighed along colocations. Some shapes of colocation take exponential time. */
   effort = 0;
   /** Tables are read after their owners' turn: for a report, in a loop, or by a clone that follows. */
   needsAllScores = false;
@@ -47,13 +47,13 @@ export class Scene {
     readonly config: Config,
     now: Date,
   ) {
-    const { policy, catalog } = config;
-    this.policy = policy;
+    const { properties, catalog } = config;
+    this.properties = properties;
     this.clock = new Clock(now);
     this.clock.hasReached(config.clock.changesAt);
     const dc = cluster.kept.cib?.attributes?.['dc-uuid'];
     this.hosts = cluster.nodes.map(
-      (node, index) => new Host(index, node, policy, this.clock, node.cibId === dc),
+      (node, index) => new Host(index, node, properties, this.clock, node.cibId === dc),
     );
     for (const [rank, host] of this.hosts.toSorted((a, b) => compareText(a.name, b.name)).entries())
       host.nameRank = rank;
@@ -69,58 +69,62 @@ export class Scene {
       );
     }
     const newTable = tableMaker(width);
-    for (const blueprint of catalog.all) {
-      const parent = blueprint.parent && this.unit(blueprint.parent);
-      const unit = new Unit(blueprint, parent, policy.symmetric ? newTable() : newTable().fill(ABSENT));
-      if (blueprint.kind !== 'primitive') unit.children = [];
-      (parent?.children ?? this.roots).push(unit);
-      this.units.push(unit);
+    for (const spec of catalog.all) {
+      const parent = spec.parent && this.resource(spec.parent);
+      const resource = new Resource(
+        spec,
+        parent,
+        properties.symmetric ? newTable() : newTable().fill(ABSENT),
+      );
+      if (spec.kind !== 'primitive') resource.children = [];
+      (parent?.children ?? this.roots).push(resource);
+      this.resources.push(resource);
     }
   }
 
-  /** Wishes are then no longer absorbed, and the result is not vouched for. A larger cluster may take longer. */
+  /** Scores are then no longer merged, and the result is not vouched for. A larger cluster may take longer. */
   get isExhausted(): boolean {
-    return this.effort > 10_000_000 + 400 * this.units.length * this.hosts.length;
+    return this.effort > 10_000_000 + 400 * this.resources.length * this.hosts.length;
   }
 
-  unit(blueprint: Blueprint): Unit {
-    return this.units[blueprint.index]!;
+  resource(spec: ResourceSpec): Resource {
+    return this.resources[spec.index]!;
   }
 
   /** A resource, or its copy in each instance of a clone. */
-  copiesOf(id: string): Unit[] {
-    return this.config.catalog.copies.get(id)?.map((blueprint) => this.unit(blueprint)) ?? [];
+  copiesOf(id: string): Resource[] {
+    return this.config.catalog.copies.get(id)?.map((spec) => this.resource(spec)) ?? [];
   }
 
   hostNamed(name: string | undefined): Host | undefined {
     return this.hosts[this.config.nodeIndexes.get(name!) ?? -1];
   }
 
-  historyOf({ blueprint }: Unit): ResourceHistory[] {
-    return this.cluster.resources[blueprint.definition.position]!.history;
+  historyOf({ spec }: Resource): ResourceHistory[] {
+    return this.cluster.resources[spec.definition.position]!.history;
   }
 
   addBaseScores(): void {
     for (const host of this.hosts) {
       const { score, type } = host.node;
-      if (score && this.policy.symmetric)
-        for (const unit of this.units) unit.addScore(host, score, because.nodeScore);
+      if (score && this.properties.symmetric)
+        for (const resource of this.resources) resource.addScore(host, score, because.nodeScore);
       if (type === 'ping') for (const root of this.roots) root.ban([host], because.pingNode);
     }
   }
 
   canFence({ online }: Host): boolean {
-    const { fencing, noQuorum } = this.policy;
+    const { fencing, noQuorum } = this.properties;
     return fencing && this.config.hasFenceDevice && (this.cluster.quorate || noQuorum === 'ignore' || online);
   }
 
   /** Whether some available node scores 0 or more. */
-  isViable(table: Table): boolean {
+  isViable(table: ScoreTable): boolean {
     for (const host of this.hosts) if (host.available && table[host.index]! >= 0) return true;
     return false;
   }
 
-  /** A number for each node, equal where a link by this attribute counts them as one place. */
+  /** A number for each node, equal where a colocation by this attribute counts them as one place. */
   sitesBy(attribute: string | undefined = '#uname'): Int32Array {
     let sites = this.sites.get(attribute);
     if (!sites) {

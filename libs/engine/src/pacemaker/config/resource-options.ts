@@ -7,10 +7,10 @@ import {
   type Role,
   type Values,
 } from '@berth/model';
-import type { Policy } from './policy';
+import type { ClusterProperties } from './properties';
 
 /** What a resource's meta attributes come to. */
-export interface Traits {
+export interface ResourceOptions {
   priority: number;
   stickiness: number;
   critical: boolean;
@@ -29,15 +29,22 @@ export interface Traits {
   ordered: boolean;
 }
 
-export function readTraits(meta: Values, policy: Policy, isCloned: boolean, isFenceDevice: boolean): Traits {
+export function readResourceOptions(
+  meta: Values,
+  properties: ClusterProperties,
+  isCloned: boolean,
+  isFenceDevice: boolean,
+): ResourceOptions {
   const threshold = parseScore(meta['migration-threshold']) ?? INFINITY;
-  const usualRequirement = isFenceDevice || !policy.fencing ? 'quorum' : 'fencing';
+  const usualRequirement = isFenceDevice || !properties.fencing ? 'quorum' : 'fencing';
   return {
     priority: parseScore(meta.priority) ?? 0,
     stickiness: parseScore(meta['resource-stickiness']) ?? (isCloned ? 1 : 0),
     critical: parseBoolean(meta.critical) ?? true,
     managed:
-      (parseBoolean(meta['is-managed']) ?? true) && !parseBoolean(meta.maintenance) && !policy.maintenance,
+      (parseBoolean(meta['is-managed']) ?? true) &&
+      !parseBoolean(meta.maintenance) &&
+      !properties.maintenance,
     targetRole: parseRole(meta['target-role']),
     migrationThreshold: threshold < 0 ? 1 : threshold,
     failureTimeout: parseDuration(meta['failure-timeout']) ?? 0,
@@ -50,7 +57,7 @@ export function readTraits(meta: Values, policy: Policy, isCloned: boolean, isFe
   };
 }
 
-export interface CloneTraits {
+export interface CloneOptions {
   max: number;
   nodeMax: number;
   /** How many instances what is ordered after it needs. */
@@ -62,7 +69,7 @@ export interface CloneTraits {
   promotedNodeMax: number;
 }
 
-export function readCloneTraits(meta: Values, nodeCount: number, canBeUnique: boolean): CloneTraits {
+export function readCloneOptions(meta: Values, nodeCount: number, canBeUnique: boolean): CloneOptions {
   const count = (text: string | undefined, usual: number): number => Math.max(parseScore(text) ?? usual, 0);
   const nodeMax = count(meta['clone-node-max'], 1);
   const unique = canBeUnique && (parseBoolean(meta['globally-unique']) ?? nodeMax > 1);

@@ -1,0 +1,210 @@
+import { INFINITY } from '@berth/model';
+import type { Colocation } from '../config/spec';
+import * as because from '../reasons';
+import { addScores, type ScoreTable } from '../score-table';
+import type { ClusterState } from '../state/cluster-state';
+import type { Resource, ScoreEntry } from '../state/resource';
+
+/** Walking a colocation costs about as much as weighing this many scores. */
+const EFFORT_PER_COLOCATION = 8;
+
+/** A score log itemizes this many scores. What a longer walk adds after them is summed up. */
+const MOST_ENTRIES = 2000;
+
+/** An entry that is held just above 0 while the walk goes deeper. */
+const FROZEN = -3 * INFINITY;
+
+export interface Walk {
+  /** Which end of the first colocation has the scores. */
+  from: 'dependent' | 'primary';
+  /** Which colocations lead on from there. */
+  along: 'toDependents' | 'toPrimaries';
+  /** Scores that would leave no node are discarded. */
+  discards: boolean;
+  nonNegative: boolean;
+}
+
+export const WALKS = {
+  intoPrimitive: { from: 'dependent', along: 'toDependents', discards: true, nonNegative: false },
+  intoClone: { from: 'dependent', along: 'toDependents', discards: true, nonNegative: true },
+  assignmentOrder: { from: 'primary', along: 'toPrimaries', discards: false, nonNegative: false },
+  primaryOnNode: { from: 'primary', along: 'toDependents', discards: false, nonNegative: false },
+  dependentOnNode: { from: 'dependent', along: 'toDependents', discards: false, nonNegative: true },
+} satisfies Record<string, Walk>;
+
+export function isInfluential(state: ClusterState, colocation: Colocation): boolean {
+  return colocation.influence || !state.resource(colocation.primary).isActive;
+}
+
+interface Visit {
+  source: Resource;
+  factor: number;
+  next: number;
+  isDeadEnd: boolean;
+}
+
+/** Adds to a table the scores of the resources that are linked to its owner, directly or not. */
+export class ScoreMerger {
+  // The state of the walk under way. A run makes thousands of walks, so they share these buffers.
+  private walk: Walk = WALKS.intoPrimitive;
+  private readonly path: Visit[] = [];
+  /** The table being added to, and how it stood before. A loop that leads back to its owner finds the latter. */
+  private target: ScoreTable;
+  private readonly original: ScoreTable;
+  /** The indexes of the nodes that are not banned. Nothing lifts a ban, so only those need a look. */
+  private readonly open: Int32Array;
+  private openCount = 0;
+  private readonly amounts: Int32Array;
+  private readonly sums: Int32Array;
+  private readonly siteScores: Int32Array;
+  private scoreLog: ScoreEntry[] | undefined;
+  /** The table as it stood when the score log was full. */
+  private itemized: ScoreTable | undefined;
+
+  constructor(private readonly state: ClusterState) {
+    const buffer = (): Int32Array => new Int32Array(state.hosts.length);
+    this.target = this.original = buffer();
+    this.open = buffer();
+    this.amounts = buffer();
+    this.sums = buffer();
+    this.siteScores = buffer();
+  }
+
+  /** Depth first, with a stack of its own, since chains can be thousands long. */
+  merge(table: ScoreTable, first: Colocation, walk: Walk, scoreLog?: ScoreEntry[]): void {
+    const { state, path } = this;
+    this.begin(table, walk, scoreLog);
+    if (this.openCount > 0) this.enter(first, walk.from, Math.fround(first.score / INFINITY));
+    while (path.length > 0) {
+      const visit = path[path.length - 1]!;
+      const { toPrimaries, toDependents } = visit.source.spec;
+      const colocations = walk.along === 'toPrimaries' ? toPrimaries : toDependents;
+      if (visit.isDeadEnd || visit.next === colocations.length) {
+        this.leave();
+        continue;
+      }
+      const colocation = colocations[visit.next++]!;
+      const factor = Math.fround(Math.fround(visit.factor * colocation.score) / INFINITY);
+      if (walk.along === 'toPrimaries') this.enter(colocation, 'primary', factor);
+      else if (isInfluential(state, colocation)) this.enter(colocation, 'dependent', factor);
+    }
+    if (scoreLog && this.itemized) this.sumUpTheRest(scoreLog, this.itemized);
+  }
+
+  private begin(table: ScoreTable, walk: Walk, scoreLog: ScoreEntry[] | undefined): void {
+    this.target = table;
+    this.walk = walk;
+    this.scoreLog = scoreLog;
+    this.itemized = undefined;
+    let count = 0;
+    for (let index = 0; index < table.length; index++) {
+      this.original[index] = table[index]!;
+      if (table[index]! > -INFINITY) this.open[count++] = index;
+    }
+    this.openCount = count;
+  }
+
+  private enter(colocation: Colocation, end: Walk['from'], factor: number): void {
+    const { state, target, open, sums, scoreLog } = this;
+    const named = state.resource(end === 'primary' ? colocation.primary : colocation.dependent);
+    const source = named.spec.kind === 'group' ? named.children[0]! : named;
+    if (source.visiting || factor === 0 || state.isExhausted) return;
+    state.effort += EFFORT_PER_COLOCATION + this.openCount;
+    const isViable = this.weigh(colocation, source, factor);
+    if (!isViable && this.walk.discards) return;
+    if (scoreLog && scoreLog.length > MOST_ENTRIES) this.itemized ??= target.slice();
+    if (scoreLog && !this.itemized) this.itemize(scoreLog, because.inherited(colocation, factor));
+    for (let i = 0; i < this.openCount; i++) target[open[i]!] = sums[i]!;
+    source.visiting = true;
+    this.path.push({ source, factor, next: 0, isDeadEnd: !isViable });
+  }
+
+  private leave(): void {
+    const { target, open } = this;
+    this.path.pop()!.source.visiting = false;
+    for (let i = 0; this.walk.nonNegative && i < this.openCount; i++) {
+      if (target[open[i]!] === FROZEN) target[open[i]!] = 1;
+    }
+  }
+
+  /** Works out `amounts` and `sums` for the open nodes, and whether one of them would still be usable. */
+  private weigh(colocation: Colocation, source: Resource, factor: number): boolean {
+    const { target, open, amounts, sums } = this;
+    const { hosts } = this.state;
+    const scores = this.scoresOf(source, colocation);
+    const bySite = colocation.attribute !== undefined;
+    let isViable = false;
+    for (let i = 0; i < this.openCount; i++) {
+      const index = open[i]!;
+      const { available } = hosts[index]!;
+      const score = target[index]!;
+      const preference = available || bySite ? Math.max(scores[index]!, -INFINITY) : -INFINITY;
+      const isSkipped =
+        preference === 0 ||
+        score === FROZEN ||
+        (factor < 0 && preference < 0 && !this.pushesOff(colocation, preference));
+      const amount = isSkipped ? 0 : scale(preference, factor);
+      let sum = isSkipped ? score : addScores(score, amount);
+      if (sum < 0 && score >= 0 && this.walk.nonNegative) sum = score > 0 ? FROZEN : 0;
+      amounts[i] = amount;
+      sums[i] = sum;
+      if (available && sum >= 0) isViable = true;
+    }
+    return isViable;
+  }
+
+  /** The source's scores. With a node attribute, each node gets the best of the nodes that match it. */
+  private scoresOf(source: Resource, colocation: Colocation): ScoreTable {
+    const { parent, spec } = source;
+    const isNamedMember =
+      spec === colocation.dependent && colocation.rule !== undefined && parent?.children[0] !== source;
+    const located = isNamedMember && parent?.spec.kind === 'group' ? parent.located : undefined;
+    const own = this.tableOf(source);
+    const table = located ? own.map((score, i) => addScores(score, located[i]!)) : own;
+    if (colocation.attribute === undefined) return table;
+
+    const sites = this.state.sitesBy(colocation.attribute);
+    const best = this.siteScores.fill(-INFINITY);
+    for (const { index, available } of this.state.hosts) {
+      if (available) best[sites[index]!] = Math.max(best[sites[index]!]!, table[index]!);
+    }
+    // A site is numbered by its first node, so going backwards overwrites nothing that is still needed.
+    for (let index = best.length - 1; index >= 0; index--) best[index] = best[sites[index]!]!;
+    return best;
+  }
+
+  /** Whether a primary should make way on the only node that a dependent, which avoids it, can use. */
+  private pushesOff(colocation: Colocation, preference: number): boolean {
+    if (colocation.primary.options.stickiness >= -preference || !isInfluential(this.state, colocation))
+      return false;
+    const table = this.tableOf(this.state.resource(colocation.dependent));
+    let usable = 0;
+    for (let i = 0; i < table.length && usable < 2; i++) if (table[i]! >= 0) usable++;
+    return usable === 1;
+  }
+
+  private tableOf({ table }: Resource): ScoreTable {
+    return table === this.target ? this.original : table;
+  }
+
+  private itemize(scoreLog: ScoreEntry[], why: ScoreEntry['why']): void {
+    for (let i = 0; i < this.openCount; i++) {
+      const value = this.amounts[i]!;
+      if (value !== 0) scoreLog.push({ host: this.state.hosts[this.open[i]!]!, value, why });
+    }
+  }
+
+  private sumUpTheRest(scoreLog: ScoreEntry[], itemized: ScoreTable): void {
+    for (const host of this.state.hosts) {
+      const [before, after] = [itemized[host.index]!, this.target[host.index]!];
+      const value = Math.abs(after) === INFINITY ? after : after - before;
+      if (after !== before) scoreLog.push({ host, value, why: because.furtherDependents });
+    }
+  }
+}
+
+/** In 32-bit floats, rounding half away from zero, and never to nothing. */
+function scale(preference: number, factor: number): number {
+  const product = Math.fround(factor * preference);
+  return Math.trunc(product + (product < 0 ? -0.5 : 0.5)) || Math.sign(factor);
+}

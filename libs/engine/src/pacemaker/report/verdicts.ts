@@ -1,0 +1,81 @@
+import { Refusal, type Reason, type ScorePart, type Scores } from '@berth/model';
+import * as because from '../reasons';
+import type { Run } from '../scheduler';
+import { ABSENT } from '../score-table';
+import type { ClusterState } from '../state/cluster-state';
+import type { Host } from '../state/host';
+import type { Resource, ScoreEntry } from '../state/resource';
+
+export function scoreOn({ reported, table }: Resource, { index }: Host): number | null {
+  const score = (reported ?? table)[index]!;
+  return score === ABSENT ? null : score;
+}
+
+export function allScores(deciding: Run): Scores {
+  const run = deciding.skippedScores ? deciding.again({ allScores: true }) : deciding;
+  if (run.isExhausted && !deciding.isExhausted) {
+    throw new Refusal(
+      'past-limit',
+      'The colocation chains are too long to list every score. Ask for one resource.',
+    );
+  }
+  const scores: Scores = {};
+  for (const { id, kind } of run.cluster.resources) {
+    const resources = kind === 'primitive' ? run.copiesOf(id) : [];
+    if (resources.length === 0) continue;
+    const row: Scores[string] = (scores[id] = {});
+    for (const host of run.hosts) {
+      const score = scoreOn(instanceFor(resources, host), host);
+      if (score !== null) row[host.name] = score;
+    }
+  }
+  return scores;
+}
+
+export function partsOn({ scoreLog = [], reportedEntries = Infinity }: Resource, host: Host): ScorePart[] {
+  const isPart = (entry: ScoreEntry, i: number): boolean =>
+    entry.host === host && entry.value !== 0 && i < reportedEntries;
+  return scoreLog.filter(isPart).map(({ value, why }) => ({ ...why(host), value }));
+}
+
+/** Why a primitive cannot run on a node. Empty if it can. */
+export function refusalsOn(run: Run, resource: Resource, host: Host): Reason[] {
+  if (!host.available && resource.assigned !== host) return [because.unavailable(host)];
+  const score = resource.table[host.index]!;
+  const obstacle = run.flags.obstacle(resource);
+  if (resource.assigned === host) return obstacle ? [obstacle(host)] : [];
+  if (resource.block) return [resource.block(host)];
+  if (!resource.managed) {
+    const lacksFenceDevice = resource.spec.options.managed && !resource.isActive;
+    return [lacksFenceDevice ? because.noFenceDevice(host) : because.unmanaged(host)];
+  }
+  if (run.properties.stopAll) return [because.stopAll(host)];
+  if (score === ABSENT) return [because.optIn(host)];
+  if (score >= 0) return obstacle ? [obstacle(host)] : [];
+  const losses = (resource.scoreLog ?? []).filter((entry) => entry.host === host && entry.value < 0);
+  const bans = losses.filter(({ value }) => value === score);
+  return (bans.length > 0 ? bans : losses).map(({ why }) => why(host));
+}
+
+/** Why it cannot run on each node. */
+export function refusalsOf(run: Run, resources: Resource[]): Reason[][] {
+  return run.hosts.map((host) => refusalsOn(run, instanceFor(resources, host), host));
+}
+
+/** The primitive that speaks for a resource in each instance: itself, or the first member. */
+export function firstPrimitives(state: ClusterState, id: string): Resource[] {
+  return state
+    .copiesOf(id)
+    .flatMap((resource) => (resource.spec.kind === 'clone' ? resource.children : resource))
+    .map((resource) => resource.children[0] ?? resource);
+}
+
+/** For a clone, a node is judged by the instance that got it, or else by one that got none. */
+export function instanceFor(resources: Resource[], host: Host): Resource {
+  if (resources.length === 1) return resources[0]!;
+  return (
+    resources.find(({ assigned }) => assigned === host) ??
+    resources.find(({ assigned }) => !assigned) ??
+    resources.at(-1)!
+  );
+}
