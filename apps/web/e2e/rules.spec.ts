@@ -43,6 +43,10 @@ test('a conflict names the other rule beside the field, and links to it', async 
   const conflict = page.getByRole('form').getByRole('alert');
   await expect(conflict).toContainText('Keep dns-1 and dns-2 on different nodes.');
   await conflict.getByRole('link', { name: 'dns-apart' }).click();
+  await page
+    .getByRole('dialog', { name: 'Keep what you typed?' })
+    .getByRole('button', { name: 'Add' })
+    .click();
   await expect(page.getByRole('row', { name: /dns-apart/ }).first()).toContainText('Dropped');
 
   await page.getByRole('form', { name: 'Rule dns-apart' }).getByRole('button', { name: 'Delete' }).click();

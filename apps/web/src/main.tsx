@@ -12,7 +12,10 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { queryClient } from './api';
 import { router } from './app/router';
+import { ignoreRepeatedClicks } from './ui/repeated-clicks';
 import { cssVariables, theme } from './ui/theme';
+
+ignoreRepeatedClicks();
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>

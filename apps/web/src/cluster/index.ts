@@ -1,6 +1,7 @@
 export * from './actions';
 export * from './catalog';
 export * from './diff-view';
+export * from './differences';
 export * from './drafted-tag';
 export * from './editor-panel';
 export * from './first-step';
@@ -10,5 +11,4 @@ export * from './outcome';
 export * from './queries';
 export * from './resource-picker';
 export * from './snapshot';
-
 export * from './view';

@@ -8,7 +8,7 @@ export type Editable = 'rule' | 'resource' | 'group' | 'tag' | 'node';
 
 /** The query parameters that open an editor beside any page of a cluster. Without an id, for a new item. */
 export function editParams(kind: Editable, id = ''): Params {
-  return { edit: `${kind}:${id}`, why: undefined, at: undefined, move: undefined };
+  return { edit: `${kind}:${id}`, members: undefined, why: undefined, at: undefined, move: undefined };
 }
 
 export const whyParams = (resource: string, at?: string): Params => ({ why: resource, at, move: undefined });

@@ -23,9 +23,11 @@ import {
   IconTool,
   type Icon,
 } from '@tabler/icons-react';
+import { mapValues, upperFirst } from 'es-toolkit';
+import { MANAGERS } from '../managers';
 import type { Look } from '../ui';
 
-export const MANAGER_NAMES: Record<Manager, string> = { proxmox: 'Proxmox VE', pacemaker: 'Pacemaker' };
+export const MANAGER_NAMES = mapValues(MANAGERS, ({ name }) => name);
 
 export const KIND_ICONS: Record<Resource['kind'], Icon> = {
   vm: IconDeviceDesktop,
@@ -40,7 +42,7 @@ export const KIND_ICONS: Record<Resource['kind'], Icon> = {
 export function nodeLook(state: NodeState, manager: Manager): Look {
   if (state === 'online') return { label: 'Online', tone: 'good', icon: IconCircleCheck };
   if (state === 'offline') return { label: 'Offline', tone: 'bad', icon: IconPlugConnectedX };
-  return { label: manager === 'pacemaker' ? 'Standby' : 'Maintenance', tone: 'warn', icon: IconTool };
+  return { label: upperFirst(MANAGERS[manager].maintenance), tone: 'warn', icon: IconTool };
 }
 
 export const PLACE_LOOKS: Record<Place['state'], Look> = {

@@ -1,36 +1,77 @@
-import type { Move, Outcome, Reason, Trouble, Unsupported } from '@berth/model';
+import type { Assumption, Hazard, Move, Outcome, Reason, Trouble, Unsupported } from '@berth/model';
 import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useDraft } from '../draft';
-import { Notice, Tag, useShowMore } from '../ui';
+import { Notice, Tag, TONE_ICONS, useShowMore } from '../ui';
 import { ReasonText, ResourceLink } from './links';
 import { MOVE_LOOKS, TROUBLE_LOOKS } from './looks';
 import classes from './outcome.module.css';
 
 const FIRST_ENTRIES = 12;
 
-export function MoveList({ moves }: { moves: readonly Move[] }): ReactNode {
+interface MoveListProps {
+  moves: readonly Move[];
+  /** For moves that are tried and fail: the resources for which the manager never gives up. */
+  failed?: { retrying: readonly string[] };
+}
+
+export function MoveList({ moves, failed }: MoveListProps): ReactNode {
   const [shown, more] = useShowMore(moves, FIRST_ENTRIES);
   return (
     <>
-      <ol className={classes.list} aria-label="Moves">
-        {shown.map(({ resource, from, to, action, reason }, index) => (
+      <ol className={classes.list} aria-label={failed ? 'Moves that fail' : 'Moves'}>
+        {shown.map(({ resource, from, to, action, reason, obstacles, warnings }, index) => (
           <li key={index} className={classes.entry}>
             <span>
               <ResourceLink id={resource} />
             </span>
-            <Tag {...MOVE_LOOKS[action]} />
+            {failed ? (
+              <Tag
+                tone="bad"
+                icon={TONE_ICONS.bad}
+                label={failed.retrying.includes(resource) ? 'Retried for ever' : 'Fails'}
+              />
+            ) : (
+              <Tag {...MOVE_LOOKS[action]} />
+            )}
             <span className={classes.detail}>
               <span className={classes.route}>
                 {from} → {to}
               </span>{' '}
               <ReasonText reason={reason} />
+              <Caveat
+                tone="bad"
+                title={failed ? 'It fails.' : 'It cannot start there.'}
+                reasons={obstacles}
+              />
+              <Caveat tone="warn" reasons={warnings} />
             </span>
           </li>
         ))}
       </ol>
       {more}
     </>
+  );
+}
+
+interface CaveatProps {
+  tone: 'bad' | 'warn';
+  title?: string;
+  reasons: readonly Reason[] | undefined;
+}
+
+function Caveat({ tone, title, reasons = [] }: CaveatProps): ReactNode {
+  const ToneIcon = TONE_ICONS[tone];
+  return (
+    reasons.length > 0 && (
+      <span className={classes.caveat} data-tone={tone}>
+        <ToneIcon size={13} aria-hidden />
+        <span>
+          {title && <b>{title} </b>}
+          <Reasons reasons={reasons} />
+        </span>
+      </span>
+    )
   );
 }
 
@@ -57,10 +98,14 @@ export function TroubleList({ troubles }: { troubles: readonly Trouble[] }): Rea
   );
 }
 
-export function Reasons({ reasons }: { reasons: readonly Pick<Reason, 'message' | 'rules'>[] }): ReactNode {
+export function Reasons({
+  reasons,
+}: {
+  reasons: readonly Pick<Reason, 'message' | 'rules' | 'cure'>[];
+}): ReactNode {
   return reasons.map((reason, index) => (
     <span key={index}>
-      <ReasonText reason={reason} />{' '}
+      <ReasonText reason={reason} /> {reason.cure && <em>{reason.cure} </em>}
     </span>
   ));
 }
@@ -101,9 +146,53 @@ export function OutcomeNotices({
           The manager would keep moving resources for ever.
         </Notice>
       )}
+      <HazardNotices hazards={outcome.hazards} />
       {shown.map(({ title, reasons }, index) => (
         <Notice key={index} tone="bad" title={title}>
           <Reasons reasons={reasons} />
+        </Notice>
+      ))}
+      {more}
+    </>
+  );
+}
+
+const HAZARD_TITLES: Record<Hazard['code'], string> = {
+  'ha-disarmed': 'HA is disarmed',
+  'local-manager-stopped': 'A local manager is stopped',
+  'ceph-stalls': 'Ceph stalls',
+  'maintenance-mode': 'Maintenance mode',
+  'no-promoted-instance': 'Nothing is promoted',
+};
+
+/** States in which resources do not work, or would not be recovered, wherever they are placed. */
+export function HazardNotices({ hazards }: { hazards: readonly Hazard[] }): ReactNode {
+  const [shown, more] = useShowMore(hazards, 3);
+  return (
+    <>
+      {shown.map(({ code, message }, index) => (
+        <Notice key={index} tone="bad" title={HAZARD_TITLES[code]}>
+          <ReasonText reason={{ message }} />
+        </Notice>
+      ))}
+      {more}
+    </>
+  );
+}
+
+/** What Berth was not told and had to suppose, beginning with what leaves open whether the guests run. */
+export function AssumptionNotices({ assumptions }: { assumptions: readonly Assumption[] }): ReactNode {
+  const sorted = assumptions.toSorted((a, b) => Number(b.unchecked) - Number(a.unchecked));
+  const [shown, more] = useShowMore(sorted, 1);
+  return (
+    <>
+      {shown.map(({ unchecked, message }, index) => (
+        <Notice
+          key={index}
+          tone={unchecked ? 'warn' : 'neutral'}
+          title={unchecked ? 'Not checked' : 'Assumed'}
+        >
+          <ReasonText reason={{ message }} />
         </Notice>
       ))}
       {more}

@@ -2,6 +2,7 @@ import type { Cluster } from '@berth/model';
 import { Combobox, Group, Pill, PillsInput, useCombobox } from '@mantine/core';
 import { union } from 'es-toolkit';
 import { useMemo, useState, type ReactNode } from 'react';
+import { MANAGERS } from '../managers';
 import { compareNaturally, countOf, Id, matcher, Soft, useShowMore } from '../ui';
 import { asProxmox, keywordsOf, labelOf, nameOf, selectorsOf } from './catalog';
 
@@ -69,11 +70,7 @@ export function ResourcePicker({ label, cluster, value, onChange, error }: Resou
   };
 
   return (
-    <Combobox
-      store={combobox}
-
-      onOptionSubmit={(key) => pick(offered.find((one) => one.key === key))}
-    >
+    <Combobox store={combobox} onOptionSubmit={(key) => pick(offered.find((one) => one.key === key))}>
       <Combobox.DropdownTarget>
         <PillsInput label={label} error={error} onClick={() => combobox.openDropdown()}>
           <Pill.Group gap={4}>
@@ -81,7 +78,6 @@ export function ResourcePicker({ label, cluster, value, onChange, error }: Resou
               <Pill
                 key={id}
                 title={id}
-
                 withRemoveButton
                 removeButtonProps={{ 'aria-label': `Remove ${id}`, 'aria-hidden': false, tabIndex: 0 }}
                 onRemove={() => onChange(value.filter((other) => other !== id))}
@@ -93,7 +89,7 @@ export function ResourcePicker({ label, cluster, value, onChange, error }: Resou
             <Combobox.EventsTarget withExpandedAttribute>
               <PillsInput.Field
                 value={query}
-                placeholder={cluster.manager === 'proxmox' ? 'Id, name, tag or pool' : 'Id'}
+                placeholder={MANAGERS[cluster.manager].pickerHint}
                 onBlur={() => combobox.closeDropdown()}
                 onChange={(event) => {
                   setQuery(event.currentTarget.value);

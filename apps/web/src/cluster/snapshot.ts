@@ -10,13 +10,15 @@ export type Snapshot = Omit<ClusterState, 'name' | 'revision' | 'connected'> & {
 export const SNAPSHOT_PARTS = ['diff', 'changed', 'loads', 'ruleStates'] as const;
 
 export function advance(before: Snapshot, result: StepResult): Snapshot {
-  const { quorate, troubles, droppedRules, conflicts, unsupported } = result;
+  const { quorate, troubles, droppedRules, conflicts, unsupported, hazards, assumptions } = result;
   return {
     quorate,
     troubles,
     droppedRules,
     conflicts,
     unsupported,
+    hazards,
+    assumptions,
     cluster: patchCluster(before.cluster, result.diff!),
     placement: before.placement,
     changed: { ...before.changed, ...result.changed },

@@ -24,6 +24,9 @@ function subjectOf(change: Change): string | undefined {
       return `${change.op} ${change.group.id}`;
     case 'set-node-state':
       return `${change.op} ${change.node}`;
+    case 'move-guest':
+    case 'set-guest-state':
+      return `${change.op} ${change.id}`;
     case 'set-node':
       return `${change.op} ${change.node} ${fields(change.settings)}`;
     case 'move-resource':
@@ -72,7 +75,7 @@ export function mergeChanges(changes: readonly Change[], added: readonly Change[
 
 export const changesOf = (steps: readonly Step[]): Change[] => steps.flatMap(({ changes }) => changes);
 
-/** The changes that only ask "what if?": failures, and the return of a node that Berth cannot bring back. */
+/** The changes that only ask "what if?": failures, shutdowns, and the return of a node that Berth cannot bring back. */
 export function simulatedChanges(
   steps: readonly Step[],
   { connected, cluster }: Pick<ClusterState, 'connected' | 'cluster'>,
@@ -82,6 +85,10 @@ export function simulatedChanges(
   const simulated = new Set<Change>();
   for (const change of changesOf(steps)) {
     if (change.op === 'fail-resource') simulated.add(change);
+    if (change.op === 'shut-down-node') {
+      simulated.add(change);
+      down.add(change.node);
+    }
     if (change.op !== 'set-node-state') continue;
     const wasDown = down.delete(change.node);
     if (change.state === 'offline') down.add(change.node);

@@ -1,22 +1,7 @@
 import { listOf, type Change, type Manager, type NodeState } from '@berth/model';
-import { isPlainObject, lowerCase } from 'es-toolkit';
-import { formatBytes } from '../ui/format';
-
-export function fieldLabel(field: string): string {
-  return field === 'use-location-rules' ? field : lowerCase(field).replace('cpus', 'CPUs');
-}
-
-/** A setting's value as people say it. */
-export function formatValue(value: unknown, field = ''): string {
-  if (value === null || value === undefined || value === '') return 'none';
-  if (typeof value === 'boolean') return value ? 'on' : 'off';
-  if (typeof value === 'number') return /memory$/i.test(field) ? formatBytes(value) : String(value);
-  if (typeof value === 'string') return value;
-  const parts = Array.isArray(value)
-    ? value.map((item) => formatValue(item))
-    : Object.entries(value).map(([key, item]) => `${key}=${formatValue(item)}`);
-  return parts.join(', ') || 'none';
-}
+import { isPlainObject } from 'es-toolkit';
+import { MANAGERS } from '../managers';
+import { fieldLabel, formatValue } from './values';
 
 function settingsOf(settings: object): string {
   return Object.entries(settings)
@@ -27,9 +12,7 @@ function settingsOf(settings: object): string {
     .join(', ');
 }
 
-/** Pacemaker has its own word for maintenance. */
-export const maintenanceWord = (manager: Manager): string =>
-  manager === 'pacemaker' ? 'standby' : 'maintenance';
+export const maintenanceWord = (manager: Manager): string => MANAGERS[manager].maintenance;
 
 function nodeEvent(node: string, state: NodeState, manager: Manager): string {
   if (state === 'maintenance') return `${node} goes into ${maintenanceWord(manager)}`;
@@ -45,6 +28,8 @@ export function describeChange(change: Change, manager: Manager, who?: string): 
       return `Edit ${change.node}: ${settingsOf(change.settings)}`;
     case 'set-node-state':
       return nodeEvent(change.node, change.state, manager);
+    case 'shut-down-node':
+      return `${change.node} ${change.reboot ? 'reboots' : 'shuts down'}`;
     case 'set-node-attribute':
       return `Set ${change.name} of ${change.node} to ${formatValue(change.value)}`;
     case 'delete-node':
@@ -60,7 +45,11 @@ export function describeChange(change: Change, manager: Manager, who?: string): 
     case 'fail-resource':
       return `${who ?? change.resource} cannot start on ${change.node}`;
     case 'delete-resource':
-      return `Take ${who ?? change.resource} out of HA`;
+      return MANAGERS[manager].removal.of(who ?? change.resource);
+    case 'move-guest':
+      return `${change.relocate ? 'Relocate' : 'Move'} ${change.id}, outside HA, to ${change.node}`;
+    case 'set-guest-state':
+      return `${change.state === 'started' ? 'Start' : 'Shut down'} ${change.id}, outside HA`;
     case 'delete-guest':
       return `Forget guest ${change.id}`;
     case 'put-rule':

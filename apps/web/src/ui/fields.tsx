@@ -1,14 +1,5 @@
-import {
-  Input,
-  NativeSelect,
-  NumberInput,
-  SegmentedControl,
-  Switch,
-  TextInput,
-  type TextInputProps,
-} from '@mantine/core';
+import { Input, NativeSelect, SegmentedControl, Switch, TextInput, type TextInputProps } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { GIB } from './format';
 
 // Mantine's inputs, taking and giving plain values.
 
@@ -39,51 +30,6 @@ export function SwitchField({
       aria-label={props.label}
       checked={value}
       onChange={(event) => onChange(event.currentTarget.checked)}
-    />
-  );
-}
-
-interface NumberFieldProps<Value> extends FieldProps<Value> {
-  max?: number;
-  suffix?: string;
-}
-
-/** A whole number that is always there: emptying the field leaves the value as it was. */
-export function CountField({ onChange, max = 1e6, ...props }: NumberFieldProps<number>): ReactNode {
-  return (
-    <NumberInput
-      {...props}
-      min={0}
-      max={max}
-      clampBehavior="strict"
-      allowDecimal={false}
-      allowNegative={false}
-      onChange={(value) => typeof value === 'number' && onChange(value)}
-    />
-  );
-}
-
-/** A size that may be unknown. With `bytes`, the value is in bytes and the field in GiB. */
-export function SizeField({
-  value,
-  onChange,
-  bytes,
-  ...props
-}: FieldProps<number | null> & { bytes?: boolean }): ReactNode {
-  const unit = bytes ? GIB : 1;
-  return (
-    <NumberInput
-      {...props}
-      placeholder="Unknown"
-      max={1e6}
-      clampBehavior="strict"
-      allowNegative={false}
-      decimalScale={2}
-      defaultValue={value === null ? '' : value / unit}
-      onValueChange={({ floatValue }, { source }) => {
-        if (`${source}` === 'prop') return;
-        onChange(floatValue === undefined ? null : bytes ? Math.round(floatValue * unit) : floatValue);
-      }}
     />
   );
 }

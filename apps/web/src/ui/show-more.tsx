@@ -11,7 +11,13 @@ export function useShowMore<Item>(items: readonly Item[], first: number): [reado
   // The button would take the room of a single item.
   if (hidden <= 1) return [items, null];
   const button = (
-    <Button variant="subtle" color="gray" size="compact-xs" onClick={() => setExtra(extra + MORE)}>
+    <Button
+      data-repeats
+      variant="subtle"
+      color="gray"
+      size="compact-xs"
+      onClick={() => setExtra(extra + MORE)}
+    >
       Show {hidden > MORE ? `${MORE} of ${formatNumber(hidden)}` : hidden} more
     </Button>
   );

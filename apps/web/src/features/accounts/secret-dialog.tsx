@@ -14,7 +14,7 @@ interface SecretDialogProps {
 /** Shows what Berth cannot show a second time. */
 export function SecretDialog({ title, secret, label, onClose, children }: SecretDialogProps): ReactNode {
   return (
-    <Dialog title={title} onClose={onClose} size={680}>
+    <Dialog title={title} onClose={onClose} size={680} holdsWork>
       <Stack gap="sm">
         <Text>{children}</Text>
         <CodeBlock code={secret} label={label} />

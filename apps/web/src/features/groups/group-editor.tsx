@@ -75,7 +75,7 @@ export function GroupEditor({ cluster, group }: { cluster: ProxmoxCluster; group
         onChange={(nodes) => set({ nodes })}
       />
       <ResourcePicker label="Members" cluster={cluster} value={members} onChange={setMembers} />
-      <ConflictNotices id={groupRuleId(form.id)} pending={changes} />
+      <ConflictNotices id={groupRuleId(form.id)} />
       <SwitchField
         label="Restricted"
         description="Stay down rather than run on another node."

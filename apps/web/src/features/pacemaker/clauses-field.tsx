@@ -34,7 +34,7 @@ export function ClausesField({ cluster, clauses, onChange }: ClausesProps): Reac
       {clauses.map((clause, index) => {
         const edit = (patch: Partial<Clause>): void => onChange(clauses.with(index, { ...clause, ...patch }));
         return (
-          // A score field holds its own text, so the rows start afresh when one goes.
+          // A score field holds its own text while it is wrong, so the rows start afresh when one goes.
           <Stack key={`${index} of ${clauses.length}`} gap="xs">
             <Group justify="space-between">
               <Text fw={500}>On nodes where</Text>

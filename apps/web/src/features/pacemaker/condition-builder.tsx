@@ -1,15 +1,16 @@
 import {
   CALENDAR_FIELDS,
   CONDITION_DEPTH,
+  parseDate,
   type AttributeTest,
   type Condition,
   type DateTest,
 } from '@berth/model';
-import { Autocomplete, Fieldset, Group, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
+import { Autocomplete, Fieldset, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { omitBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { AddButton, ChoiceField, RemoveButton } from '../../ui';
-import { OPERATIONS } from './condition-words';
+import { OPERATIONS } from '../../draft';
+import { AddButton, ChoiceField, ParsedField, RemoveButton } from '../../ui';
 
 /** Each node attribute, with the values that nodes have for it. */
 export type Vocabulary = ReadonlyMap<string, string[]>;
@@ -156,27 +157,34 @@ function AttributeRow({
 
 const USUAL_FIELDS = new Set(['weekdays', 'hours', 'months', 'monthdays']);
 
+/** Pacemaker's ranges do not wrap around, so `22-6` would never hold. */
+function isRange(text: string): boolean {
+  const match = /^(\d*)(?:-(\d*))?$/.exec(text);
+  return match !== null && text !== '-' && Number(match[1]) <= Number(match[2] || Infinity);
+}
+
 function DateRow({ value: test, onChange }: PartProps<DateTest>): ReactNode {
   const { operation, calendar = {} } = test;
   const date = (end: 'start' | 'end', label: string): ReactNode => (
-    <TextInput
+    <ParsedField
       label={label}
       placeholder="2030-01-31 22:00"
+      parse={(text) => (text === '' || parseDate(text) !== undefined ? text : undefined)}
+      expected="A day that exists, such as 2030-01-31 22:00."
       value={test[end] ?? ''}
-      onChange={({ currentTarget }) => onChange({ ...test, [end]: currentTarget.value || undefined })}
+      onChange={(text) => onChange({ ...test, [end]: text || undefined })}
     />
   );
   const range = (field: (typeof CALENDAR_FIELDS)[number]): ReactNode => (
-    <TextInput
+    <ParsedField
       key={field}
       label={field}
       placeholder="Any"
+      parse={(text) => (isRange(text) ? text : undefined)}
+      expected="A number, or a rising range such as 9-16."
       value={calendar[field] ?? ''}
-      onChange={({ currentTarget }) =>
-        onChange({
-          ...test,
-          calendar: omitBy({ ...calendar, [field]: currentTarget.value.trim() }, (text) => !text),
-        })
+      onChange={(text) =>
+        onChange({ ...test, calendar: omitBy({ ...calendar, [field]: text }, (one) => !one) })
       }
     />
   );

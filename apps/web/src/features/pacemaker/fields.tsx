@@ -1,7 +1,7 @@
-import { formatScore, parseScore, type PacemakerCluster, type Role } from '@berth/model';
+import { formatScore, INFINITY, type PacemakerCluster, type Role } from '@berth/model';
 import { Autocomplete, Select } from '@mantine/core';
-import { useMemo, useState, type ReactNode } from 'react';
-import { ChoiceField, type FieldProps } from '../../ui';
+import { useMemo, type ReactNode } from 'react';
+import { ChoiceField, parseCount, useParsedInput, type FieldProps } from '../../ui';
 
 export function RoleField({ value, onChange, label }: FieldProps<Role | undefined>): ReactNode {
   return (
@@ -14,22 +14,24 @@ export function RoleField({ value, onChange, label }: FieldProps<Role | undefine
   );
 }
 
-const SCORE = /^[+-]?(\d+|infinity)$/i;
+/** Stricter than Pacemaker, which reads `1k` as 1. It takes `INF`, as its shells do. */
+export function readScore(text: string): number | undefined {
+  const [, sign, size = ''] = /^([+-]?)(.*)$/.exec(text) ?? [];
+  const amount = /^inf(inity)?$/i.test(size) ? INFINITY : parseCount(size);
+  if (amount === undefined || amount > INFINITY) return undefined;
+  return sign === '-' ? 0 - amount : amount;
+}
 
-/** While its text is not a score, the value stays as it was. */
-export function ScoreField({ value, onChange, ...props }: FieldProps<number>): ReactNode {
-  const [text, setText] = useState(formatScore(value));
+export const SCORE_EXPECTED = 'A whole number up to a million, INFINITY or -INFINITY.';
+
+export function ScoreField(props: FieldProps<number>): ReactNode {
+  const input = useParsedInput({ ...props, parse: readScore, format: formatScore, expected: SCORE_EXPECTED });
   return (
     <Autocomplete
-      {...props}
+      label={props.label}
       data={['INFINITY', '-INFINITY']}
       comboboxProps={{ withinPortal: false, keepMounted: false }}
-      value={text}
-      error={!SCORE.test(text.trim()) && 'A whole number, INFINITY or -INFINITY.'}
-      onChange={(typed) => {
-        setText(typed);
-        if (SCORE.test(typed.trim())) onChange(parseScore(typed)!);
-      }}
+      {...input}
     />
   );
 }

@@ -99,6 +99,7 @@ export function PacemakerResourceEditor({
         {isService && (
           <>
             <PairsInput
+              verbatim
               label="Parameters"
               description="Stored encrypted. A masked value stays as it is."
               initial={form.parameters}

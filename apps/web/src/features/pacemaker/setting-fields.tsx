@@ -1,8 +1,23 @@
-import type { Setting, Values } from '@berth/model';
+import { formatScore, parseDuration, type Setting, type Values } from '@berth/model';
 import { SimpleGrid } from '@mantine/core';
-import { omit } from 'es-toolkit';
-import { useState, type ReactNode } from 'react';
-import { ChoiceField, PairsInput, TextField } from '../../ui';
+import { omit, pick } from 'es-toolkit';
+import type { ReactNode } from 'react';
+import { ChoiceField, PairsInput, ParsedField } from '../../ui';
+import { readScore, SCORE_EXPECTED } from './fields';
+
+const SYNTAX = {
+  score: {
+    expected: SCORE_EXPECTED,
+    parse: (text: string): string | undefined => {
+      const score = readScore(text);
+      return score === undefined ? undefined : formatScore(score);
+    },
+  },
+  duration: {
+    expected: 'A duration, such as 90s or 5min.',
+    parse: (text: string): string | undefined => (parseDuration(text) === undefined ? undefined : text),
+  },
+};
 
 interface SettingFieldsProps {
   settings: Setting[];
@@ -15,17 +30,26 @@ interface SettingFieldsProps {
 /** A field for each name that bears on placement, and free pairs for the rest. An empty field is unset. */
 export function SettingFields({ settings, othersLabel, values, onChange }: SettingFieldsProps): ReactNode {
   const names = settings.map(({ name }) => name);
-  const [others, setOthers] = useState<Values>(() => omit(values, names));
   return (
     <>
-      <SimpleGrid cols={2} spacing="xs">
+      <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="xs">
         {settings.map(({ name, takes, usual, about }) => {
           const value = values[name] ?? '';
           const set = (text: string): void =>
-            onChange(text.trim() ? { ...values, [name]: text.trim() } : omit(values, [name]));
+            onChange(text ? { ...values, [name]: text } : omit(values, [name]));
           const field = { label: name, description: about, value, onChange: set };
-          if (takes === 'score' || takes === 'duration')
-            return <TextField key={name} placeholder="Not set" {...field} />;
+          if (takes === 'score' || takes === 'duration') {
+            const { parse, expected } = SYNTAX[takes];
+            return (
+              <ParsedField
+                key={name}
+                placeholder="Not set"
+                parse={(text) => text && parse(text)}
+                expected={expected}
+                {...field}
+              />
+            );
+          }
           const words = [...(takes === 'boolean' ? ['true', 'false'] : takes), value];
           const options = Object.fromEntries(
             ['', ...words].map((word) => [word, word || `Not set (usually ${usual})`]),
@@ -35,11 +59,9 @@ export function SettingFields({ settings, othersLabel, values, onChange }: Setti
       </SimpleGrid>
       <PairsInput
         label={othersLabel}
-        initial={others}
-        onChange={(pairs) => {
-          onChange({ ...omit(values, Object.keys(others)), ...pairs });
-          setOthers(pairs);
-        }}
+        reserved={names}
+        initial={omit(values, names)}
+        onChange={(others) => onChange({ ...pick(values, names), ...others })}
       />
     </>
   );

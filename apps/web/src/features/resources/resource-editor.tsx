@@ -1,4 +1,5 @@
 import {
+  failbackInForce,
   guestIdSchema,
   PROXMOX_RESOURCE_DEFAULTS,
   type Change,
@@ -42,6 +43,7 @@ function settingsOf(item: Partial<ProxmoxResource> = {}): Settings {
     tags = [],
     cpus = null,
     memory = null,
+    runsOn = null,
   } = item;
   const ha = pick({ ...PROXMOX_RESOURCE_DEFAULTS, ...item }, [
     'state',
@@ -50,7 +52,7 @@ function settingsOf(item: Partial<ProxmoxResource> = {}): Settings {
     'maxRelocate',
     'autoRebalance',
   ]);
-  return { ...ha, name, pool, comment, group, tags, cpus, memory };
+  return { ...ha, name, pool, comment, group, tags, cpus, memory, runsOn };
 }
 
 interface EditorProps {
@@ -95,7 +97,6 @@ export function ResourceEditor({ cluster, resource }: EditorProps): ReactNode {
             label="Id"
             placeholder="vm:100"
             description={cluster.guests.length > 0 && 'A guest outside HA, or a new one.'}
-
             limit={30}
             data={cluster.guests.map((one) => one.id)}
             renderOption={({ option }) => guestLabel(cluster.guests, option.value)}
@@ -113,7 +114,7 @@ export function ResourceEditor({ cluster, resource }: EditorProps): ReactNode {
           />
         </>
       )}
-      <HaFields cluster={cluster} form={form} set={set} />
+      <HaFields cluster={cluster} resource={resource} form={form} set={set} />
       <Divider />
       <GuestFields key={guest?.id} form={form} set={set} />
     </EditorPanel>
@@ -129,7 +130,8 @@ interface FieldsProps {
   set: (patch: Partial<Settings>) => void;
 }
 
-function HaFields({ cluster, form, set }: FieldsProps & { cluster: ProxmoxCluster }): ReactNode {
+function HaFields({ cluster, resource, form, set }: FieldsProps & EditorProps): ReactNode {
+  const groups = new Map(cluster.groups.map((group) => [group.id, group]));
   return (
     <>
       <Segments
@@ -150,8 +152,13 @@ function HaFields({ cluster, form, set }: FieldsProps & { cluster: ProxmoxCluste
       ) : (
         <SwitchField
           label="Failback"
-          description="Move to a node of higher priority as soon as one is usable."
-          value={form.failback}
+          description={
+            form.group === null
+              ? 'Move to a node of higher priority as soon as one is usable.'
+              : `Its group ${form.group} decides this until the groups are migrated.`
+          }
+          disabled={form.group !== null}
+          value={resource?.group ? failbackInForce(resource, groups) : form.failback}
           onChange={(failback) => set({ failback })}
         />
       )}

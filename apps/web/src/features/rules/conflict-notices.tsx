@@ -1,9 +1,6 @@
-import type { Change, Conflict } from '@berth/model';
-import { Anchor } from '@mantine/core';
-import { Link } from '@tanstack/react-router';
+import type { Conflict } from '@berth/model';
 import type { ReactNode } from 'react';
-import { allRules, editParams, ReasonText, useCluster } from '../../cluster';
-import { useDraft } from '../../draft';
+import { allRules, ReasonText, RuleLink, useCluster } from '../../cluster';
 import { Notice } from '../../ui';
 import { ruleSentence } from './sentence';
 
@@ -12,15 +9,12 @@ interface ConflictNoticesProps {
   id: string;
   /** Which of its conflicts belong beside this field. Default: all. */
   only?: (conflict: Conflict) => boolean;
-  /** The editor's changes. Following a link to the other rule keeps them in the draft. */
-  pending: readonly Change[];
 }
 
 const MOST_SHOWN = 3;
 
-export function ConflictNotices({ id, only, pending }: ConflictNoticesProps): ReactNode {
+export function ConflictNotices({ id, only }: ConflictNoticesProps): ReactNode {
   const { cluster, conflicts } = useCluster().after;
-  const draft = useDraft();
   const own = conflicts.filter((conflict) => conflict.rules.includes(id) && (only?.(conflict) ?? true));
   return own.slice(0, MOST_SHOWN).map(({ message, fix, rules }, index) => (
     <Notice key={index} tone="bad" title="The manager would drop it">
@@ -30,17 +24,7 @@ export function ConflictNotices({ id, only, pending }: ConflictNoticesProps): Re
         .slice(0, MOST_SHOWN)
         .map((other) => (
           <div key={other.id} style={{ marginTop: 6 }}>
-            <Anchor
-              c="inherit"
-              fw={600}
-              onClick={() => draft.add(pending)}
-              renderRoot={(props) => (
-                <Link {...props} to="." search={(old) => ({ ...old, ...editParams('rule', other.id) })} />
-              )}
-            >
-              {other.id}
-            </Anchor>
-            : {ruleSentence(other, cluster)}
+            <RuleLink id={other.id} />: {ruleSentence(other, cluster)}
           </div>
         ))}
     </Notice>

@@ -1,9 +1,9 @@
 import type { ClusterNode } from '@berth/model';
-import { ActionIcon, Input, NumberInput, Select } from '@mantine/core';
+import { ActionIcon, Input, Select } from '@mantine/core';
 import { IconArrowDown, IconArrowUp, IconPlus } from '@tabler/icons-react';
 import { omit } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
-import { compareNaturally, RemoveButton, Soft } from '../../ui';
+import { compareNaturally, CountField, RemoveButton, Soft } from '../../ui';
 import classes from './node-priorities.module.css';
 import { shift, tiersOf, withNode, type Priorities } from './priorities';
 
@@ -45,27 +45,25 @@ export function NodePriorities({
             </span>
             {ranked && (
               <>
-                <NumberInput
+                <CountField
+                  bare
                   size="xs"
                   w={56}
                   mr={4}
-                  aria-label={`Priority of ${name}`}
+                  label={`Priority of ${name}`}
                   max={1e9}
-                  clampBehavior="strict"
-                  allowDecimal={false}
-                  allowNegative={false}
-                  value={value[name]}
-                  onChange={(priority) =>
-                    typeof priority === 'number' && onChange({ ...value, [name]: priority })
-                  }
+                  value={value[name]!}
+                  onChange={(priority) => onChange({ ...value, [name]: priority })}
                 />
                 <ActionIcon
+                  data-repeats
                   aria-label={`Prefer ${name} more`}
                   onClick={() => onChange(shift(value, name, 'up'))}
                 >
                   <IconArrowUp size={14} />
                 </ActionIcon>
                 <ActionIcon
+                  data-repeats
                   aria-label={`Prefer ${name} less`}
                   onClick={() => onChange(shift(value, name, 'down'))}
                 >
@@ -82,7 +80,6 @@ export function NodePriorities({
         aria-label="Add a node"
         placeholder="Add a node"
         leftSection={<IconPlus size={14} />}
-
         searchable
         selectFirstOptionOnChange
         nothingFoundMessage="No other node"

@@ -1,7 +1,7 @@
 import { sectionIdSchema, type Conflict, type ProxmoxCluster, type ProxmoxRule } from '@berth/model';
 import { useSetState } from '@mantine/hooks';
-import { mapValues, omit, without } from 'es-toolkit';
-import type { ReactNode } from 'react';
+import { mapValues, omit, union, without } from 'es-toolkit';
+import { useEffect, type ReactNode } from 'react';
 import { EditorPanel, ResourcePicker, usesGroups } from '../../cluster';
 import { Notice, problemWith, Segments, SwitchField, TextField, useParam } from '../../ui';
 import { ConflictNotices } from './conflict-notices';
@@ -15,7 +15,11 @@ const ABOUT_NODES = new Set<Conflict['code']>(['colocation-with-priorities', 'to
 
 export function RuleEditor({ cluster, rule }: { cluster: ProxmoxCluster; rule?: ProxmoxRule }): ReactNode {
   const [members] = useParam('members');
-  const [typed, set] = useSetState<RuleForm>(rule ? formOf(rule) : blankForm(cluster, members));
+  const [typed, set] = useSetState<RuleForm>(rule ? formOf(rule) : blankForm(cluster));
+  // "Add to a new rule" names them, also while this form is open.
+  useEffect(() => {
+    if (members) set(({ resources }) => ({ resources: union(resources, members.split(' ')) }));
+  }, [members, set]);
   const form = { ...typed, id: typed.id || suggestId(typed, cluster) };
 
   const isTaken = !rule && cluster.rules.some(({ id }) => id === form.id);
@@ -27,11 +31,7 @@ export function RuleEditor({ cluster, rule }: { cluster: ProxmoxCluster; rule?: 
   const conflictsBeside = (field: 'nodes' | 'resources'): ReactNode => {
     const fieldOf = ({ code }: Conflict): string =>
       hasNodes(form.kind) && ABOUT_NODES.has(code) ? 'nodes' : 'resources';
-    return (
-      edited && (
-        <ConflictNotices id={form.id} pending={changes} only={(conflict) => fieldOf(conflict) === field} />
-      )
-    );
+    return edited && <ConflictNotices id={form.id} only={(conflict) => fieldOf(conflict) === field} />;
   };
 
   return (
@@ -96,12 +96,12 @@ export function RuleEditor({ cluster, rule }: { cluster: ProxmoxCluster; rule?: 
   );
 }
 
-function blankForm(cluster: ProxmoxCluster, members: string | undefined): RuleForm {
+function blankForm(cluster: ProxmoxCluster): RuleForm {
   const kind = usesGroups(cluster) ? 'separate' : 'location';
   return {
     id: '',
     kind,
-    resources: members?.split(' ') ?? [],
+    resources: [],
     nodes: {},
     strict: false,
     enabled: true,

@@ -1,7 +1,7 @@
-import type { ProxmoxCluster, ProxmoxOptions } from '@berth/model';
+import { proxmoxOptionsSchema, type ProxmoxCluster, type ProxmoxOptions } from '@berth/model';
 import { SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { ChoiceField, CountField, Section, Segments, SwitchField } from '../../ui';
+import { ChoiceField, CountField, ParsedField, Section, Segments, SwitchField } from '../../ui';
 import { FlagSwitch } from '../groups/flag';
 import { OptionsSection } from './options-section';
 import { useOptions } from './use-options';
@@ -11,6 +11,24 @@ const SCHEDULERS = {
   static: 'Weighs the CPUs and memory that guests are configured with.',
   dynamic: 'Weighs the CPU and memory that guests use.',
 };
+
+const SHUTDOWN_POLICIES = {
+  conditional: 'A reboot freezes a node’s resources. After a shutdown they are recovered elsewhere.',
+  freeze: 'A node’s resources stop with it, and wait for it to return.',
+  failover: 'A node’s resources stop with it, and are recovered elsewhere.',
+  migrate: 'A node’s resources move away before it goes down.',
+};
+
+const DISARM_MODES = {
+  off: 'The manager fences, recovers and starts as usual.',
+  freeze: 'Nothing is fenced, recovered or started. Resources keep their state.',
+  ignore: 'Nothing is fenced, recovered or started. Resources are left to the administrator.',
+};
+
+function parseRelease(text: string): string | null | undefined {
+  return text === '' ? null : proxmoxOptionsSchema.shape.release.safeParse(text).data;
+}
+
 export function ProxmoxOptionSections({ cluster }: { cluster: ProxmoxCluster }): ReactNode {
   const [options, set] = useOptions(cluster.options);
   const field = <Name extends keyof ProxmoxOptions>(name: Name) => ({
@@ -69,9 +87,33 @@ export function ProxmoxOptionSections({ cluster }: { cluster: ProxmoxCluster }):
         )}
         <ChoiceField
           label="Shutdown policy"
-          description="What happens to resources when a node is shut down. It is exported, and changes no preview."
+          description={SHUTDOWN_POLICIES[options['shutdown-policy']]}
           options={{ conditional: 'Conditional', freeze: 'Freeze', failover: 'Failover', migrate: 'Migrate' }}
           {...field('shutdown-policy')}
+        />
+      </OptionsSection>
+      <OptionsSection title="HA manager">
+        <Segments
+          label="Disarming"
+          description={DISARM_MODES[options.disarm]}
+          options={{ off: 'Armed', freeze: 'Disarmed: freeze', ignore: 'Disarmed: ignore' }}
+          {...field('disarm')}
+        />
+        <ParsedField
+          label="Version of pve-ha-manager"
+          description="Older releases decide differently. pveversion -v prints it."
+          placeholder="Unknown, so the newest"
+          parse={parseRelease}
+          format={(release) => release ?? ''}
+          expected="Write it as 5.0.4."
+          {...field('release')}
+        />
+      </OptionsSection>
+      <OptionsSection title="Where guests can run">
+        <SwitchField
+          label="All guests run anywhere"
+          description="You state that no disk, device or network that Berth was not told of keeps a guest off any node. Without this, or the guests’ configurations, no failure counts as survived."
+          {...field('guests-run-anywhere')}
         />
       </OptionsSection>
       <OptionsSection title="Quorum" description="Each node’s votes are in its editor, on the board.">
@@ -81,6 +123,13 @@ export function ProxmoxOptionSections({ cluster }: { cluster: ProxmoxCluster }):
           max={1000}
           {...field('quorum-device-votes')}
         />
+        {options['quorum-device-votes'] > 0 && (
+          <SwitchField
+            label="The quorum device is connected"
+            description="While it is not, its votes are expected but not cast."
+            {...field('quorum-device-connected')}
+          />
+        )}
         <SwitchField
           label="Two-node mode"
           description="Corosync’s two_node: one of two nodes is a quorum."

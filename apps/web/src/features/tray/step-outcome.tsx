@@ -2,6 +2,7 @@ import { listOf, type Place, type StepResult } from '@berth/model';
 import { Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import {
+  AssumptionNotices,
   labelOf,
   MoveList,
   OutcomeNotices,
@@ -23,7 +24,7 @@ interface StepOutcomeProps {
 
 /** All that the manager does in one step, worst first. */
 export function StepOutcome({ result, before, offersRescue }: StepOutcomeProps): ReactNode {
-  const { moves, troubles } = result;
+  const { moves, troubles, failedMoves = [], retrying = [] } = result;
   const restarts = moves.filter(({ action }) => action === 'relocate' || action === 'recover').length;
   return (
     <>
@@ -37,6 +38,12 @@ export function StepOutcome({ result, before, offersRescue }: StepOutcomeProps):
             {offersRescue && <RescueButton />}
           </Group>
           <TroubleList troubles={troubles} />
+        </Stack>
+      )}
+      {failedMoves.length > 0 && (
+        <Stack gap={2}>
+          <Eyebrow>{countOf(failedMoves.length, 'move fails', 'moves fail')}</Eyebrow>
+          <MoveList moves={failedMoves} failed={{ retrying }} />
         </Stack>
       )}
       <LoadNotices result={result} before={before} />
@@ -56,6 +63,7 @@ export function StepOutcome({ result, before, offersRescue }: StepOutcomeProps):
       ) : (
         <StartsAndStops result={result} before={before} />
       )}
+      <AssumptionNotices assumptions={result.assumptions} />
     </>
   );
 }

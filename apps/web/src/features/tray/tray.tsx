@@ -78,7 +78,7 @@ function summaryOf({ steps, result }: ClusterView): string {
 function Tool({ label, icon, onClick }: { label: string; icon: ReactNode; onClick: () => void }): ReactNode {
   return (
     <Tooltip label={label}>
-      <ActionIcon aria-label={label} onClick={onClick}>
+      <ActionIcon data-repeats aria-label={label} onClick={onClick}>
         {icon}
       </ActionIcon>
     </Tooltip>

@@ -1,9 +1,9 @@
 import { INFINITY, type Role, type ScoredLocation } from '@berth/model';
 import { SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { conditionWords } from '../../../draft';
 import { ChoiceField, Segments, TextField } from '../../../ui';
 import { BLANK_CLAUSE, ClausesField } from '../clauses-field';
-import { conditionWords } from '../condition-words';
 import { MemberField, RoleField, ScoreField } from '../fields';
 import type { RuleFieldsProps, RuleType } from './rule-type';
 import { inRole, setsWords, weight } from './words';
