@@ -36,6 +36,7 @@ test('fragments never bear the name of the file that they are part of', () => {
     'corosync.fragment.conf',
     'cluster-resources.json',
     'manager-status.json',
+    'hardware.json',
   ]);
   expect(files['datacenter.fragment.cfg']).toContain(
     '\ncrs: ha=static,ha-auto-rebalance-margin=5,ha-auto-rebalance=0\n',

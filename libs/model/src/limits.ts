@@ -4,7 +4,7 @@ export const LIMITS = {
   resources: 50_000,
   rules: 100_000,
   importBytes: 64 * 2 ** 20,
-  importFiles: 32,
+  importFiles: 100_000,
   stepsPerRequest: 600,
   changesPerRequest: 50_000,
   explanationsPerRequest: 500,

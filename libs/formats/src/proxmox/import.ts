@@ -2,23 +2,37 @@ import { Refusal, type Finding, type ProxmoxCluster, type ProxmoxRule } from '@b
 import type { Files, ImportResult } from '../files';
 import { Report } from '../report';
 import { assemble } from './assemble/cluster';
+import { withFacts } from './facts/apply';
+import { sourceOfReply } from './facts/sources';
 import { Parts } from './parts';
 import { readReply } from './replies';
 import { Scanner } from './text/scan';
+
+type Replies = Record<string, unknown>;
 
 export function importProxmox(files: Files): ImportResult<ProxmoxCluster> {
   return assemble(scanAll(files));
 }
 
-/** A cluster from parsed replies of Proxmox's API, each under a label for findings, such as its path. */
-export function importReplies(replies: Record<string, unknown>): ImportResult<ProxmoxCluster> {
+/** A cluster from parsed replies of Proxmox's API, by their paths. Hardware that they leave out is kept from `stored`. */
+export function importReplies(replies: Replies, stored?: ProxmoxCluster): ImportResult<ProxmoxCluster> {
+  return assemble(readReplies(replies), stored);
+}
+
+/** The cluster with what some replies say of its hardware, and otherwise as it is. */
+export function withFactReplies(cluster: ProxmoxCluster, replies: Replies): ImportResult<ProxmoxCluster> {
+  const { facts, report } = readReplies(replies);
+  return { cluster: withFacts(cluster, facts, report), findings: report.list() };
+}
+
+function readReplies(replies: Replies): Parts {
   const parts = new Parts(new Report());
   for (const [file, reply] of Object.entries(replies)) {
-    if (!readReply(parts, reply, { file }))
+    if (!readReply(parts, reply, { file }, sourceOfReply(file)))
       parts.report.error('unknown-file', 'Berth cannot read this reply.', { file });
   }
   parts.report.refuseIfBroken();
-  return assemble(parts);
+  return parts;
 }
 
 /** The rules of a file that is to replace a cluster's rules.cfg, and so may hold nothing else. */

@@ -3,7 +3,8 @@ export { optionProperties, propertyString, readOptions, type OptionKey } from '.
 export { readResource, resourceSection, type ResourceConfig } from './config/resource';
 export { readRule, ruleSection } from './config/rule';
 export type { Complain, Problem, Properties, Section } from './config/section';
-export { importReplies, readRules } from './import';
+export { withKnownFacts } from './facts/apply';
+export { importReplies, readRules, withFactReplies } from './import';
 export { isMisreading } from './misreadings';
 export { inventoryRows } from './status/inventory';
 export { managerStatusOf } from './status/manager';

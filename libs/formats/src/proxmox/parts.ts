@@ -1,4 +1,12 @@
-import { LIMITS, type Group, type Guest, type ProxmoxOptions, type ProxmoxRule } from '@berth/model';
+import {
+  LIMITS,
+  type Group,
+  type Guest,
+  type HaStatus,
+  type ProxmoxNode,
+  type ProxmoxOptions,
+  type ProxmoxRule,
+} from '@berth/model';
 import { isEqual } from 'es-toolkit';
 import { quote, type Report, type Source } from '../report';
 import { readGroup } from './config/group';
@@ -6,11 +14,43 @@ import { readOptions, type OptionKey } from './config/options';
 import { readResource, type ResourceConfig } from './config/resource';
 import { readRule, RULE_TYPES } from './config/rule';
 import type { Complain, Properties, Section } from './config/section';
-import type { NodeReading } from './status/inventory';
-import type { ManagedNode, ManagedService } from './status/manager';
+import type { ExportedFacts } from './export/facts';
+import { Facts } from './facts/facts';
 import type { Votes } from './text/corosync';
 
 export const SECTION_TYPES = new Set([...RULE_TYPES, 'group', 'vm', 'ct']);
+
+/** A node as /cluster/resources reports it. Its use includes that of its guests. */
+export interface NodeReading {
+  /** Undefined if the node that answered could not tell. */
+  online: boolean | undefined;
+  maintenance: boolean;
+  cpus: number | null;
+  memory: number | null;
+  usedCpus: number;
+  usedMemory: number;
+  attributes: Record<string, string>;
+}
+
+export type ManagedNode = Pick<ProxmoxNode, 'state' | 'fenced'> & {
+  /** It was removed from the cluster, and the manager has yet to forget it. */
+  gone?: boolean;
+};
+
+/** A resource as the manager reports it. `state` is its word, which need not be a phase that Berth models. */
+export interface ManagedService extends Omit<HaStatus, 'phase'> {
+  node: string;
+  state: string;
+}
+
+/** What a node's local manager last reported. */
+export interface LocalManager {
+  mode?: string | undefined;
+  /** Seconds by the cluster's clock. */
+  timestamp?: number | undefined;
+  /** Proxmox itself says that its report is old or missing. */
+  silent?: boolean;
+}
 
 /** Things of one kind by id, in document order, each with the place that it was read from. */
 export class Shelf<Item> {
@@ -88,6 +128,15 @@ export class Parts {
   /** The rules that came from the API, which shows each group among them as well. */
   readonly listedRules = new Set<string>();
 
+  readonly localManagers = new Map<string, LocalManager>();
+  /** When the manager last reported. */
+  managerTimestamp = 0;
+  /** The options that the manager's status shows. datacenter.cfg outranks them. */
+  readonly shownOptions: Partial<ProxmoxOptions> = {};
+  readonly facts = new Facts();
+  /** What an export of Berth's adds to Proxmox's own files. */
+  exported: ExportedFacts | undefined;
+
   constructor(readonly report: Report) {
     this.rules = new Shelf('rule', LIMITS.rules, report);
     this.groups = new Shelf('group', LIMITS.rules, report);
@@ -100,6 +149,14 @@ export class Parts {
     this.services = new Shelf('resource', LIMITS.resources, report);
     this.statuses = new Shelf('reply', Infinity, report);
     this.votes = new Shelf('file', Infinity, report);
+  }
+
+  /** Whether anything was read but hardware. */
+  get describeCluster(): boolean {
+    const { rules, groups, resources, settings, nodes, guests, members, managedNodes, services, votes } =
+      this;
+    const lists = [rules, groups, resources, settings, nodes, guests, members, managedNodes, services, votes];
+    return lists.some(({ size }) => size > 0);
   }
 
   /** `lines` tells on which line each key stands. */

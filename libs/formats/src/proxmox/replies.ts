@@ -3,10 +3,13 @@ import { isPlainObject } from 'es-toolkit';
 import { z } from 'zod';
 import type { Source } from '../report';
 import type { Properties } from './config/section';
+import { exportedFactsSchema, isExportedFacts } from './export/facts';
+import { readStorageRow } from './facts/infrastructure';
+import type { FactSource } from './facts/sources';
 import type { Parts } from './parts';
 import { figure, parseOrReport, truth, word } from './status/fields';
 import { readGuestRow, readNodeRow } from './status/inventory';
-import { isManagerStatus, readManagerStatus } from './status/manager';
+import { isManagerStatus, readLocalManager, readManagerStatus } from './status/manager';
 import { readSummaryLine } from './status/summary';
 import { DATACENTER_KEYS } from './text/datacenter';
 
@@ -20,15 +23,34 @@ const nodeName = word(proxmoxNodeNameSchema);
 const memberSchema = z.object({ name: nodeName, online: truth });
 const voterSchema = z.object({ name: nodeName, quorum_votes: figure(votesSchema) });
 
-/** Reads a parsed reply of Proxmox's API, with or without its `data` wrapper. False if it is none that Berth knows. */
-export function readReply(parts: Parts, reply: unknown, at: Source): boolean {
+const membersFileSchema = z.record(proxmoxNodeNameSchema, z.object({ online: truth }));
+const LOCAL_MANAGER_FILE = /(?:^|[/\\])nodes[/\\]([^/\\]+)[/\\]lrm_status$/;
+
+/**
+ * Reads a parsed reply of Proxmox's API, with or without its `data` wrapper. False if it is none that Berth knows.
+ * `source` is what its path says that it is.
+ */
+export function readReply(parts: Parts, reply: unknown, at: Source, source?: FactSource): boolean {
   const json: unknown = isPlainObject(reply) && 'data' in reply ? reply.data : reply;
+  const [, node] = LOCAL_MANAGER_FILE.exec(at.file ?? '') ?? [];
+  if (source) source.read(parts.facts, json, parts.report, at);
+  else if (node !== undefined) readLocalManager(parts, node, json, at);
+  else return readByContent(parts, json, at);
+  return true;
+}
+
+function readByContent(parts: Parts, json: unknown, at: Source): boolean {
   if (Array.isArray(json)) return readList(parts, json, at);
   if (!isPlainObject(json)) return false;
   if (isManagerStatus(json)) {
     readManagerStatus(parts, json, at);
     return true;
   }
+  if (isExportedFacts(json)) {
+    parts.exported = parseOrReport(exportedFactsSchema, json, 'The hardware', parts.report, at);
+    return true;
+  }
+  if ('nodename' in json && 'version' in json) return readMembersFile(parts, json.nodelist ?? {}, at);
   if (Array.isArray(json.nodelist)) return readList(parts, json.nodelist, at);
   return readEntry(parts, json, 'The reply', at) || readDatacenter(parts, json, at);
 }
@@ -42,7 +64,14 @@ function readList(parts: Parts, list: unknown[], at: Source): boolean {
   return list.length === 0 || known.length > 0;
 }
 
-/** False for an entry of another kind, such as a storage. */
+/** /etc/pve/.members. */
+function readMembersFile(parts: Parts, nodelist: unknown, at: Source): boolean {
+  const members = parseOrReport(membersFileSchema, nodelist, 'The node list', parts.report, at) ?? {};
+  for (const [name, { online }] of Object.entries(members)) parts.members.put(name, online, at);
+  return true;
+}
+
+/** False for an entry of another kind, such as a pool. */
 function readEntry(parts: Parts, entry: Entry, what: string, at: Source): boolean {
   const { type, rule, sid, group, ...rest } = entry;
   if (type === 'qemu' || type === 'lxc') {
@@ -52,6 +81,8 @@ function readEntry(parts: Parts, entry: Entry, what: string, at: Source): boolea
     if (member) parts.members.put(member.name, member.online, at);
   } else if (type === 'node') {
     readNodeRow(parts, entry, what, at);
+  } else if (type === 'storage') {
+    readStorageRow(parts.facts, entry);
   } else if (SUMMARY_TYPES.has(type) && typeof entry.status === 'string') {
     readSummaryLine(parts, `${String(type)} ${entry.status}`, at);
   } else if (typeof rule === 'string' && typeof type === 'string') {

@@ -104,7 +104,7 @@ describe("the manager's status", () => {
   test.each([
     ['fence', 'recovery', []],
     ['error', 'error', []],
-    ['freeze', 'started', ['unsettled-resource s:1']],
+    ['freeze', 'freeze', []],
     ['migrate', 'started', ['unsettled-resource s:1']],
   ])('%s becomes %s', (state, phase, places) => {
     expect(withStatus({ state })).toMatchObject({ resources: [{ status: { phase } }, {}], places });
@@ -134,7 +134,7 @@ service vm:101 (c, fence)
         { node: 'a', running: true },
         { node: 'c', running: false, status: { phase: 'recovery' } },
       ],
-      findings: [{ code: 'pasted-line' }, { code: 'assumed-guests' }],
+      findings: [{ code: 'pasted-line' }, { code: 'incomplete-node' }, { code: 'assumed-guests' }],
     });
   });
 });

@@ -8,15 +8,19 @@ import {
   type ProxmoxRule,
 } from '@berth/model';
 import type { ImportResult } from '../../files';
+import { withExportedFacts } from '../export/facts';
+import { withFacts, withKnownFacts } from '../facts/apply';
 import type { Parts } from '../parts';
 import { assembleNodes } from './nodes';
-import { assembleResources } from './resources';
+import { assembleResources, listConfiguredGuests } from './resources';
 
-export function assemble(parts: Parts): ImportResult<ProxmoxCluster> {
+/** What the files leave out of the guests' hardware is kept from `stored`. */
+export function assemble(parts: Parts, stored?: ProxmoxCluster): ImportResult<ProxmoxCluster> {
   const { report } = parts;
   const groups = parts.groups.items();
   const mirrored = new Set(groups.map(({ id }) => groupRuleId(id)).filter((id) => parts.listedRules.has(id)));
   const rules = parts.rules.items().filter(({ id }) => !mirrored.has(id));
+  listConfiguredGuests(parts);
   const nodes = assembleNodes(parts);
   const { resources, guests } = assembleResources(parts, nodes);
   if (Math.max(resources.length, guests.length) > LIMITS.resources) {
@@ -36,7 +40,9 @@ export function assemble(parts: Parts): ImportResult<ProxmoxCluster> {
     guests,
   };
   reportLooseEnds(parts, cluster);
-  return { cluster, findings: report.list() };
+  const exported = parts.exported ? withExportedFacts(cluster, parts.exported) : cluster;
+  const known = stored ? withKnownFacts(exported, stored) : exported;
+  return { cluster: withFacts(known, parts.facts, report), findings: report.list() };
 }
 
 function optionsOf(parts: Parts, rules: ProxmoxRule[]): ProxmoxOptions {
@@ -47,6 +53,7 @@ function optionsOf(parts: Parts, rules: ProxmoxRule[]): ProxmoxOptions {
     'use-location-rules': parts.groups.size === 0 || rules.some(({ type }) => type === 'location'),
     'quorum-device-votes': votes?.deviceVotes ?? 0,
     'two-node': votes?.twoNode ?? false,
+    ...parts.shownOptions,
     ...crs,
     ...ha,
     ...(Object.keys(unknownKeys).length > 0 && { unknownKeys }),

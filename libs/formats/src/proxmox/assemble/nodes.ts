@@ -1,7 +1,16 @@
-import { blankProxmoxNode, LIMITS, listOf, type NodeState, type ProxmoxNode } from '@berth/model';
+import {
+  blankProxmoxNode,
+  LIMITS,
+  listOf,
+  proxmoxNodeSchema,
+  type NodeState,
+  type ProxmoxNode,
+} from '@berth/model';
 import type { Parts } from '../parts';
 import { roundCpus, useByNode } from '../status/inventory';
 
+/** A local manager reports every ten seconds. */
+const SILENT_SECONDS = 60;
 const PLACEHOLDERS = ['node1', 'node2', 'node3'];
 
 export function assembleNodes(parts: Parts): ProxmoxNode[] {
@@ -11,6 +20,7 @@ export function assembleNodes(parts: Parts): ProxmoxNode[] {
     ...parts.nodes.ids(),
     ...parts.members.ids(),
     ...(votes?.keys() ?? []),
+    ...parts.facts.nodes.keys(),
     ...parts.managedNodes.ids().filter((name) => !parts.managedNodes.get(name)?.gone),
   ]);
   const names = new Set([...listed, ...hostsOfGuests(parts)]);
@@ -18,6 +28,7 @@ export function assembleNodes(parts: Parts): ProxmoxNode[] {
   if (names.size > LIMITS.nodes) report.refuse('past-limit', `Berth takes at most ${LIMITS.nodes} nodes.`);
 
   const use = useByNode(parts.guests.items());
+  const now = Math.max(parts.managerTimestamp, ...timestampsOf(parts));
   const nodes = [...names].map((name): ProxmoxNode => {
     const [reading, guestUse] = [parts.nodes.get(name), use.get(name)];
     const state = stateOf(parts, name);
@@ -26,6 +37,7 @@ export function assembleNodes(parts: Parts): ProxmoxNode[] {
       state,
       fenced: state === 'offline' && (parts.managedNodes.get(name)?.fenced ?? false),
       votes: votes?.get(name) ?? (parts.managedNodes.get(name)?.gone ? 0 : 1),
+      ...localManagerOf(parts, name, state, now),
       ...(reading && {
         attributes: reading.attributes,
         cpus: reading.cpus,
@@ -64,18 +76,52 @@ function assumeNodes({ rules, groups, resources, report }: Parts, names: Set<str
 }
 
 /** Membership decides whether a node is up. Only the manager knows of maintenance. */
-function stateOf({ members, nodes, managedNodes }: Parts, name: string): NodeState {
+function stateOf({ members, nodes, managedNodes, localManagers }: Parts, name: string): NodeState {
   const [reading, managed] = [nodes.get(name), managedNodes.get(name)];
   const online = members.get(name) ?? reading?.online ?? managed?.state !== 'offline';
   if (!online) return 'offline';
-  return (managed ? managed.state === 'maintenance' : reading?.maintenance) ? 'maintenance' : 'online';
+  const isLeaving = localManagers.get(name)?.mode === 'maintenance';
+  const inMaintenance = managed ? managed.state === 'maintenance' : reading?.maintenance;
+  return isLeaving || inMaintenance ? 'maintenance' : 'online';
+}
+
+function timestampsOf({ localManagers }: Parts): number[] {
+  return [...localManagers.values()].slice(0, LIMITS.nodes).map(({ timestamp = 0 }) => timestamp);
+}
+
+/** `now` is the cluster's latest report, since Berth's clock and the time of the import may be far from it. */
+function localManagerOf(
+  { localManagers, managedNodes }: Parts,
+  name: string,
+  state: NodeState,
+  now: number,
+): Pick<ProxmoxNode, 'localManagerStopped' | 'lastMode'> {
+  const { mode, timestamp = now, silent = false } = localManagers.get(name) ?? {};
+  if (state === 'offline') {
+    // The manager fences a node that it has not seen enter maintenance.
+    if (managedNodes.get(name)?.state === 'maintenance' && (mode ?? 'maintenance') === 'maintenance')
+      return { lastMode: 'maintenance' };
+    return mode === 'restart' || mode === 'disarm' ? { lastMode: mode } : {};
+  }
+  if (!silent && mode !== 'restart' && now - timestamp <= SILENT_SECONDS) return {};
+  // `ha-manager status` hides the mode of a silent one. Stopping the service leaves `restart`.
+  const lastMode = proxmoxNodeSchema.shape.lastMode.safeParse(mode ?? 'restart').data;
+  return { localManagerStopped: true, ...(lastMode && { lastMode }) };
 }
 
 function reportGaps(parts: Parts, names: string[], votes?: Map<string, number>): void {
   const warn = (missing: string[], message: string): void => {
     if (missing.length > 0) parts.report.warn('incomplete-node', `${listOf(missing)}: ${message}`);
   };
-  const { nodes, members, managedNodes } = parts;
+  const { nodes, members, managedNodes, localManagers } = parts;
+  const isOnlySilent = (name: string): boolean =>
+    localManagers.get(name)?.silent === true &&
+    parts.statuses.size === 0 &&
+    (members.get(name) ?? nodes.get(name)?.online) === undefined;
+  warn(
+    names.filter(isOnlySilent),
+    'its local manager is silent, so Berth takes it to be offline. The JSON of /cluster/resources tells whether it is.',
+  );
   if (nodes.size > 0) {
     const isUntold = (name: string): boolean =>
       (members.get(name) ?? nodes.get(name)?.online ?? managedNodes.get(name)) === undefined;

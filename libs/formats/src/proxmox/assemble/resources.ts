@@ -11,11 +11,12 @@ import {
   type ProxmoxResource,
 } from '@berth/model';
 import type { ResourceConfig } from '../config/resource';
-import type { Parts } from '../parts';
-import { isMoving, phaseOf, type ManagedService } from '../status/manager';
+import type { ManagedService, Parts } from '../parts';
+import { isMoving, phaseOf } from '../status/manager';
 import { assumePlaces } from './assumed-places';
 
 const RUNNING_STATES = new Set(['started', 'migrate', 'request_stop', 'stopping']);
+const DISARMED_STATES = new Set(['freeze', 'ignore']);
 
 export function assembleResources(
   parts: Parts,
@@ -68,11 +69,7 @@ function assumeConfigs({ haStates, services, report }: Parts): ResourceConfig[] 
 /** The manager decides from where it believes a guest to be. */
 function guestOf(parts: Parts, { id, state }: ResourceConfig, service?: ManagedService): Guest {
   const guest = parts.guests.get(id);
-  if (!guest) {
-    const running =
-      RUNNING_STATES.has(service!.state) || (service!.state === 'freeze' && state === 'started');
-    return { ...blankGuest(id, service!.node), running };
-  }
+  if (!guest) return { ...blankGuest(id, service!.node), running: runs(service!, state) };
   if (!service || state === 'ignored' || service.node === guest.node) return guest;
   if (!isMoving(service.state)) {
     const message = `The manager has ${id} on ${service.node}, but the guest list on ${guest.node}. Berth follows the manager.`;
@@ -87,15 +84,31 @@ function statusOf({ report, services, haStates }: Parts, guest: Guest, service?:
   const { node, state, target, ...remembered } = service;
   const phase = phaseOf(service);
   if (phase) return { phase, ...remembered, ...(isMoving(phase) && { target }) };
-  if (isMoving(state) || state === 'freeze') {
-    const fact =
-      state === 'freeze'
-        ? 'is frozen, and the manager leaves it alone for now'
-        : 'is moving, to a node that is not given';
-    const message = `${guest.id} ${fact}. Berth takes it to be at rest on ${node}.`;
+  if (isMoving(state)) {
+    const message = `${guest.id} is moving, to a node that is not given. Berth takes it to be at rest on ${node}.`;
     report.warn('unsettled-resource', message, services.sourceOf(guest.id));
   }
   return { ...remembered, ...observedStatus(guest) };
+}
+
+/** Without /cluster/resources, as in /etc/pve, the configurations tell which guests there are, but not which run. */
+export function listConfiguredGuests({ guests, resources, services, facts, report }: Parts): void {
+  if (guests.size > 0) return;
+  const guessed: string[] = [];
+  for (const { id, name, node, isTemplate, at } of facts.guests.values()) {
+    if (node === undefined || isTemplate) continue;
+    const [requested = 'started', service] = [resources.get(id)?.state, services.get(id)];
+    if (!service) guessed.push(id);
+    const running = service ? runs(service, requested) : requested === 'started' || requested === 'ignored';
+    guests.set(id, { ...blankGuest(id, node), ...(name && { name }), running }, at);
+  }
+  if (guessed.length === 0) return;
+  const message = `No file tells the state of ${listOf(guessed)}, so Berth assumes that all run which HA is not to stop.`;
+  report.warn('assumed-running', `${message} Add the JSON of /cluster/resources.`);
+}
+
+function runs({ state }: ManagedService, requested: ResourceConfig['state']): boolean {
+  return RUNNING_STATES.has(state) || (DISARMED_STATES.has(state) && requested === 'started');
 }
 
 function reportUnconfigured({ services, haStates, report }: Parts, managed: Set<string>): void {

@@ -9,6 +9,7 @@ import { managerStatusOf } from '../status/manager';
 import { writeCorosync } from '../text/corosync';
 import { writeDatacenter } from '../text/datacenter';
 import { writeSections } from '../text/sections';
+import { hardwareFile } from './facts';
 import { forRelease8 } from './release-8';
 
 export function exportProxmox(
@@ -40,6 +41,7 @@ export function exportProxmox(
       .map((row) => JSON.stringify(row))
       .join(',\n')}\n]\n`,
     'manager-status.json': `${JSON.stringify({ manager_status: managerStatusOf(cluster) }, null, 2)}\n`,
+    ...hardwareFile(cluster),
   };
   const usage = [
     `${listOf(Object.keys(configuration))} go into /etc/pve/ha/.`,

@@ -10,20 +10,8 @@ import {
 } from '@berth/model';
 import { z } from 'zod';
 import type { Source } from '../../report';
-import type { Parts } from '../parts';
+import type { NodeReading, Parts } from '../parts';
 import { figure, parseOrReport, truth, word } from './fields';
-
-/** A node as /cluster/resources reports it. Its use includes that of its guests. */
-export interface NodeReading {
-  /** Undefined if the node that answered could not tell. */
-  online: boolean | undefined;
-  maintenance: boolean;
-  cpus: number | null;
-  memory: number | null;
-  usedCpus: number;
-  usedMemory: number;
-  attributes: Record<string, string>;
-}
 
 const rowFields = {
   node: word(proxmoxNodeNameSchema),
@@ -85,6 +73,7 @@ export function readGuestRow(parts: Parts, entry: unknown, what: string, at: Sou
   const row = parseOrReport(guestRowSchema, entry, what, parts.report, at);
   if (!row || row.template) return;
   const kind = row.type === 'qemu' ? 'vm' : 'ct';
+  const running = !['stopped', 'unknown'].includes(row.status ?? 'unknown');
   const guest: Guest = {
     id: `${kind}:${row.vmid}`,
     kind,
@@ -92,8 +81,9 @@ export function readGuestRow(parts: Parts, entry: unknown, what: string, at: Sou
     tags: row.tags ?? [],
     ...(row.pool && { pool: row.pool }),
     node: row.node,
-    // A paused or suspended VM still has its process and its memory.
-    running: !['stopped', 'unknown'].includes(row.status ?? 'unknown'),
+    running,
+    // In any other of QEMU's states it has its process and its memory, but the scheduler sees no load.
+    ...(running && row.status !== 'running' && { paused: true }),
     ...sizesOf(row),
   };
   parts.guests.put(guest.id, guest, at);
@@ -145,7 +135,7 @@ function guestRow(guest: Guest & { assumed?: true }): Row {
     vmid,
     ...(name && { name }),
     node,
-    status: running ? 'running' : 'stopped',
+    status: running ? (guest.paused ? 'paused' : 'running') : 'stopped',
     template: 0,
     ...sizeFields(guest),
     ...(guest.assumed && { assumed: 1 }),

@@ -8,19 +8,8 @@ import {
 } from '@berth/model';
 import { z } from 'zod';
 import type { Source } from '../../report';
-import type { Parts } from '../parts';
-import { parseOrReport, truth, word } from './fields';
-
-export type ManagedNode = Pick<ProxmoxNode, 'state' | 'fenced'> & {
-  /** It was removed from the cluster, and the manager has yet to forget it. */
-  gone?: boolean;
-};
-
-/** A resource as the manager reports it. `state` is its word, which need not be a phase that Berth models. */
-export interface ManagedService extends Omit<HaStatus, 'phase'> {
-  node: string;
-  state: string;
-}
+import type { ManagedNode, ManagedService, Parts } from '../parts';
+import { figure, parseOrReport, truth, word } from './fields';
 
 const node = word(proxmoxNodeNameSchema);
 const byNode = <Value>(value: z.ZodType<Value>): z.ZodType<Record<string, Value> | null | undefined> =>
@@ -41,12 +30,15 @@ const statusSchema = z.object({
   node_status: byNode(z.string()),
   node_request: byNode(z.object({ maintenance: truth })),
   service_status: z.record(guestIdSchema, serviceSchema).nullish(),
-  disarm: z.unknown().optional(),
+  disarm: z.object({ mode: z.string().nullish() }).nullish(),
+  timestamp: figure(z.number()),
 });
+
+const localManagerSchema = z.object({ mode: z.string().nullish(), timestamp: figure(z.number()) }).nullable();
 
 const replySchema = z.object({
   manager_status: statusSchema.nullish(),
-  lrm_status: z.record(z.string(), z.object({ mode: z.string().nullish() }).nullable()).nullish(),
+  lrm_status: z.record(z.string(), localManagerSchema).nullish(),
 });
 
 export function isManagerStatus(json: object): boolean {
@@ -59,24 +51,29 @@ export function readManagerStatus(parts: Parts, json: object, at: Source): void 
   const reply = parseOrReport(replySchema, wrapped, "The manager's status", parts.report, at);
   if (!reply?.manager_status) return;
   parts.statuses.put('manager_status', reply.manager_status, at);
-  const { node_status, node_request, service_status, disarm } = reply.manager_status;
+  const { node_status, node_request, service_status, disarm, timestamp } = reply.manager_status;
 
   for (const [name, status] of Object.entries(node_status ?? {})) {
-    const leaving = node_request?.[name]?.maintenance || reply.lrm_status?.[name]?.mode === 'maintenance';
+    const leaving = node_request?.[name]?.maintenance;
     parts.managedNodes.set(name, managedNode(status === 'online' && leaving ? 'maintenance' : status), at);
   }
   for (const [id, service] of Object.entries(service_status ?? {})) {
     parts.services.set(id, managedService(service), at);
   }
-  if (disarm) warnOfDisarm(parts, at);
+  for (const [name, status] of Object.entries(reply.lrm_status ?? {})) addLocalManager(parts, name, status);
+  parts.managerTimestamp = timestamp ?? 0;
+  if (disarm) parts.shownOptions.disarm = disarm.mode === 'ignore' ? 'ignore' : 'freeze';
 }
 
-export function warnOfDisarm({ report }: Parts, at: Source): void {
-  report.warn(
-    'disarmed',
-    'HA is disarmed, so nothing is recovered. Berth shows what it does once armed.',
-    at,
-  );
+/** Reads nodes/<node>/lrm_status. */
+export function readLocalManager(parts: Parts, name: string, json: unknown, at: Source): void {
+  const status = parseOrReport(localManagerSchema, json, "The local manager's status", parts.report, at);
+  if (status) addLocalManager(parts, name, status);
+}
+
+function addLocalManager(parts: Parts, name: string, status: z.infer<typeof localManagerSchema>): void {
+  const [mode, timestamp] = [status?.mode ?? undefined, status?.timestamp ?? undefined];
+  parts.localManagers.set(name, { mode, timestamp, silent: mode === 'unknown' });
 }
 
 function managedNode(status: string): ManagedNode {
@@ -105,7 +102,7 @@ const PHASE_OF_WORD = new Map<string, HaStatus['phase']>([
   ['disabled', 'stopped'],
 ]);
 
-/** Undefined where the manager's word leaves the phase open: `freeze`, `queued`, or a move to nowhere. */
+/** Undefined where the manager's word leaves the phase open: `queued`, `ignore`, or a move to nowhere. */
 export function phaseOf({ state, target }: ManagedService): HaStatus['phase'] | undefined {
   const phase = PHASE_OF_WORD.get(state);
   return phase && isMoving(phase) && target === undefined ? undefined : phase;
@@ -117,11 +114,14 @@ export function isMoving(phase: string): boolean {
 
 /** The `manager_status` member of /cluster/ha/status/manager_status. */
 export function managerStatusOf({
+  options: { disarm },
   nodes,
   resources,
 }: ProxmoxCluster): Record<string, Record<string, unknown>> {
-  const nodeStatus = ({ state, fenced }: ProxmoxNode): string =>
-    state === 'offline' ? (fenced ? 'fence' : 'unknown') : state;
+  const nodeStatus = ({ state, fenced, lastMode }: ProxmoxNode): string => {
+    if (state !== 'offline') return state;
+    return fenced ? 'fence' : lastMode === 'maintenance' ? 'maintenance' : 'unknown';
+  };
   const services = resources.flatMap(({ id, node, status }) => {
     if (!status) return [];
     const { phase, confirmed, target, failedNodes, maintenanceNode } = status;
@@ -141,5 +141,6 @@ export function managerStatusOf({
       nodes.filter(({ state }) => state === 'maintenance').map(({ name }) => [name, { maintenance: 1 }]),
     ),
     service_status: Object.fromEntries(services),
+    ...(disarm !== 'off' && { disarm: { mode: disarm, state: 'disarmed' } }),
   };
 }

@@ -1,30 +1,42 @@
 import type { Source } from '../../report';
 import { guestId, nodeName } from '../config/values';
 import type { Parts } from '../parts';
-import { warnOfDisarm } from './manager';
 
-const SUMMARY_LINE =
-  /^(?:quorum (?:OK|No quorum)|full cluster state:|(master|lrm|service|fencing)\s+(?:(\S+)\s+)?\((.*)\)$)/;
+const QUORUM_LINE = /^(?:quorum (?:OK|No quorum)|full cluster state:)/;
+/** Whatever follows the bracket is the master's further status, or a note of whoever pasted the line. */
+const NAMED_LINE = /^(master|lrm|service)\s+(\S+)\s+\(([^)]*)(\)?)/;
+const FENCING_LINE = /^fencing\s+(?:armed|standby|disarm)/;
 
 /**
  * Reads one line of `ha-manager status`, and tells whether it was one.
  * The manager's own status says more, so a line never replaces what that has said.
  */
 export function readSummaryLine(parts: Parts, line: string, at: Source): boolean {
-  const [matched, kind, name = '', details = ''] = SUMMARY_LINE.exec(line) ?? [];
-  if (kind === 'lrm' && name !== '') readNode(parts, name, details, at);
-  if (kind === 'service') readService(parts, name, details, at);
-  if (kind === 'fencing' && name.startsWith('disarm')) warnOfDisarm(parts, at);
-  return matched !== undefined;
+  const [, kind, name = '', details = '', bracket] = NAMED_LINE.exec(line) ?? [];
+  if (kind === undefined && !FENCING_LINE.test(line)) return QUORUM_LINE.test(line);
+  if (bracket === '')
+    parts.report.warn('cut-off', 'This line is cut off, so lines after it may be missing too.', at);
+  if (kind === 'lrm') readNode(parts, name, details, at);
+  else if (kind === 'service') readService(parts, name, details, at);
+  else readShownOptions(parts, line);
+  return true;
 }
 
-function readNode({ managedNodes, report }: Parts, name: string, details: string, at: Source): void {
+function readShownOptions({ shownOptions }: Parts, line: string): void {
+  const [, scheduler] = /\b(static|dynamic) load CRS\b/.exec(line) ?? [];
+  if (scheduler) shownOptions.scheduler = scheduler === 'static' ? 'static' : 'dynamic';
+  if (/(?: - |^fencing\s+)disarm(?:ed|ing)\b/.test(line))
+    shownOptions.disarm = line.includes('resource mode: ignore') ? 'ignore' : 'freeze';
+}
+
+function readNode(parts: Parts, name: string, details: string, at: Source): void {
+  const { managedNodes, localManagers, report } = parts;
   if (!nodeName.read(name))
     return report.error('invalid-entry', `A node's name must be ${nodeName.expected}.`, at);
-  if (managedNodes.get(name)) return;
   const silent = /dead\?|unable to read/.test(details);
-  const state = silent ? 'offline' : details.includes('maintenance mode') ? 'maintenance' : 'online';
-  managedNodes.set(name, { state, fenced: false }, at);
+  if (!localManagers.has(name)) localManagers.set(name, { mode: /(\w+) mode\b/.exec(details)?.[1], silent });
+  if (!managedNodes.get(name))
+    managedNodes.set(name, { state: silent ? 'offline' : 'online', fenced: false }, at);
 }
 
 function readService({ services, report }: Parts, id: string, details: string, at: Source): void {

@@ -33,6 +33,24 @@ export class Cursor {
     this.start = position;
   }
 
+  /** Where the next line starts that passes a test when trimmed, or the end of the text. */
+  startOfNext(test: (line: string) => boolean): number {
+    const ahead = this.upTo(this.text.length);
+    while (ahead.advance()) if (test(ahead.line.trim())) return this.nextStart + ahead.start;
+    return this.text.length;
+  }
+
+  /** A cursor of its own over the lines after the current one, which numbers them as this one does. */
+  upTo(end: number): Cursor {
+    const ahead = new Cursor(this.file, this.text.slice(this.nextStart, end));
+    ahead.number = this.number;
+    return ahead;
+  }
+
+  skipLinesBefore(position: number): void {
+    while (this.nextStart < position && this.advance());
+  }
+
   private readFrom(start: number): void {
     const { text, lineEnd } = this;
     lineEnd.lastIndex = start;

@@ -1,4 +1,7 @@
 import type { Source } from '../../report';
+import { readRelease } from '../facts/nodes';
+import { firstLine } from '../facts/records';
+import { sourceOfFile, sourceOfHeading, sourceOfText, type FactSource } from '../facts/sources';
 import { SECTION_TYPES, type Parts } from '../parts';
 import { readReply } from '../replies';
 import { readSummaryLine } from '../status/summary';
@@ -7,20 +10,21 @@ import { Cursor } from './cursor';
 import { DATACENTER_KEYS } from './datacenter';
 import { JSON_START, JsonScanner } from './json';
 import { looksLikeProperty, SectionScanner } from './sections';
+import { isFileLabel, isLabel, isPromptOrHeading } from './surroundings';
 
-/** What surrounds files in a paste. */
-const SURROUNDINGS = [
-  /^\[?[\w.-]+@[\w.-]+[: ][^#$%]*[#$%](\s|$)/, // root@pve1:~# cat rules.cfg
-  /^([\w.-]+:[~/][^#$]*#|\$)(\s|$)/, // pve1:~# cat rules.cfg, or $ cat rules.cfg
-  /^(\[[^\]]*\]:?|==> .* <==|```\w*)$/, // a label, the heading that `tail` prints, or a code fence
-];
 const KEY_AND_VALUE = /^([A-Za-z][\w-]*):\s*(.*)$/s;
+/** The lines by which `pveversion -v` is known, and any other of its lines. */
+const MAIN_PACKAGE = /^(?:proxmox-ve|pve-manager|pve-ha-manager):\s/;
+const PACKAGE = /^(?!(?:vm|ct):)[a-z\d][\w.+-]*:\s+(?:\d|not correctly installed|residual config|unknown)/;
 const TABLE_BORDER = /^[┌╒+][─═-]{3}/;
 const COROSYNC_BLOCKS = new Set(['logging', 'nodelist', 'nozzle', 'quorum', 'resources', 'system', 'totem']);
 
 const WHAT_TO_GIVE =
-  'Give rules.cfg, groups.cfg, resources.cfg, datacenter.cfg, corosync.conf, the output of "ha-manager status", ' +
-  "the JSON of /cluster/resources or of the manager's status, or a Pacemaker CIB.";
+  'Give the archive that "berth collect" makes, files of /etc/pve under their own names, the output of ' +
+  '"ha-manager status", the JSON of /cluster/resources, or a Pacemaker CIB.';
+
+const endsFile = (line: string): boolean =>
+  isFileLabel(line) || (isPromptOrHeading(line) && !line.startsWith('```'));
 
 /** Reads a text that holds any of Proxmox's files, or several, telling each by its lines. */
 export class Scanner {
@@ -36,6 +40,9 @@ export class Scanner {
   /** The first such line of a run, until a known setting shows that the run is part of datacenter.cfg. */
   private firstStranger: Source | undefined;
   private inDatacenter = false;
+  private inPackages = false;
+  /** What the file's path, or the prompt above the current line, says that it is. */
+  private source: FactSource | undefined;
 
   constructor(
     file: string,
@@ -43,6 +50,7 @@ export class Scanner {
     private readonly parts: Parts,
   ) {
     this.cursor = new Cursor(file, text);
+    this.source = sourceOfFile(file) ?? sourceOfText(text);
     this.jsonValues = new JsonScanner(this.cursor, parts.report);
     this.sections = new SectionScanner(this.cursor, parts);
   }
@@ -58,6 +66,7 @@ export class Scanner {
         cursor.at,
       );
     }
+    this.factFile(cursor.text.length);
     while (cursor.advance()) {
       while (JSON_START.test(cursor.line.trimStart())) this.json();
       this.line(cursor.line.trim());
@@ -82,27 +91,59 @@ export class Scanner {
     } = this;
     this.sections.close();
     const json = this.jsonValues.read();
-    if (json === undefined || readReply(parts, json, at)) this.recognised = true;
+    if (json === undefined || readReply(parts, json, at, this.source)) this.recognised = true;
     else
       parts.report.error(
         'unknown-file',
         `This JSON is no reply of Proxmox that Berth reads. ${WHAT_TO_GIVE}`,
         at,
       );
+    this.source = undefined;
   }
 
   private line(line: string): void {
-    const { cursor, parts, sections } = this;
+    const { sections } = this;
     if (line === '') return sections.blank();
     if (line.startsWith('#')) return;
-    if (SURROUNDINGS.some((pattern) => pattern.test(line))) {
-      this.leaveSection();
-      return parts.report.info('pasted-line', 'Skipped a shell prompt or a label.', cursor.at);
-    }
+    if (isPromptOrHeading(line) || isLabel(line)) return this.heading(line);
+    this.inPackages = MAIN_PACKAGE.test(line) || (this.inPackages && PACKAGE.test(line));
+    if (this.inPackages) return this.package(line);
     const [, word, value = ''] = KEY_AND_VALUE.exec(line) ?? [];
     if (word !== undefined) this.keyAndValue(line, word, value);
     else if (this.otherFile(line)) this.recognised = true;
     else if (!sections.property(line)) this.stray(line);
+  }
+
+  /** In a paste, the command or heading above a file may give its path. */
+  private heading(line: string): void {
+    const { cursor, parts } = this;
+    this.leaveSection();
+    parts.report.info('pasted-line', 'Skipped a shell prompt or a label.', cursor.at);
+    const named = sourceOfHeading(line);
+    if (!named) return;
+    this.source = named;
+    this.factFile(cursor.startOfNext(endsFile));
+  }
+
+  /** Reads the lines up to `end` as the file that its path says it is, unless they are the API's JSON. */
+  private factFile(end: number): void {
+    const { cursor, parts, source } = this;
+    const [lines, { at }] = [cursor.upTo(end), cursor];
+    const first = firstLine(lines.text);
+    if (!source?.parse || JSON_START.test(first) || TABLE_BORDER.test(first)) return;
+    const start = { ...at, line: at.line + 1 };
+    source.read(parts.facts, source.parse(lines, parts.report), parts.report, start);
+    cursor.skipLinesBefore(end);
+    this.source = undefined;
+    this.recognised = true;
+  }
+
+  private package(line: string): void {
+    const { cursor, parts } = this;
+    this.leaveSection();
+    this.recognised = true;
+    const [, version] = /^pve-ha-manager:\s+(.*)/.exec(line) ?? [];
+    if (version !== undefined) readRelease(parts.facts, version, parts.report, cursor.at);
   }
 
   /** A section's header, a line of datacenter.cfg, or a property that was typed with a colon. */
