@@ -2,6 +2,7 @@ import { Module, type DynamicModule } from '@nestjs/common';
 import { AccessModule } from './access/access.module';
 import { ChoresModule } from './chores/chores.module';
 import { ClustersModule } from './clusters/clusters.module';
+import { ComputeModule } from './compute/compute.module';
 import type { Config } from './config/config';
 import { ConfigModule } from './config/config.module';
 import { ConnectionsModule } from './connections/connections.module';
@@ -13,7 +14,6 @@ import { OperationsModule } from './operations/operations.module';
 import { PlanningModule } from './planning/planning.module';
 import { ProxmoxApiModule } from './proxmox-api/proxmox-api.module';
 import { SecretsModule } from './secrets/secrets.module';
-import { WorkersModule } from './workers/workers.module';
 
 const FEATURES = [
   ClustersModule,
@@ -26,7 +26,7 @@ const FEATURES = [
   ChoresModule,
   OperationsModule,
   SecretsModule,
-  WorkersModule,
+  ComputeModule,
 ];
 
 @Module({})

@@ -3,11 +3,13 @@ import { importFiles } from '@berth/formats';
 import { NOW, proxmoxCluster, proxmoxHistory, request, seeded } from '@berth/testing';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { ClusterStore, ClusterWork, ClusterWrites } from '../src/clusters';
+import { ClusterStore } from '../src/clusters';
+import { ClustersService } from '../src/clusters/clusters.service';
 import { exampleFiles, listExamples } from '../src/clusters/examples';
 import { ClusterReader } from '../src/clusters/storage/cluster-reader';
 import { ClusterRows } from '../src/clusters/storage/cluster-rows';
 import { ItemSets } from '../src/clusters/storage/item-sets';
+import { Compute } from '../src/compute';
 import { DatabaseServer } from '../src/database/database-server';
 import { uniqueName } from './support';
 import { openInProcess } from './support/in-process';
@@ -19,26 +21,21 @@ afterAll(() => berth.close());
 
 /** A store with nothing cached, as after a restart. */
 function freshStore() {
-  const [server, rows, sets, work] = [DatabaseServer, ClusterRows, ItemSets, ClusterWork].map((part) =>
+  const [server, rows, sets, compute] = [DatabaseServer, ClusterRows, ItemSets, Compute].map((part) =>
     berth.app.get(part),
   );
-  return new ClusterStore(
-    berth.dataSource,
-    new ClusterReader(berth.dataSource, server, rows, work),
-    rows,
-    sets,
-  );
+  const reader = new ClusterReader(berth.dataSource, server, rows);
+  return new ClusterStore(berth.dataSource, reader, rows, sets, compute);
 }
-const reload = async (name) => (await freshStore().read(name)).simulation.cluster;
+const reload = async (name) => (await freshStore().read(name)).cluster;
 const write = (name, step) =>
-  new ClusterWrites(freshStore(), berth.app.get(ClusterWork)).apply(name, {
-    actor,
-    plan: () => ({ steps: [step] }),
-  });
+  new ClustersService(freshStore(), berth.app.get(Compute)).writeStandalone(name, actor, () => ({
+    steps: [step],
+  }));
 
 async function create(cluster) {
   const name = uniqueName();
-  await freshStore().create(name, { actor, next: simulate(cluster, NOW) });
+  await freshStore().create(name, { actor, after: cluster });
   return name;
 }
 
@@ -100,7 +97,7 @@ describe('a write of many rows', () => {
   const countOrphans = async () =>
     (await berth.dataSource.query('SELECT FROM item_sets WHERE cluster_id IS NULL')).length;
   const replace = (name, cluster, more) =>
-    freshStore().update(name, () => ({ kind: 'import', actor, next: simulate(cluster, NOW), ...more }));
+    freshStore().update(name, () => ({ kind: 'import', actor, after: cluster, ...more }));
 
   test('replaces the items whole, takes further writes, and leaves nothing behind', async () => {
     const name = await create(large());
@@ -114,8 +111,8 @@ describe('a write of many rows', () => {
 
   test('changes nothing if its transaction fails', async () => {
     const name = await create(large());
-    const within = () => Promise.reject(new Error('No.'));
-    await expect(replace(name, large(ids.toReversed()), { within })).rejects.toThrow('No.');
+    const inTransaction = () => Promise.reject(new Error('No.'));
+    await expect(replace(name, large(ids.toReversed()), { inTransaction })).rejects.toThrow('No.');
     expect(await reload(name)).toEqual(large());
     expect(await countOrphans()).toBe(0);
   });

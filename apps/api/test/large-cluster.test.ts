@@ -3,15 +3,13 @@ import { exportFiles, importFiles } from '@berth/formats';
 import { fail, pcmk } from '@berth/testing';
 import { expect, test } from 'vitest';
 import { workload } from '../../../bench/workloads';
-import { effortToCompile, needsWorker } from '../src/clusters/work/effort';
 import { berthForTest, storageForTest } from './support';
 
 const files = workload('pacemaker', { nodes: 128, resources: 2600, seed: 3 });
 const plain = (value) => JSON.parse(JSON.stringify(value));
 
-test('a cluster that only workers compile answers as the engine does, and again after a restart', async () => {
+test('a large cluster answers as the engine does, and again after a restart', async () => {
   const start = simulate(importFiles(files).cluster, new Date());
-  expect(needsWorker(effortToCompile(start.cluster))).toBe(true);
   const steps = [
     { changes: [fail('node002')] },
     { changes: [pcmk.primitive('extra', { parameters: { key: 'hidden' } })] },

@@ -100,6 +100,9 @@ export const exampleSchema = z
   .meta({ id: 'Example' });
 export type Example = z.infer<typeof exampleSchema>;
 
+export const draftRequestSchema = z.strictObject({ steps: stepsSchema });
+export type DraftRequest = z.infer<typeof draftRequestSchema>;
+
 export const exportRequestSchema = z.strictObject({
   steps: draftSchema.optional().describe('Export the cluster as it would be after these.'),
   release: z.literal([8, 9]).optional().describe('The Proxmox VE release that is to read the files.'),

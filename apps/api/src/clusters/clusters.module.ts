@@ -1,29 +1,19 @@
 import { Module } from '@nestjs/common';
-import { TypeOrmModule } from '@nestjs/typeorm';
-import { ClusterWrites } from './cluster-writes';
-import { ClusterDesk } from './routes/cluster-desk';
+import { ConnectionsModule } from '../connections/connections.module';
+import { ClustersService } from './clusters.service';
 import { ChangesController } from './routes/changes.controller';
 import { ClustersController } from './routes/clusters.controller';
 import { FilesController } from './routes/files.controller';
 import { GroupsController } from './routes/groups.controller';
 import { NodesController } from './routes/nodes.controller';
 import { OptionsController } from './routes/options.controller';
-import { PcsController } from './routes/pcs.controller';
 import { PlacementController } from './routes/placement.controller';
 import { ResourcesController } from './routes/resources.controller';
 import { RulesController } from './routes/rules.controller';
-import { ClusterReader } from './storage/cluster-reader';
-import { ClusterRows } from './storage/cluster-rows';
-import { ClusterStore } from './storage/cluster-store';
-import { ClusterEntity } from './storage/cluster.entity';
-import { ITEM_ENTITIES, ItemSetEntity } from './storage/item.entities';
-import { ItemSets } from './storage/item-sets';
-import { ClusterWork } from './work/cluster-work';
-
-const SERVICES = [ClusterStore, ClusterWrites, ClusterWork, ClusterDesk];
+import { ClusterStorageModule } from './storage/cluster-storage.module';
 
 @Module({
-  imports: [TypeOrmModule.forFeature([ClusterEntity, ItemSetEntity, ...Object.values(ITEM_ENTITIES)])],
+  imports: [ClusterStorageModule, ConnectionsModule],
   controllers: [
     ClustersController,
     ChangesController,
@@ -34,9 +24,8 @@ const SERVICES = [ClusterStore, ClusterWrites, ClusterWork, ClusterDesk];
     GroupsController,
     OptionsController,
     FilesController,
-    PcsController,
   ],
-  providers: [ClusterReader, ClusterRows, ItemSets, ...SERVICES],
-  exports: SERVICES,
+  providers: [ClustersService],
+  exports: [ClustersService],
 })
 export class ClustersModule {}

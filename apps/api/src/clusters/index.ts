@@ -1,9 +1,4 @@
-export { ClusterWrites, requireRevision, type LiveWriter, type Write } from './cluster-writes';
-export { ClustersModule } from './clusters.module';
-export { observedMoves } from './refresh';
-export { Call, ClusterCall, ClusterController, Reads, Writes } from './routes/cluster-call';
-export { ClusterDesk } from './routes/cluster-desk';
+export { Call, ClusterCall, ClusterController, Reads, Stored, Writes } from './routes/cluster-call';
+export { ClusterStorageModule } from './storage/cluster-storage.module';
 export { ClusterStore } from './storage/cluster-store';
-export type { Entering, Revision, StoredCluster, Transition } from './storage/stored-cluster';
-export { summaryOf } from './views';
-export { ClusterWork } from './work/cluster-work';
+export { requireRevision, type Revision, type StoredCluster } from './storage/stored-cluster';

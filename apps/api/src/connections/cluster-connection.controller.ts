@@ -1,6 +1,16 @@
 import { clusterSummarySchema, type ClusterSummary, type Prediction } from '@berth/model';
 import { Body, Delete, Get, Patch, Post, Query } from '@nestjs/common';
-import { Call, ClusterCall, ClusterController, ClusterStore, Reads, summaryOf } from '../clusters';
+import { pick } from 'es-toolkit';
+import {
+  Call,
+  ClusterCall,
+  ClusterController,
+  ClusterStore,
+  Reads,
+  Stored,
+  type StoredCluster,
+} from '../clusters';
+import { Compute, type Json } from '../compute';
 import { Access, Answers } from '../http';
 import {
   commandsRequestSchema,
@@ -25,9 +35,6 @@ import {
   type PredictionQuery,
 } from './predictions/prediction.schemas';
 import { Predictions } from './predictions/predictions.service';
-import { proxmoxOf } from './states';
-import { commandsOf } from './writes/draft-plan';
-import { DraftPlanner } from './writes/draft-planner';
 
 @ClusterController('', 'Connections')
 export class ClusterConnectionController {
@@ -36,7 +43,7 @@ export class ClusterConnectionController {
     private readonly connections: Connections,
     private readonly mirror: Mirror,
     private readonly predictions: Predictions,
-    private readonly planner: DraftPlanner,
+    private readonly compute: Compute,
   ) {}
 
   @Get('connection')
@@ -92,16 +99,12 @@ export class ClusterConnectionController {
   @Post('commands')
   @Reads('Give a draft of a Proxmox cluster as ha-manager commands', commandsSchema)
   async commands(
-    @Call() { name }: ClusterCall,
+    @Stored() stored: StoredCluster,
     @Body({ schema: commandsRequestSchema }) { steps }: CommandsRequest,
-  ): Promise<Commands> {
-    const stored = await this.store.read(name);
+  ): Promise<Json<Commands>> {
     const connection = stored.connected ? await this.mirror.connectionOf(stored) : null;
-    return commandsOf(
-      await this.planner.plan(stored.simulation, steps),
-      connection,
-      proxmoxOf(stored.simulation),
-    );
+    const target = connection && pick(connection, ['writable', 'reading']);
+    return this.compute.json('commands', stored, { steps, target });
   }
 
   @Post('copy')
@@ -112,9 +115,8 @@ export class ClusterConnectionController {
     @Body({ schema: copyRequestSchema }) copy: CopyRequest,
     @Query({ schema: noQuerySchema }) _query: object,
   ): Promise<ClusterSummary> {
-    const { simulation } = await this.store.read(name);
-    return summaryOf(
-      await this.store.create(copy.name, { actor, next: simulation, summary: `Copied from ${name}.` }),
-    );
+    const { cluster } = await this.store.read(name);
+    const summary = `Copied from ${name}.`;
+    return this.store.summaryOf(await this.store.create(copy.name, { actor, after: cluster, summary }));
   }
 }

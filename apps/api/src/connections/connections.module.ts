@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
-import { ClustersModule } from '../clusters';
+import { ClusterStorageModule } from '../clusters';
 import { ClusterConnectionController } from './cluster-connection.controller';
 import { ConnectionEntity } from './connection.entity';
 import { ConnectionsController } from './connections.controller';
@@ -10,13 +10,13 @@ import { Mirror } from './mirror';
 import { PredictionEntity } from './predictions/prediction.entity';
 import { Predictions } from './predictions/predictions.service';
 import { SyncSchedule } from './sync-schedule';
-import { DraftPlanner } from './writes/draft-planner';
 import { LiveWrites } from './writes/live-writes';
 import { WriteLog } from './writes/write-log';
 
 @Module({
-  imports: [ClustersModule, TypeOrmModule.forFeature([ConnectionEntity, PredictionEntity])],
+  imports: [ClusterStorageModule, TypeOrmModule.forFeature([ConnectionEntity, PredictionEntity])],
   controllers: [ConnectionsController, ClusterConnectionController],
-  providers: [Connections, LiveReader, Mirror, SyncSchedule, Predictions, DraftPlanner, LiveWrites, WriteLog],
+  providers: [Connections, LiveReader, Mirror, SyncSchedule, Predictions, LiveWrites, WriteLog],
+  exports: [LiveWrites],
 })
 export class ConnectionsModule {}

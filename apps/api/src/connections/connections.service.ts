@@ -13,7 +13,6 @@ import type { Connection, ConnectionSettings, Inspection, NewConnection } from '
 import { LiveReader, readingOf } from './live-reader';
 import { Mirror } from './mirror';
 import { Predictions } from './predictions/predictions.service';
-import { simulateNow } from './states';
 import { SyncSchedule } from './sync-schedule';
 
 const STALE_AFTER_INTERVALS = 3;
@@ -68,10 +67,10 @@ export class Connections {
     const row = { ...settings, ...this.sealed(token), syncedAt: read.startedAt, reading: readingOf(read) };
     const { id } = await this.store.create(name, {
       actor,
-      next: simulateNow(read.cluster),
+      after: read.cluster,
       connected: true,
       summary: 'Connected to the live cluster.',
-      within: (manager, stored) => manager.insert(ConnectionEntity, { ...row, clusterId: stored.id }),
+      inTransaction: (manager, stored) => manager.insert(ConnectionEntity, { ...row, clusterId: stored.id }),
     });
     await this.schedule.planNext(id);
     return this.get(name);
@@ -123,13 +122,13 @@ export class Connections {
 
   async disconnect(name: string, actor: Actor): Promise<void> {
     const { clusterId } = await this.rowOf(name);
-    await this.store.update(name, ({ simulation }) => ({
+    await this.store.update(name, ({ cluster }) => ({
       kind: 'sync',
       actor,
-      next: simulation,
+      after: cluster,
       connected: false,
       summary: 'Disconnected from the live cluster.',
-      within: async (manager) => {
+      inTransaction: async (manager) => {
         await manager.delete(ConnectionEntity, { clusterId });
         await this.predictions.abandon(manager, clusterId);
       },

@@ -2,7 +2,6 @@ import { setMaxListeners } from 'node:events';
 import { Refusal } from '@berth/model';
 import {
   CLIENT_LIMITS,
-  contentsOf,
   LiveFailure,
   NodeClient,
   survey,
@@ -12,17 +11,13 @@ import {
   type Survey,
 } from '@berth/proxmox';
 import { Injectable, Logger } from '@nestjs/common';
-import { isEqual, pick, sumBy } from 'es-toolkit';
+import { isEqual, pick } from 'es-toolkit';
 import { DataSource, LessThanOrEqual } from 'typeorm';
+import { Compute, noCluster } from '../compute';
 import { Problem } from '../http';
 import { SecretBox } from '../secrets/secret-box';
-import { WorkerPool } from '../workers/worker-pool';
 import { ConnectionEntity, type Reading } from './connection.entity';
 import type { Failure } from './connection.schemas';
-import type contentsJob from './contents.worker';
-
-/** The replies of a cluster with about 1,000 guests. */
-const MOST_CHARACTERS_INLINE = 500_000;
 
 export function readingOf(result: Survey): Reading {
   return pick(result, ['address', 'clusterName', 'release', 'may', 'findings']);
@@ -39,7 +34,7 @@ export class LiveReader {
   constructor(
     private readonly dataSource: DataSource,
     private readonly secrets: SecretBox,
-    private readonly pool: WorkerPool,
+    private readonly compute: Compute,
   ) {
     setMaxListeners(0, this.stopping);
   }
@@ -81,15 +76,12 @@ export class LiveReader {
     this.shutdown.abort();
   }
 
-  private readonly parse = async (answers: Answers): Promise<Contents> => {
-    const size = sumBy(Object.values(answers.replies), (reply) => reply?.text.length ?? 0);
-    if (size <= MOST_CHARACTERS_INLINE) return contentsOf(answers);
-    return this.pool
-      .run<typeof contentsJob>('contents', answers, { signal: this.stopping })
+  private readonly parse = (answers: Answers): Promise<Contents> =>
+    this.compute
+      .run('parseReplies', { ...noCluster(), caller: { signal: this.stopping } }, answers)
       .catch((error: unknown) => {
         throw error instanceof Refusal ? new LiveFailure('bad-reply', error.message) : error;
       });
-  };
 
   /** The node that answered last comes first, so that a dead one delays only one sync. */
   private sourceOf({ addresses, trust, tokenId, tokenSecret, reading }: ConnectionEntity): Source {

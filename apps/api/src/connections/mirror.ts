@@ -1,9 +1,10 @@
-import type { Simulation } from '@berth/engine';
 import { Refusal } from '@berth/model';
 import type { Survey } from '@berth/proxmox';
 import { Injectable } from '@nestjs/common';
 import { DataSource, LessThanOrEqual, type EntityManager, type FindOptionsWhere } from 'typeorm';
-import { ClusterStore, ClusterWork, type StoredCluster } from '../clusters';
+import { ClusterStore, type StoredCluster } from '../clusters';
+import { Compute } from '../compute';
+import type { Observation } from '../compute/jobs/live/observe';
 import { ConnectionEntity } from './connection.entity';
 import { LiveReader, readingOf } from './live-reader';
 import { Predictions } from './predictions/predictions.service';
@@ -24,7 +25,7 @@ export class Mirror {
     private readonly store: ClusterStore,
     private readonly reader: LiveReader,
     private readonly predictions: Predictions,
-    private readonly work: ClusterWork,
+    private readonly compute: Compute,
   ) {}
 
   async connectionOf({ id, name }: Named): Promise<ConnectionEntity> {
@@ -51,45 +52,36 @@ export class Mirror {
     onlyIf: FindOptionsWhere<ConnectionEntity> = {},
   ): Promise<void> {
     const where = { ...onlyIf, clusterId: id };
+    const watch = await this.predictions.watch(id);
+    let observation: Observation | undefined;
     let isNew = false;
+    const record = (manager: EntityManager): Promise<void> => this.record(manager, where, read, observation!);
     try {
-      const { simulation } = await this.store.update(name, async ({ id: currentId, simulation: known }) => {
-        if (currentId !== id) throw new Superseded();
-        const { end: next, diff, moves } = await this.work.ask('sync', known, read.cluster);
-        isNew = next !== undefined;
-        return (
-          next && {
-            ...SYNC,
-            next,
-            diff,
-            moves,
-            within: (manager) => this.record(manager, where, read, known, next),
-          }
-        );
+      await this.store.update(name, async (current) => {
+        if (current.id !== id) throw new Superseded();
+        const synced = await this.compute.run('sync', current, { read: read.cluster, watch });
+        [observation, isNew] = [synced.observation, synced.end !== undefined];
+        return synced.end && { ...SYNC, after: synced.end, moves: synced.moves, inTransaction: record };
       });
-      if (isNew) return;
-      await this.dataSource.transaction((manager) =>
-        this.record(manager, where, read, simulation, simulation),
-      );
+      if (!isNew) await this.dataSource.transaction(record);
     } catch (error) {
       if (!(error instanceof Superseded)) throw error;
     }
   }
 
-  /** Notes a read on its connection, and judges the open prediction by it. */
-  async record(
+  /** Notes a read on its connection, with what it means for the predictions. */
+  private async record(
     manager: EntityManager,
     where: FindOptionsWhere<ConnectionEntity> & { clusterId: string },
     read: Survey,
-    known: Simulation,
-    live: Simulation,
+    observation: Observation,
   ): Promise<void> {
-    const { affected } = await manager.update(ConnectionEntity, where, {
-      syncedAt: read.startedAt,
-      reading: readingOf(read),
-      failure: null,
-    });
+    const { affected } = await manager.update(ConnectionEntity, where, syncedBy(read));
     if (!affected) throw new Superseded();
-    await this.predictions.observe(manager, where.clusterId, known, live);
+    await this.predictions.record(manager, where.clusterId, observation);
   }
+}
+
+export function syncedBy(read: Survey): Pick<ConnectionEntity, 'syncedAt' | 'reading'> & { failure: null } {
+  return { syncedAt: read.startedAt, reading: readingOf(read), failure: null };
 }

@@ -10,8 +10,8 @@ import {
   type ItemOf,
 } from '@berth/model';
 import { isEqual } from 'es-toolkit';
-import type { Transition } from '../clusters';
-import { slicesOf, type Json } from '../workers/sliced-json';
+import type { Transition } from '../clusters/storage/stored-cluster';
+import { slicesOf, type Json } from '../compute/sliced-json';
 import type { HistoryEntry, Subject } from './history.schemas';
 import { changedMemberships } from './memberships';
 

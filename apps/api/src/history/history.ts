@@ -3,10 +3,10 @@ import { Injectable } from '@nestjs/common';
 import { InjectRepository } from '@nestjs/typeorm';
 import { LessThan, Repository } from 'typeorm';
 import type { StoredCluster } from '../clusters';
-import { parseInSlices, type Json } from '../workers/sliced-json';
-import { pathOf, unpackContent, type EntryContent } from './entry-content';
+import { Compute, parseInSlices } from '../compute';
+import { pathOf, unpackContent } from './entry-content';
 import { HistoryEntity } from './history.entity';
-import type { Clash, HistoryEntry, HistoryQuery, HistorySummary } from './history.schemas';
+import type { Clash, HistoryEntry, HistoryQuery, HistorySummary, Undo } from './history.schemas';
 
 const SUMMARY_COLUMNS = {
   revision: true,
@@ -19,10 +19,15 @@ const SUMMARY_COLUMNS = {
 } as const;
 
 const REVISIONS_PER_CLASH = 3;
+const OWN_RECORD =
+  'This entry left the cluster as it was. Node pools and connections are changed back by hand.';
 
 @Injectable()
 export class History {
-  constructor(@InjectRepository(HistoryEntity) private readonly rows: Repository<HistoryEntity>) {}
+  constructor(
+    @InjectRepository(HistoryEntity) private readonly rows: Repository<HistoryEntity>,
+    private readonly compute: Compute,
+  ) {}
 
   async list({ id }: StoredCluster, { limit, before, actor }: HistoryQuery): Promise<HistorySummary[]> {
     const rows = await this.rows.find({
@@ -34,25 +39,34 @@ export class History {
     return rows.map(summaryOf);
   }
 
-  async entry(cluster: StoredCluster, revision: number): Promise<HistoryEntry> {
-    const { content, ...summary } = await this.unparsed(cluster, revision);
-    return { ...summary, ...(await parseInSlices(content)) };
+  async entry(stored: StoredCluster, revision: number): Promise<HistoryEntry> {
+    const row = await this.row(stored, revision);
+    return { ...summaryOf(row), ...(await parseInSlices(await unpackContent(row.content))) };
   }
 
-  async unparsed(
-    { id }: StoredCluster,
-    revision: number,
-  ): Promise<HistorySummary & { content: Json<EntryContent> }> {
+  async undo(stored: StoredCluster, revision: number): Promise<Undo> {
+    const { kind, summary, counts, content } = await this.row(stored, revision);
+    if (kind === 'create')
+      throw new Refusal(
+        'cannot-undo',
+        "This entry is the cluster's creation. To undo it, delete the cluster.",
+      );
+    const { clashes, ...draft } = await this.compute.run('undo', stored, content);
+    if (summary && counts.changes + counts.edits === 0) draft.notes.push(OWN_RECORD);
+    return { revision: stored.revision, ...draft, conflicts: await this.trace(stored, revision, clashes) };
+  }
+
+  private async row({ id }: StoredCluster, revision: number): Promise<HistoryEntity> {
     const row = await this.rows.findOne({
       select: { ...SUMMARY_COLUMNS, content: true },
       where: { clusterId: id, revision },
     });
     if (!row) throw new Refusal('unknown-revision', `History has no revision ${revision}.`, {}, 'missing');
-    return { ...summaryOf(row), content: await unpackContent(row.content) };
+    return row;
   }
 
   /** Gives each clash the latest entries after `revision` that touch its item. */
-  async trace(
+  private async trace(
     cluster: StoredCluster,
     revision: number,
     clashes: Omit<Clash, 'revisions'>[],

@@ -1,5 +1,5 @@
-import { Injectable } from '@nestjs/common';
-import { ClusterStore, type Entering, type Transition } from '../clusters';
+import type { EntityManager } from 'typeorm';
+import type { StoredCluster, Transition } from '../clusters/storage/stored-cluster';
 import { contentOf, packContent, pathsIn } from './entry-content';
 
 /** Plain SQL, since every write pays for it. */
@@ -7,15 +7,11 @@ const INSERT = `
   INSERT INTO history (cluster_id, revision, at, actor, kind, summary, first_change, counts, touched, content)
   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`;
 
-/** Enters each write in the history, within the write's own transaction. */
-@Injectable()
-export class Recorder {
-  constructor(store: ClusterStore) {
-    store.onWrite(prepareEntry);
-  }
-}
+/** The columns from `actor` on. */
+export type NewEntry = unknown[];
 
-async function prepareEntry(transition: Transition): Promise<Entering | undefined> {
+/** It runs before the write's transaction, which so stays short. Nothing if the history has no use for the write. */
+export async function prepareEntry(transition: Transition): Promise<NewEntry | undefined> {
   const { actor, kind, summary } = transition;
   const content = contentOf(transition);
   const changes = content.steps.flatMap((step) => step.changes);
@@ -24,7 +20,13 @@ async function prepareEntry(transition: Transition): Promise<Entering | undefine
   if (kind === 'sync' && !summary && touched.length === 0) return undefined;
 
   const counts = { changes: changes.length, moves: content.moves.length, edits: touched.length };
-  const columns = [actor.name, kind, summary, changes[0], counts, touched, await packContent(content)];
-  return (manager, { id, revision, updatedAt }) =>
-    manager.query(INSERT, [id, revision, updatedAt, ...columns]);
+  return [actor.name, kind, summary, changes[0], counts, touched, await packContent(content)];
+}
+
+export async function insertEntry(
+  manager: EntityManager,
+  { id, revision, updatedAt }: StoredCluster,
+  entry: NewEntry,
+): Promise<void> {
+  await manager.query(INSERT, [id, revision, updatedAt, ...entry]);
 }

@@ -1,6 +1,6 @@
 import type { ClusterSummary } from '@berth/model';
 import { Injectable } from '@nestjs/common';
-import { ClusterStore, summaryOf } from '../clusters';
+import { ClusterStore } from '../clusters';
 import { Metrics } from './metrics';
 
 const GAUGES: [name: string, help: string, valueOf: (summary: ClusterSummary) => number][] = [
@@ -31,6 +31,6 @@ export class ClusterGauges {
   }
 
   private async read(): Promise<ClusterSummary[]> {
-    return (await this.store.readEach(await this.store.names())).map(summaryOf);
+    return this.store.summaries(await this.store.names());
   }
 }

@@ -1,5 +1,5 @@
 import { Global, Module } from '@nestjs/common';
-import { ClustersModule } from '../clusters';
+import { ClusterStorageModule } from '../clusters';
 import { ClusterGauges } from './cluster-gauges';
 import { Metrics } from './metrics';
 import { OperationsController } from './operations.controller';
@@ -7,7 +7,7 @@ import { RequestLog } from './request-log';
 
 @Global()
 @Module({
-  imports: [ClustersModule],
+  imports: [ClusterStorageModule],
   controllers: [OperationsController],
   providers: [Metrics, ClusterGauges, RequestLog],
   exports: [Metrics],

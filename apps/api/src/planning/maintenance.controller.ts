@@ -2,9 +2,10 @@ import { maintenanceSchema, rescueSchema, rollingUpdateSchema } from '@berth/pla
 import type { Maintenance, Rescue, RollingUpdate } from '@berth/planning';
 import { Body, Get, Header, Post, Query, UseInterceptors } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiProduces } from '@nestjs/swagger';
-import { Call, ClusterCall, ClusterController, ClusterStore, Reads } from '../clusters';
-import { Access } from '../http';
-import { Planner } from './planner';
+import { ClusterController, Reads, Stored, type StoredCluster } from '../clusters';
+import { Compute, type Json } from '../compute';
+import { Access, ProgressInterceptor } from '../http';
+import { limitsOf, Planner } from './planner';
 import {
   loadQuerySchema,
   loadQuestionSchema,
@@ -12,47 +13,40 @@ import {
   rescueQuestionSchema,
 } from './planning.schemas';
 import type { LoadQuestion, MaintenanceQuestion, RescueQuestion } from './planning.schemas';
-import { Asker, ProgressInterceptor } from './progress';
 
 @ClusterController('', 'Maintenance')
 @UseInterceptors(ProgressInterceptor)
 export class MaintenanceController {
   constructor(
-    private readonly store: ClusterStore,
     private readonly planner: Planner,
+    private readonly compute: Compute,
   ) {}
 
   @Post('rescue')
   @Reads('Find the fewest moves or edits that end the trouble after an event', rescueSchema)
-  async rescue(
-    @Call() { name }: ClusterCall,
+  rescue(
+    @Stored() stored: StoredCluster,
     @Body({ schema: rescueQuestionSchema }) question: RescueQuestion,
-    @Asker() asker: Asker,
-  ): Promise<Rescue> {
-    const { simulation } = await this.store.read(name);
-    return this.planner.ask('rescue', simulation, question, asker);
+  ): Promise<Json<Rescue>> {
+    return this.planner.ask('rescue', stored, question);
   }
 
   @Post('maintenance')
   @Reads("Plan one node's maintenance", maintenanceSchema)
-  async maintenance(
-    @Call() { name }: ClusterCall,
+  maintenance(
+    @Stored() stored: StoredCluster,
     @Body({ schema: maintenanceQuestionSchema }) question: MaintenanceQuestion,
-    @Asker() asker: Asker,
-  ): Promise<Maintenance> {
-    const { simulation } = await this.store.read(name);
-    return this.planner.ask('planMaintenance', simulation, question, asker);
+  ): Promise<Json<Maintenance>> {
+    return this.planner.ask('planMaintenance', stored, question);
   }
 
   @Post('rolling-update')
   @Reads('Plan the maintenance of every node in turn', rollingUpdateSchema)
-  async rollingUpdate(
-    @Call() { name }: ClusterCall,
+  rollingUpdate(
+    @Stored() stored: StoredCluster,
     @Body({ schema: loadQuestionSchema }) question: LoadQuestion,
-    @Asker() asker: Asker,
-  ): Promise<RollingUpdate> {
-    const { simulation } = await this.store.read(name);
-    return this.planner.ask('planRollingUpdate', simulation, question, asker);
+  ): Promise<Json<RollingUpdate>> {
+    return this.planner.ask('planRollingUpdate', stored, question);
   }
 
   @Get('rolling-update/runbook')
@@ -62,11 +56,9 @@ export class MaintenanceController {
   @ApiOkResponse({ description: 'The runbook.', type: String })
   @Header('content-type', 'text/markdown; charset=utf-8')
   async runbook(
-    @Call() { name }: ClusterCall,
+    @Stored() stored: StoredCluster,
     @Query({ schema: loadQuerySchema }) question: LoadQuestion,
-    @Asker() asker: Asker,
   ): Promise<string> {
-    const { simulation } = await this.store.read(name);
-    return (await this.planner.ask('planRollingUpdate', simulation, question, asker)).runbook;
+    return (await this.compute.run('planRollingUpdate', stored, question, limitsOf(question))).runbook;
   }
 }

@@ -1,52 +1,49 @@
-import type { Simulation } from '@berth/engine';
-import type { Cluster } from '@berth/model';
-import { Budget, countScenarios, sweep, type Resilience } from '@berth/planning';
+import type { Resilience } from '@berth/planning';
 import { Injectable } from '@nestjs/common';
-import { effortToPlay, needsWorker } from '../clusters/work/effort';
-import { ship } from '../clusters/work/shipment';
-import { sizeOf } from '../clusters/work/size';
-import { parseInSlices, type Json } from '../workers/sliced-json';
-import { WorkerPool } from '../workers/worker-pool';
-import { DEFAULT_TIME_LIMIT, type Question, type SweepQuestion } from './planning.schemas';
-import type planning from './planning.worker';
-import type { Asker } from './progress';
-import { afterDraft, timeOf, type AnswerOf, type ArgumentsOf, type TaskName } from './tasks';
+import { ClusterStore, type StoredCluster } from '../clusters';
+import { Compute, type AnswerOf, type InputOf, type Json, type JobName, type Limits } from '../compute';
+import { Metrics, type ClusterSample } from '../operations/metrics';
+import { DEFAULT_TIME_LIMIT, type Question } from './planning.schemas';
 
-/** A task ends itself at its time limit, with what it has. Only one that fails to is stopped this much later. */
+/** A question ends itself at its time limit, with what it has. Only one that fails to is stopped this much later. */
 const GRACE_SECONDS = 30;
 
-/** Answers planning questions without holding up other requests. */
-@Injectable()
-export class Planner {
-  constructor(private readonly pool: WorkerPool) {}
-
-  async ask<Name extends TaskName>(
-    task: Name,
-    { cluster }: Simulation,
-    { steps, now, timeLimit = DEFAULT_TIME_LIMIT, ...args }: Question & ArgumentsOf<Name>,
-    asker: Asker = {},
-  ): Promise<AnswerOf<Name>> {
-    const job = { task, arguments: args, steps, now: timeOf({ now }), seconds: timeLimit };
-    const options = { ...asker, isLong: true, timeLimitMs: Math.ceil((timeLimit + GRACE_SECONDS) * 1000) };
-    const answer = await ship(cluster, (shipment) =>
-      this.pool.run<typeof planning>('planning', { ...job, shipment }, options),
-    );
-    return parseInSlices(answer as Json<AnswerOf<Name>>);
-  }
-
-  /** A light sweep runs at once: to copy the cluster to a worker and compile it there would take longer. */
-  async sweep(simulation: Simulation, question: SweepQuestion, asker?: Asker): Promise<Resilience> {
-    if (needsWorker(effortToSweep(simulation.cluster, question)))
-      return this.ask('sweep', simulation, question, asker);
-    const now = timeOf(question);
-    const budget = new Budget(question.timeLimit ?? DEFAULT_TIME_LIMIT);
-    return sweep(afterDraft(simulation, question.steps, now), question, { now, budget });
-  }
+export function limitsOf({ timeLimit = DEFAULT_TIME_LIMIT }: Question): Limits {
+  return { isLong: true, seconds: timeLimit + GRACE_SECONDS };
 }
 
-function effortToSweep(cluster: Cluster, question: SweepQuestion): number {
-  const scenarios = countScenarios(cluster, question);
-  const { steps, failures = 1 } = question;
-  // A draft can bring more nodes, racks or sites to fail.
-  return effortToPlay(cluster, steps, steps ? sizeOf(cluster, steps).nodes ** failures : scenarios);
+@Injectable()
+export class Planner {
+  constructor(
+    private readonly store: ClusterStore,
+    private readonly compute: Compute,
+    metrics: Metrics,
+  ) {
+    const help = 'Single node failures that would strand a resource or lose quorum.';
+    metrics.clusterGauge('berth_failures_not_survived', help, () => this.samples());
+  }
+
+  ask<Name extends JobName>(
+    job: Name,
+    stored: StoredCluster,
+    question: Question & InputOf<Name>,
+  ): Promise<Json<AnswerOf<Name>>> {
+    return this.compute.json(job, stored, question, limitsOf(question));
+  }
+
+  baseline(stored: StoredCluster): Promise<Resilience> {
+    return this.compute.cached('baseline', stored, limitsOf({}));
+  }
+
+  /** A cluster whose sweep fails or is cut short has no sample, rather than one that is too low. */
+  private async samples(): Promise<ClusterSample[]> {
+    const names = await this.store.names();
+    const results = await Promise.allSettled(
+      names.map(async (cluster) => {
+        const { verdict } = await this.baseline(await this.store.read(cluster));
+        return verdict.complete ? [{ cluster, value: verdict.notSurvived }] : [];
+      }),
+    );
+    return results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
+  }
 }

@@ -1,8 +1,7 @@
 import { Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
-import { ClustersModule } from '../clusters';
+import { ClusterStorageModule } from '../clusters';
 import { AdviceController } from './advice.controller';
-import { Baselines } from './baselines';
 import { MaintenanceController } from './maintenance.controller';
 import { Planner } from './planner';
 import { NodePoolsController } from './pools/node-pools.controller';
@@ -12,7 +11,7 @@ import { StandbyController } from './pools/standby.controller';
 import { ResilienceController } from './resilience.controller';
 
 @Module({
-  imports: [ClustersModule, TypeOrmModule.forFeature([NodePoolEntity, StandbySettingsEntity])],
+  imports: [ClusterStorageModule, TypeOrmModule.forFeature([NodePoolEntity, StandbySettingsEntity])],
   controllers: [
     ResilienceController,
     MaintenanceController,
@@ -20,6 +19,6 @@ import { ResilienceController } from './resilience.controller';
     NodePoolsController,
     StandbyController,
   ],
-  providers: [Planner, Baselines, PoolStore],
+  providers: [Planner, PoolStore],
 })
 export class PlanningModule {}

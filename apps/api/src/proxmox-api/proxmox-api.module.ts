@@ -1,12 +1,13 @@
 import { Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
-import { ClustersModule } from '../clusters';
+import { ClusterStorageModule } from '../clusters';
+import { ClustersModule } from '../clusters/clusters.module';
 import { ProxmoxApi } from './proxmox-api';
 import { SpellingStore } from './spelling-store';
 import { SpellingEntity } from './spelling.entity';
 
 @Module({
-  imports: [ClustersModule, TypeOrmModule.forFeature([SpellingEntity])],
+  imports: [ClusterStorageModule, ClustersModule, TypeOrmModule.forFeature([SpellingEntity])],
   providers: [ProxmoxApi, SpellingStore],
 })
 export class ProxmoxApiModule {}

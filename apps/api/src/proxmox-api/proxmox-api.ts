@@ -2,8 +2,10 @@ import { Refusal } from '@berth/model';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { ClusterStore, ClusterWrites } from '../clusters';
-import { Rehearsal } from './rehearsal';
+import { ClusterStore } from '../clusters';
+import { ClustersService } from '../clusters/clusters.service';
+import { Compute } from '../compute';
+import { Rehearsal, snapshotOf } from './rehearsal';
 import { answer } from './routes';
 import { SpellingStore } from './spelling-store';
 import { sendData, sendError } from './wire-reply';
@@ -20,7 +22,8 @@ export class ProxmoxApi implements OnModuleInit {
   constructor(
     private readonly host: HttpAdapterHost,
     private readonly store: ClusterStore,
-    private readonly writes: ClusterWrites,
+    private readonly clusters: ClustersService,
+    private readonly compute: Compute,
     private readonly spellings: SpellingStore,
   ) {}
 
@@ -44,9 +47,8 @@ export class ProxmoxApi implements OnModuleInit {
     const stored = await this.store.read(request.clusterName).catch((error: unknown) => {
       throw error instanceof Refusal ? notAuthenticated(error.message) : error;
     });
-    return sendData(
-      reply,
-      await answer(new Rehearsal(stored, request.actor, this.writes, this.spellings), request),
-    );
+    const snapshot = await snapshotOf(stored, this.compute);
+    const rehearsal = new Rehearsal(snapshot, request.actor, this.clusters, this.compute, this.spellings);
+    return sendData(reply, await answer(rehearsal, request));
   };
 }

@@ -14,7 +14,9 @@ import {
   type View,
   type Write,
 } from '@berth/proxmox';
-import type { ClusterWrites, StoredCluster } from '../clusters';
+import type { StoredCluster } from '../clusters';
+import type { ClustersService } from '../clusters/clusters.service';
+import type { Compute } from '../compute';
 import type { Actor } from '../http';
 import type { SpellingStore } from './spelling-store';
 
@@ -27,21 +29,28 @@ interface WriteTarget {
   rule?: string;
 }
 
+interface Snapshot extends Pick<View, 'conflicts'> {
+  stored: StoredCluster;
+  moment: Moment;
+}
+
 /** One request's dealings with the cluster that its token names. */
 export class Rehearsal {
   readonly moment: Moment;
+  private readonly stored: StoredCluster;
 
   constructor(
-    private readonly stored: StoredCluster,
+    private readonly snapshot: Snapshot,
     private readonly actor: Actor,
-    private readonly writes: ClusterWrites,
+    private readonly clusters: ClustersService,
+    private readonly compute: Compute,
     private readonly spellings: SpellingStore,
   ) {
-    this.moment = momentOf(stored);
+    ({ moment: this.moment, stored: this.stored } = snapshot);
   }
 
   async view(list: string, id?: string): Promise<View> {
-    return viewOf(this.stored, await this.spellings.read(this.stored.id, list, id));
+    return viewOf(this.snapshot, await this.spellings.read(this.stored.id, list, id));
   }
 
   /** Builds the write from the very revision that it is applied to, as Proxmox does under its lock. */
@@ -49,14 +58,16 @@ export class Rehearsal {
     const { stored, actor } = this;
     const spellings = id === undefined ? new Map() : await this.spellings.read(stored.id, list, id);
     let built: Write | undefined;
-    const plan = (current: StoredCluster): { steps: Pick<Write, 'changes'>[] } => {
-      if (!momentOf(current).quorate) throw failed('cluster not ready - no quorum?');
+    const plan = (current: Snapshot): { steps: Pick<Write, 'changes'>[] } => {
+      if (!current.moment.quorate) throw failed('cluster not ready - no quorum?');
       built = build(viewOf(current, spellings));
       return { steps: [{ changes: built.changes }] };
     };
     try {
-      if (plan(stored).steps[0]?.changes.length === 0) return;
-      await this.writes.apply(stored.name, { actor, plan });
+      if (plan(this.snapshot).steps[0]?.changes.length === 0) return;
+      await this.clusters.writeStandalone(stored.name, actor, async (current) =>
+        plan(await snapshotOf(current, this.compute)),
+      );
     } catch (error) {
       if (error instanceof Refusal) throw failed(`${failure}: ${inProxmoxWords(error, rule)}`);
       throw error instanceof WireError && error.status === 500
@@ -83,7 +94,8 @@ export class Rehearsal {
     const { cluster, quorate } = this.moment;
     if (!cluster.resources.some(({ id }) => id === resource))
       throw failed(`resource '${resource}' is not HA managed`);
-    const option = this.stored.simulation.motion(resource).find((each) => each.node === node);
+    const { items } = await this.compute.run('motion', this.stored, resource);
+    const option = items.find((each) => each.node === node);
     if (!option) throw failed(`no such node '${node}'`);
     if (option.blockers.length === 0 || !quorate) {
       const move = { op: 'move-resource', resource, node, ...(relocate && { relocate }) } as const;
@@ -97,14 +109,15 @@ export class Rehearsal {
 }
 
 /** A rehearsal must never reach a live cluster. */
-function momentOf({ name, connected, simulation }: StoredCluster): Moment {
-  const { cluster } = simulation;
+export async function snapshotOf(stored: StoredCluster, compute: Compute): Promise<Snapshot> {
+  const { name, connected, cluster } = stored;
   if (connected)
     throw new WireError(403, `${name} mirrors a live cluster. Rehearse on a standalone copy of it.`);
   if (cluster.manager !== 'proxmox') throw new WireError(403, `${name} is not a Proxmox cluster.`);
-  return { name, cluster, quorate: simulation.standing().quorate, timestamp: Math.floor(Date.now() / 1000) };
+  const { quorate, conflicts } = await compute.cached('standing', stored);
+  return { stored, conflicts, moment: { name, cluster, quorate, timestamp: Math.floor(Date.now() / 1000) } };
 }
 
-function viewOf(stored: StoredCluster, spellings: Spellings): View {
-  return { cluster: momentOf(stored).cluster, conflicts: stored.simulation.standing().conflicts, spellings };
+function viewOf({ moment, conflicts }: Snapshot, spellings: Spellings): View {
+  return { cluster: moment.cluster, conflicts, spellings };
 }

@@ -11,36 +11,34 @@ import {
   type WriteRequest,
 } from '@berth/model';
 import { Body, Post } from '@nestjs/common';
-import type { Reply } from '../../http';
-import { ClusterWork } from '../work/cluster-work';
-import { Call, ClusterCall, ClusterController, Reads, Writes } from './cluster-call';
-import { ClusterDesk } from './cluster-desk';
+import { Compute, type Json } from '../../compute';
+import { ClustersService } from '../clusters.service';
+import type { StoredCluster } from '../storage/stored-cluster';
+import { Call, ClusterCall, ClusterController, Reads, Stored, Writes } from './cluster-call';
 
 @ClusterController('', 'Previews and changes')
 export class ChangesController {
   constructor(
-    private readonly desk: ClusterDesk,
-    private readonly work: ClusterWork,
+    private readonly clusters: ClustersService,
+    private readonly compute: Compute,
   ) {}
 
   @Post('preview')
   @Reads('Preview steps of changes, and store nothing', resultsSchema)
-  async preview(
-    @Call() call: ClusterCall,
+  preview(
+    @Stored() stored: StoredCluster,
     @Body({ schema: previewRequestSchema }) request: PreviewRequest,
-  ): Promise<Reply<Results>> {
-    const { revision, simulation } = await this.desk.read(call);
-    return this.work.reply('preview', simulation, request, { revision });
+  ): Promise<Json<Results>> {
+    return this.compute.json('preview', stored, request);
   }
 
   @Post('explain')
   @Reads("Give every node's verdict on some resources, as stored or after a draft", explainedSchema)
-  async explain(
-    @Call() call: ClusterCall,
+  explain(
+    @Stored() stored: StoredCluster,
     @Body({ schema: explainRequestSchema }) request: ExplainRequest,
-  ): Promise<Reply<Explained>> {
-    const { revision, simulation } = await this.desk.read(call);
-    return this.work.reply('explain', simulation, request, { revision });
+  ): Promise<Json<Explained>> {
+    return this.compute.json('explain', stored, request);
   }
 
   @Post('changes')
@@ -50,6 +48,6 @@ export class ChangesController {
     @Body({ schema: writeRequestSchema }) body: WriteRequest,
   ): Promise<Results> {
     const { changes = [], steps = [{ changes }], revision, ...rest } = body;
-    return this.desk.write(call, () => ({ ...rest, steps }), revision);
+    return this.clusters.write(call, () => ({ ...rest, steps }), revision);
   }
 }

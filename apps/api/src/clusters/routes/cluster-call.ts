@@ -1,10 +1,17 @@
-import { applyDecorators, Controller, createParamDecorator } from '@nestjs/common';
+import {
+  applyDecorators,
+  Controller,
+  createParamDecorator,
+  Injectable,
+  type PipeTransform,
+} from '@nestjs/common';
 import { ApiHeader, ApiParam, ApiQuery, ApiTags } from '@nestjs/swagger';
 import { resultsSchema } from '@berth/model';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { permits } from '../../access/access';
-import { Access, Answers, parseRequest, Problem, type Actor, type Role } from '../../http';
+import { Access, Answers, callerOf, parseRequest, Problem, type Actor, type Role } from '../../http';
+import { ClusterStore } from '../storage/cluster-store';
 import type { StoredCluster } from '../storage/stored-cluster';
 
 type Version = Pick<StoredCluster, 'id' | 'revision'>;
@@ -19,7 +26,7 @@ const etagOf = ({ id, revision }: Version): string => `"${revision}-${id.slice(0
 export class ClusterCall {
   constructor(
     private readonly request: FastifyRequest<{ Params: { name: string } }>,
-    private readonly reply: FastifyReply,
+    readonly reply: FastifyReply,
   ) {}
 
   get name(): string {
@@ -58,6 +65,20 @@ export const Call = createParamDecorator((_: unknown, context): ClusterCall => {
   const http = context.switchToHttp();
   return new ClusterCall(http.getRequest(), http.getResponse());
 });
+
+@Injectable()
+class StoredClusterPipe implements PipeTransform {
+  constructor(private readonly store: ClusterStore) {}
+
+  async transform(call: ClusterCall): Promise<StoredCluster> {
+    const stored = await this.store.read(call.name);
+    call.tag(stored);
+    return { ...stored, caller: callerOf(call.reply) };
+  }
+}
+
+/** The cluster that the path names, for a read. Its jobs are cancelled if the client hangs up. */
+export const Stored = (): ParameterDecorator => Call(StoredClusterPipe);
 
 export const NameParam = (): MethodDecorator & ClassDecorator =>
   ApiParam({ name: 'name', type: String, description: "The cluster's name." });

@@ -1,4 +1,3 @@
-import { simulate } from '@berth/engine';
 import {
   alreadyExists,
   clusterStateSchema,
@@ -16,14 +15,12 @@ import {
 import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
+import { Compute, noCluster, type AnswerOf, type Json } from '../../compute';
+import type { StoredCluster } from '../storage/stored-cluster';
 import { Access, Answers } from '../../http';
 import { exampleFiles, listExamples } from '../examples';
 import { ClusterStore } from '../storage/cluster-store';
-import { stateOf, summaryOf } from '../views';
-import { ClusterWork } from '../work/cluster-work';
-import type { Imported } from '../work/jobs';
-import { Call, ClusterCall, DryRun, NameParam, Reads } from './cluster-call';
-import { ClusterDesk } from './cluster-desk';
+import { Call, ClusterCall, DryRun, NameParam, Reads, Stored } from './cluster-call';
 import { pageOf, pageQuerySchema, pageSchema, type Page, type PageQuery } from './paging';
 
 @Controller('api/v1')
@@ -31,8 +28,7 @@ import { pageOf, pageQuerySchema, pageSchema, type Page, type PageQuery } from '
 export class ClustersController {
   constructor(
     private readonly store: ClusterStore,
-    private readonly desk: ClusterDesk,
-    private readonly work: ClusterWork,
+    private readonly compute: Compute,
   ) {}
 
   @Get('examples')
@@ -45,7 +41,7 @@ export class ClustersController {
   @Reads('List the clusters', pageSchema(clusterSummarySchema))
   async list(@Query({ schema: pageQuerySchema }) query: PageQuery): Promise<Page<ClusterSummary>> {
     const { items: names, total } = pageOf(await this.store.names(), query, (name) => [name]);
-    return { items: (await this.store.readEach(names)).map(summaryOf), total };
+    return { items: await this.store.summaries(names), total };
   }
 
   @Post('clusters')
@@ -58,24 +54,30 @@ export class ClustersController {
   ): Promise<ImportedCluster> {
     const [{ name }, isDry] = [body, call.takeDryRun()];
     if ((await this.store.names()).includes(name)) throw alreadyExists('cluster', name);
-    const { end: simulation, findings } = await this.contentOf(body);
-    const summary = summaryOf({ name, revision: 1, connected: false, updatedAt: new Date(), simulation });
-    if (!isDry) call.tag(await this.store.create(name, { actor: call.actor, next: simulation }));
+    const { end: cluster, findings } = await this.contentOf(body);
+    const summary = await this.store.summaryOf({
+      name,
+      revision: 1,
+      connected: false,
+      updatedAt: new Date(),
+      cluster,
+    });
+    if (!isDry) call.tag(await this.store.create(name, { actor: call.actor, after: cluster }));
     return { ...summary, findings };
   }
 
   @Get('clusters/:name')
   @Reads('Summarize a cluster', clusterSummarySchema)
   @NameParam()
-  async summary(@Call() call: ClusterCall): Promise<ClusterSummary> {
-    return summaryOf(await this.desk.read(call));
+  summary(@Stored() stored: StoredCluster): Promise<ClusterSummary> {
+    return this.store.summaryOf(stored);
   }
 
   @Get('clusters/:name/state')
   @Reads('Read a whole cluster, with its placement, loads and troubles', clusterStateSchema)
   @NameParam()
-  async state(@Call() call: ClusterCall): Promise<ClusterState> {
-    return stateOf(await this.desk.read(call));
+  state(@Stored() stored: StoredCluster): Promise<Json<ClusterState>> {
+    return this.compute.json('state', stored, undefined);
   }
 
   @Delete('clusters/:name')
@@ -84,7 +86,7 @@ export class ClustersController {
   @NameParam()
   @DryRun()
   async remove(@Call() call: ClusterCall): Promise<ClusterSummary | void> {
-    if (call.takeDryRun()) return summaryOf(await this.desk.read(call));
+    if (call.takeDryRun()) return this.store.summaryOf(await this.store.read(call.name));
     await this.store.remove(call.name, (current) => {
       call.requireMatch(current);
       if (current.connected)
@@ -92,8 +94,8 @@ export class ClustersController {
     });
   }
 
-  private async contentOf({ files, example, manager }: NewCluster): Promise<Imported> {
-    if (manager) return { end: simulate(emptyCluster(manager), new Date()), findings: [] };
-    return this.work.import(files ?? (await exampleFiles(example ?? '')));
+  private async contentOf({ name, files, example, manager }: NewCluster): Promise<AnswerOf<'importCluster'>> {
+    if (manager) return { end: emptyCluster(manager), findings: [] };
+    return this.compute.run('importCluster', noCluster(name), files ?? (await exampleFiles(example ?? '')));
   }
 }

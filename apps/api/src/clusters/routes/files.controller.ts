@@ -1,23 +1,30 @@
 import {
   diffClusters,
+  draftRequestSchema,
   exportRequestSchema,
   exportSchema,
+  pcsScriptSchema,
   reimportRequestSchema,
   reimportSchema,
+  type DraftRequest,
   type Export,
   type ExportRequest,
+  type PcsScript,
   type Reimport,
   type ReimportRequest,
 } from '@berth/model';
 import { Body, Get, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
-import type { Reply } from '../../http';
-import { requireRevision, requireStandalone } from '../cluster-writes';
+import { Compute, type Json } from '../../compute';
+import { Actor } from '../../http';
 import { ClusterStore } from '../storage/cluster-store';
-import type { Revision, StoredCluster } from '../storage/stored-cluster';
-import { ClusterWork } from '../work/cluster-work';
-import { Call, ClusterCall, ClusterController, Reads, Writes } from './cluster-call';
-import { ClusterDesk } from './cluster-desk';
+import {
+  requireRevision,
+  requireStandalone,
+  type Revision,
+  type StoredCluster,
+} from '../storage/stored-cluster';
+import { Call, ClusterCall, ClusterController, Reads, Stored, Writes } from './cluster-call';
 
 const exportQuerySchema = z.object({ release: z.enum(['8', '9']).optional() });
 
@@ -25,8 +32,7 @@ const exportQuerySchema = z.object({ release: z.enum(['8', '9']).optional() });
 export class FilesController {
   constructor(
     private readonly store: ClusterStore,
-    private readonly desk: ClusterDesk,
-    private readonly work: ClusterWork,
+    private readonly compute: Compute,
   ) {}
 
   @Put('files')
@@ -41,10 +47,9 @@ export class FilesController {
       call.requireMatch(current);
       requireRevision(current, body.revision);
       requireStandalone(current);
-      const read = await this.work.ask('reimport', current.simulation, body.files);
-      const { end, findings, moves, diff = diffClusters(current.simulation.cluster, end.cluster) } = read;
-      outcome = { findings, diff };
-      return isDry ? undefined : { kind: 'import', actor: call.actor, next: end, diff, moves };
+      const { end, findings, moves } = await this.compute.run('reimportCluster', current, body.files);
+      outcome = { findings, diff: diffClusters(current.cluster, end, Object.is) };
+      return isDry ? undefined : { kind: 'import', actor: call.actor, after: end, moves };
     };
     const stored = await this.store.update(call.name, decide, { evenLocked: true });
     call.tag(stored);
@@ -54,22 +59,29 @@ export class FilesController {
   @Get('export')
   @Reads("Export the cluster as its manager's files", exportSchema)
   export(
-    @Call() call: ClusterCall,
+    @Stored() stored: StoredCluster,
+    @Actor() actor: Actor,
     @Query({ schema: exportQuerySchema }) { release }: z.infer<typeof exportQuerySchema>,
-  ): Promise<Reply<Export>> {
-    return this.exportDraft(call, { release: release && (release === '8' ? 8 : 9) });
+  ): Promise<Json<Export>> {
+    return this.exportDraft(stored, actor, { release: release && (release === '8' ? 8 : 9) });
   }
 
   @Post('export')
   @Reads('Export the cluster as it would be after a draft', exportSchema)
-  async exportDraft(
-    @Call() call: ClusterCall,
+  exportDraft(
+    @Stored() stored: StoredCluster,
+    @Actor() { role }: Actor,
     @Body({ schema: exportRequestSchema }) request: ExportRequest,
-  ): Promise<Reply<Export>> {
-    const { simulation } = await this.desk.read(call);
-    return this.work.reply('export', simulation, {
-      ...request,
-      withSecrets: call.actor.role === 'administrator',
-    });
+  ): Promise<Json<Export>> {
+    return this.compute.json('exportCluster', stored, { ...request, withSecrets: role === 'administrator' });
+  }
+
+  @Post('pcs')
+  @Reads('Give the pcs commands that make a draft on a Pacemaker cluster', pcsScriptSchema)
+  pcs(
+    @Stored() stored: StoredCluster,
+    @Body({ schema: draftRequestSchema }) { steps }: DraftRequest,
+  ): Promise<Json<PcsScript>> {
+    return this.compute.json('pcs', stored, steps);
   }
 }

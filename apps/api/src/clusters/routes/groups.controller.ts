@@ -1,40 +1,39 @@
 import {
   alreadyExists,
+  draftRequestSchema,
   groupSchema,
   groupsMigrationSchema,
   itemsOf,
+  type DraftRequest,
   type Group,
   type GroupsMigration,
   type Results,
 } from '@berth/model';
 import { Body, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
-import type { Reply } from '../../http';
-import { ClusterWork } from '../work/cluster-work';
-import { Call, ClusterCall, ClusterController, Reads, Writes } from './cluster-call';
-import { ClusterDesk, findItem, requireSameId } from './cluster-desk';
+import { Compute, type Json } from '../../compute';
+import { ClustersService } from '../clusters.service';
+import { findItem, requireItem, requireSameId } from '../items';
+import type { StoredCluster } from '../storage/stored-cluster';
+import { Call, ClusterCall, ClusterController, Reads, Stored, Writes } from './cluster-call';
 import { pageOf, pageQuerySchema, pageSchema, type Page, type PageQuery } from './paging';
 
 @ClusterController('', 'Legacy groups')
 export class GroupsController {
   constructor(
-    private readonly desk: ClusterDesk,
-    private readonly work: ClusterWork,
+    private readonly clusters: ClustersService,
+    private readonly compute: Compute,
   ) {}
 
   @Get('groups')
   @Reads('List the groups', pageSchema(groupSchema))
-  async list(
-    @Call() call: ClusterCall,
-    @Query({ schema: pageQuerySchema }) query: PageQuery,
-  ): Promise<Page<Group>> {
-    const { cluster } = (await this.desk.read(call)).simulation;
-    return pageOf(itemsOf(cluster, 'groups'), query, ({ id, comment }) => [id, comment]);
+  list(@Stored() stored: StoredCluster, @Query({ schema: pageQuerySchema }) query: PageQuery): Page<Group> {
+    return pageOf(itemsOf(stored.cluster, 'groups'), query, ({ id, comment }) => [id, comment]);
   }
 
   @Post('groups')
   @Writes('Add a group', 201)
   add(@Call() call: ClusterCall, @Body({ schema: groupSchema }) group: Group): Promise<Results> {
-    return this.desk.change(call, (cluster) => {
+    return this.clusters.change(call, (cluster) => {
       if (findItem(cluster, 'groups', group.id)) throw alreadyExists('group', group.id);
       return { op: 'put-group', group };
     });
@@ -42,8 +41,8 @@ export class GroupsController {
 
   @Get('groups/:id')
   @Reads('Read a group', groupSchema)
-  get(@Call() call: ClusterCall, @Param('id') id: string): Promise<Group> {
-    return this.desk.item(call, 'groups', id);
+  get(@Stored() stored: StoredCluster, @Param('id') id: string): Group {
+    return requireItem(stored.cluster, 'groups', id);
   }
 
   @Put('groups/:id')
@@ -54,25 +53,33 @@ export class GroupsController {
     @Body({ schema: groupSchema }) group: Group,
   ): Promise<Results> {
     requireSameId(id, group.id);
-    return this.desk.change(call, () => ({ op: 'put-group', group }));
+    return this.clusters.change(call, () => ({ op: 'put-group', group }));
   }
 
   @Delete('groups/:id')
   @Writes('Delete a group that has no members')
   remove(@Call() call: ClusterCall, @Param('id') id: string): Promise<Results> {
-    return this.desk.changeItem(call, 'groups', id, { op: 'delete-group', id });
+    return this.clusters.changeItem(call, 'groups', id, { op: 'delete-group', id });
   }
 
   @Get('groups-migration')
   @Reads('Show the rule that each group would become', groupsMigrationSchema)
-  async migration(@Call() call: ClusterCall): Promise<Reply<GroupsMigration>> {
-    const { revision, simulation } = await this.desk.read(call);
-    return this.work.reply('groupsMigration', simulation, undefined, { revision });
+  migration(@Stored() stored: StoredCluster): Promise<Json<GroupsMigration>> {
+    return this.compute.json('groupsMigration', stored, {});
+  }
+
+  @Post('groups-migration/preview')
+  @Reads('Show the rule that each group would become after a draft', groupsMigrationSchema)
+  migrationOfDraft(
+    @Stored() stored: StoredCluster,
+    @Body({ schema: draftRequestSchema }) draft: DraftRequest,
+  ): Promise<Json<GroupsMigration>> {
+    return this.compute.json('groupsMigration', stored, draft);
   }
 
   @Post('groups-migration')
   @Writes('Turn the groups into location rules')
   migrate(@Call() call: ClusterCall): Promise<Results> {
-    return this.desk.change(call, () => ({ op: 'migrate-groups' }));
+    return this.clusters.change(call, () => ({ op: 'migrate-groups' }));
   }
 }

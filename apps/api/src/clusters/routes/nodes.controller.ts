@@ -9,8 +9,10 @@ import {
 } from '@berth/model';
 import { Body, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { Call, ClusterCall, ClusterController, Reads, Writes } from './cluster-call';
-import { ClusterDesk, requireItem } from './cluster-desk';
+import { ClustersService } from '../clusters.service';
+import { requireItem } from '../items';
+import type { StoredCluster } from '../storage/stored-cluster';
+import { Call, ClusterCall, ClusterController, Reads, Stored, Writes } from './cluster-call';
 import { fits, pageOf, pageQuerySchema, pageSchema, type Page } from './paging';
 
 const querySchema = pageQuerySchema.extend({ state: nodeStateSchema.optional() });
@@ -18,15 +20,15 @@ const patchSchema = z.strictObject({ ...nodeSettingsSchema.shape, state: nodeSta
 
 @ClusterController('nodes', 'Nodes')
 export class NodesController {
-  constructor(private readonly desk: ClusterDesk) {}
+  constructor(private readonly clusters: ClustersService) {}
 
   @Get()
   @Reads('List the nodes', pageSchema(nodeSchema))
-  async list(
-    @Call() call: ClusterCall,
+  list(
+    @Stored() stored: StoredCluster,
     @Query({ schema: querySchema }) query: z.infer<typeof querySchema>,
-  ): Promise<Page<ClusterNode>> {
-    const nodes: ClusterNode[] = (await this.desk.read(call)).simulation.cluster.nodes;
+  ): Page<ClusterNode> {
+    const nodes: ClusterNode[] = stored.cluster.nodes;
     const matching = nodes.filter(({ state }) => fits(query.state, state));
     return pageOf(matching, query, ({ name, attributes }) => [name, ...Object.values(attributes)]);
   }
@@ -37,13 +39,13 @@ export class NodesController {
     @Call() call: ClusterCall,
     @Body({ schema: newNodeSchema }) node: z.infer<typeof newNodeSchema>,
   ): Promise<Results> {
-    return this.desk.change(call, () => ({ op: 'add-node', node }));
+    return this.clusters.change(call, () => ({ op: 'add-node', node }));
   }
 
   @Get(':node')
   @Reads('Read a node', nodeSchema)
-  get(@Call() call: ClusterCall, @Param('node') node: string): Promise<ClusterNode> {
-    return this.desk.item(call, 'nodes', node);
+  get(@Stored() stored: StoredCluster, @Param('node') node: string): ClusterNode {
+    return requireItem(stored.cluster, 'nodes', node);
   }
 
   @Patch(':node')
@@ -57,7 +59,7 @@ export class NodesController {
     const changes: Change[] = [];
     if (Object.keys(settings).length > 0) changes.push({ op: 'set-node', node, settings });
     if (state) changes.push({ op: 'set-node-state', node, state });
-    return this.desk.write(
+    return this.clusters.write(
       call,
       (cluster) => requireItem(cluster, 'nodes', node) && { steps: [{ changes }], include: ['diff'] },
     );
@@ -66,6 +68,6 @@ export class NodesController {
   @Delete(':node')
   @Writes('Delete a node that holds nothing')
   remove(@Call() call: ClusterCall, @Param('node') node: string): Promise<Results> {
-    return this.desk.changeItem(call, 'nodes', node, { op: 'delete-node', node });
+    return this.clusters.changeItem(call, 'nodes', node, { op: 'delete-node', node });
   }
 }

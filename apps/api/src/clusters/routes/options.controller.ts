@@ -1,16 +1,17 @@
 import { optionSettingsSchema, optionsSchema, type ChangeOf, type Options, type Results } from '@berth/model';
 import { Body, Get, Patch } from '@nestjs/common';
-import { Call, ClusterCall, ClusterController, Reads, Writes } from './cluster-call';
-import { ClusterDesk } from './cluster-desk';
+import { ClustersService } from '../clusters.service';
+import type { StoredCluster } from '../storage/stored-cluster';
+import { Call, ClusterCall, ClusterController, Reads, Stored, Writes } from './cluster-call';
 
 @ClusterController('options', 'Options')
 export class OptionsController {
-  constructor(private readonly desk: ClusterDesk) {}
+  constructor(private readonly clusters: ClustersService) {}
 
   @Get()
   @Reads("Read the cluster's options", optionsSchema)
-  async get(@Call() call: ClusterCall): Promise<Options> {
-    return (await this.desk.read(call)).simulation.cluster.options;
+  get(@Stored() stored: StoredCluster): Options {
+    return stored.cluster.options;
   }
 
   @Patch()
@@ -19,6 +20,6 @@ export class OptionsController {
     @Call() call: ClusterCall,
     @Body({ schema: optionSettingsSchema }) options: ChangeOf<'set-options'>['options'],
   ): Promise<Results> {
-    return this.desk.change(call, () => ({ op: 'set-options', options }));
+    return this.clusters.change(call, () => ({ op: 'set-options', options }));
   }
 }

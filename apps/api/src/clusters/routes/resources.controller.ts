@@ -11,24 +11,30 @@ import {
 } from '@berth/model';
 import { Body, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { Call, ClusterCall, ClusterController, Reads, Writes } from './cluster-call';
-import { ClusterDesk } from './cluster-desk';
+import { Compute, type Json } from '../../compute';
+import { ClustersService } from '../clusters.service';
+import { requireItem } from '../items';
+import type { StoredCluster } from '../storage/stored-cluster';
+import { Call, ClusterCall, ClusterController, Reads, Stored, Writes } from './cluster-call';
 import { fits, pageOf, pageQuerySchema, pageSchema, type Page } from './paging';
-import { findResources, resourceQuerySchema, type ResourceQuery } from './resource-list';
+import { resourceQuerySchema, type ResourceQuery } from './queries';
 
 const guestQuerySchema = pageQuerySchema.extend({ node: z.string().optional() });
 
 @ClusterController('', 'Resources')
 export class ResourcesController {
-  constructor(private readonly desk: ClusterDesk) {}
+  constructor(
+    private readonly clusters: ClustersService,
+    private readonly compute: Compute,
+  ) {}
 
   @Get('resources')
   @Reads('List the resources', pageSchema(resourceSchema))
-  async list(
-    @Call() call: ClusterCall,
+  list(
+    @Stored() stored: StoredCluster,
     @Query({ schema: resourceQuerySchema }) query: ResourceQuery,
-  ): Promise<Page<Resource>> {
-    return findResources((await this.desk.read(call)).simulation, query);
+  ): Promise<Json<Page<Resource>>> {
+    return this.compute.json('resources', stored, query);
   }
 
   @Post('resources')
@@ -37,13 +43,13 @@ export class ResourcesController {
     @Call() call: ClusterCall,
     @Body({ schema: newResourceSchema }) resource: ChangeOf<'add-resource'>['resource'],
   ): Promise<Results> {
-    return this.desk.change(call, () => ({ op: 'add-resource', resource }));
+    return this.clusters.change(call, () => ({ op: 'add-resource', resource }));
   }
 
   @Get('resources/:id')
   @Reads('Read a resource', resourceSchema)
-  get(@Call() call: ClusterCall, @Param('id') id: string): Promise<Resource> {
-    return this.desk.item(call, 'resources', id);
+  get(@Stored() stored: StoredCluster, @Param('id') id: string): Resource {
+    return requireItem(stored.cluster, 'resources', id);
   }
 
   @Patch('resources/:id')
@@ -53,22 +59,22 @@ export class ResourcesController {
     @Param('id') resource: string,
     @Body({ schema: resourceSettingsSchema }) settings: ChangeOf<'set-resource'>['settings'],
   ): Promise<Results> {
-    return this.desk.changeItem(call, 'resources', resource, { op: 'set-resource', resource, settings });
+    return this.clusters.changeItem(call, 'resources', resource, { op: 'set-resource', resource, settings });
   }
 
   @Delete('resources/:id')
   @Writes('Take a resource out of HA, and out of its rules')
   remove(@Call() call: ClusterCall, @Param('id') resource: string): Promise<Results> {
-    return this.desk.changeItem(call, 'resources', resource, { op: 'delete-resource', resource });
+    return this.clusters.changeItem(call, 'resources', resource, { op: 'delete-resource', resource });
   }
 
   @Get('guests')
   @Reads('List the guests that HA does not manage', pageSchema(guestSchema))
-  async guests(
-    @Call() call: ClusterCall,
+  guests(
+    @Stored() stored: StoredCluster,
     @Query({ schema: guestQuerySchema }) query: z.infer<typeof guestQuerySchema>,
-  ): Promise<Page<Guest>> {
-    const guests = itemsOf((await this.desk.read(call)).simulation.cluster, 'guests');
+  ): Page<Guest> {
+    const guests = itemsOf(stored.cluster, 'guests');
     return pageOf(
       guests.filter(({ node }) => fits(query.node, node)),
       query,
@@ -79,6 +85,6 @@ export class ResourcesController {
   @Delete('guests/:id')
   @Writes('Forget a guest that HA does not manage')
   removeGuest(@Call() call: ClusterCall, @Param('id') id: string): Promise<Results> {
-    return this.desk.changeItem(call, 'guests', id, { op: 'delete-guest', id });
+    return this.clusters.changeItem(call, 'guests', id, { op: 'delete-guest', id });
   }
 }

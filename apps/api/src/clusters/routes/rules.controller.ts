@@ -1,7 +1,6 @@
 import {
   alreadyExists,
   nameSchema,
-  ruleMembers,
   ruleSchema,
   ruleStateSchema,
   type Results,
@@ -10,58 +9,46 @@ import {
 } from '@berth/model';
 import { Body, Delete, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
+import { Compute, type Json } from '../../compute';
+import { ClustersService } from '../clusters.service';
+import { findItem, requireItem, requireSameId } from '../items';
+import type { StoredCluster } from '../storage/stored-cluster';
 import { parseRequest } from '../../http';
-import { Call, ClusterCall, ClusterController, Reads, Writes } from './cluster-call';
-import { ClusterDesk, findItem, requireItem, requireSameId } from './cluster-desk';
-import { fits, pageOf, pageQuerySchema, pageSchema, type Page } from './paging';
+import { Call, ClusterCall, ClusterController, Reads, Stored, Writes } from './cluster-call';
+import { pageSchema, type Page } from './paging';
+import { ruleQuerySchema, ruleStateQuerySchema, type RuleQuery } from './queries';
 
-const stateQuerySchema = pageQuerySchema.extend({ state: ruleStateSchema.shape.state.optional() });
-const querySchema = stateQuerySchema.extend({
-  type: z.string().optional(),
-  resource: z.string().optional().describe('Only the rules that name this resource.'),
-});
 const patchSchema = z.record(z.string(), z.unknown()).describe('The fields to replace. Null clears one.');
 
 @ClusterController('', 'Rules')
 export class RulesController {
-  constructor(private readonly desk: ClusterDesk) {}
+  constructor(
+    private readonly clusters: ClustersService,
+    private readonly compute: Compute,
+  ) {}
 
   @Get('rules')
   @Reads('List the rules', pageSchema(ruleSchema))
-  async list(
-    @Call() call: ClusterCall,
-    @Query({ schema: querySchema }) query: z.infer<typeof querySchema>,
-  ): Promise<Page<Rule>> {
-    const { simulation } = await this.desk.read(call);
-    const states = new Map(query.state && simulation.ruleStates().map(({ id, state }) => [id, state]));
-    const rules: Rule[] = simulation.cluster.rules;
-    const matching = rules.filter(
-      (rule) =>
-        fits(query.type, rule.type) &&
-        fits(query.state, states.get(rule.id)) &&
-        fits(query.resource, ruleMembers(rule)),
-    );
-    return pageOf(matching, query, ({ id, comment }) => [id, comment]);
+  list(
+    @Stored() stored: StoredCluster,
+    @Query({ schema: ruleQuerySchema }) query: RuleQuery,
+  ): Promise<Json<Page<Rule>>> {
+    return this.compute.json('rules', stored, query);
   }
 
   @Get('rule-states')
   @Reads('Say of each rule whether it holds, and if not, why', pageSchema(ruleStateSchema))
-  async states(
-    @Call() call: ClusterCall,
-    @Query({ schema: stateQuerySchema }) query: z.infer<typeof stateQuerySchema>,
-  ): Promise<Page<RuleState>> {
-    const states = (await this.desk.read(call)).simulation.ruleStates();
-    return pageOf(
-      states.filter(({ state }) => fits(query.state, state)),
-      query,
-      ({ id }) => [id],
-    );
+  states(
+    @Stored() stored: StoredCluster,
+    @Query({ schema: ruleStateQuerySchema }) query: RuleQuery,
+  ): Promise<Json<Page<RuleState>>> {
+    return this.compute.json('ruleStates', stored, query);
   }
 
   @Post('rules')
   @Writes('Add a rule', 201)
   add(@Call() call: ClusterCall, @Body({ schema: ruleSchema }) rule: Rule): Promise<Results> {
-    return this.desk.change(call, (cluster) => {
+    return this.clusters.change(call, (cluster) => {
       if (findItem(cluster, 'rules', rule.id)) throw alreadyExists('rule', rule.id);
       return { op: 'put-rule', rule };
     });
@@ -69,8 +56,8 @@ export class RulesController {
 
   @Get('rules/:id')
   @Reads('Read a rule', ruleSchema)
-  get(@Call() call: ClusterCall, @Param('id') id: string): Promise<Rule> {
-    return this.desk.item(call, 'rules', id);
+  get(@Stored() stored: StoredCluster, @Param('id') id: string): Rule {
+    return requireItem(stored.cluster, 'rules', id);
   }
 
   @Put('rules/:id')
@@ -81,7 +68,7 @@ export class RulesController {
     @Body({ schema: ruleSchema }) rule: Rule,
   ): Promise<Results> {
     requireSameId(id, rule.id);
-    return this.desk.change(call, () => ({ op: 'put-rule', rule }));
+    return this.clusters.change(call, () => ({ op: 'put-rule', rule }));
   }
 
   @Patch('rules/:id')
@@ -91,7 +78,7 @@ export class RulesController {
     @Param('id') id: string,
     @Body({ schema: patchSchema }) patch: Record<string, unknown>,
   ): Promise<Results> {
-    return this.desk.change(call, (cluster) => {
+    return this.clusters.change(call, (cluster) => {
       const fields = Object.entries({ ...requireItem(cluster, 'rules', id), ...patch });
       const rule = parseRequest(ruleSchema, Object.fromEntries(fields.filter(([, value]) => value !== null)));
       requireSameId(id, rule.id);
@@ -102,7 +89,7 @@ export class RulesController {
   @Delete('rules/:id')
   @Writes('Delete a rule')
   remove(@Call() call: ClusterCall, @Param('id') id: string): Promise<Results> {
-    return this.desk.changeItem(call, 'rules', id, { op: 'delete-rule', id });
+    return this.clusters.changeItem(call, 'rules', id, { op: 'delete-rule', id });
   }
 
   @Put('rules/:id/members/:resource')
@@ -112,7 +99,7 @@ export class RulesController {
     @Param('id') id: string,
     @Param('resource', { schema: nameSchema }) resource: string,
   ): Promise<Results> {
-    return this.desk.changeItem(call, 'rules', id, { op: 'add-rule-member', id, resource });
+    return this.clusters.changeItem(call, 'rules', id, { op: 'add-rule-member', id, resource });
   }
 
   @Delete('rules/:id/members/:resource')
@@ -122,6 +109,6 @@ export class RulesController {
     @Param('id') id: string,
     @Param('resource', { schema: nameSchema }) resource: string,
   ): Promise<Results> {
-    return this.desk.changeItem(call, 'rules', id, { op: 'remove-rule-member', id, resource });
+    return this.clusters.changeItem(call, 'rules', id, { op: 'remove-rule-member', id, resource });
   }
 }

@@ -1,24 +1,28 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { DataSource, type EntityManager } from 'typeorm';
 import { DatabaseServer } from '../../database/database-server';
-import { ClusterWork } from '../work/cluster-work';
-import { ClusterCache } from './cluster-cache';
 import { ClusterRows } from './cluster-rows';
 import { ClusterEntity } from './cluster.entity';
 import { head, isAt, missing, requirePossibleName } from './head';
 import type { StoredCluster } from './stored-cluster';
 
-/** Gives the newest revision of a cluster, compiled: from this process's cache if that has it. */
+/** Resources and rules, over all the clusters that one process keeps in memory. */
+const MOST_ITEMS = 400_000;
+
+/** Gives the newest revision of a cluster: from this process's cache if that has it. */
 @Injectable()
 export class ClusterReader {
-  readonly cache = new ClusterCache();
+  private readonly cache = new LRUCache<string, StoredCluster>({
+    maxSize: MOST_ITEMS,
+    sizeCalculation: ({ cluster }) => 100 + cluster.resources.length + cluster.rules.length,
+  });
   private readonly loading = new Map<string, Promise<StoredCluster>>();
 
   constructor(
     private readonly dataSource: DataSource,
     private readonly server: DatabaseServer,
     private readonly rows: ClusterRows,
-    private readonly work: ClusterWork,
   ) {}
 
   async read(name: string): Promise<StoredCluster> {
@@ -27,8 +31,7 @@ export class ClusterReader {
     // Only this process can write to an embedded database, so there the cache needs no check.
     const isFresh =
       cached && (this.server.embedded || isAt(cached, await head(this.dataSource.manager, name)));
-    if (isFresh && cached.simulation.holdsAt(new Date())) return cached;
-    return this.loadOnce(name);
+    return isFresh ? cached : this.loadOnce(name);
   }
 
   /** The embedded database has one connection, which a transaction would keep from all other requests. */
@@ -48,17 +51,21 @@ export class ClusterReader {
       if (!row) throw missing(name);
       const cached = this.cache.get(name);
       const isKnown = cached !== undefined && isAt(cached, row);
-      if (!isKnown) this.cache.forget(name);
-      const stored = isKnown ? await this.upToDate(cached) : await this.rows.load(manager, row);
+      if (!isKnown) this.forget(name);
+      const stored = isKnown ? cached : await this.rows.load(manager, row);
       // Outside a transaction, a write may have come between two of the statements.
-      if (stored && isAt(stored, await head(manager, name))) return this.cache.put(stored);
+      if (stored && isAt(stored, await head(manager, name))) return this.remember(stored);
     }
   }
 
-  /** Date rules and timeouts change where a cluster stands without any write. */
-  private async upToDate(stored: StoredCluster): Promise<StoredCluster> {
-    const { simulation } = stored;
-    if (simulation.holdsAt(new Date())) return stored;
-    return { ...stored, simulation: await this.work.compile(simulation.cluster) };
+  /** A slow load never replaces the result of a later write. */
+  remember(stored: StoredCluster): StoredCluster {
+    const known = this.cache.peek(stored.name);
+    if (known?.id !== stored.id || known.revision <= stored.revision) this.cache.set(stored.name, stored);
+    return stored;
+  }
+
+  forget(name: string): void {
+    this.cache.delete(name);
   }
 }

@@ -1,18 +1,23 @@
-import { COLLECTIONS, itemsOf, type Cluster, type Collection, type Edit, type ItemOf } from '@berth/model';
+import {
+  COLLECTIONS,
+  emptyCluster,
+  itemsOf,
+  type Cluster,
+  type Collection,
+  type Edit,
+  type ItemOf,
+} from '@berth/model';
 import { Injectable } from '@nestjs/common';
 import { attempt, isEqual, omit } from 'es-toolkit';
 import type { EntityManager } from 'typeorm';
 import { SecretBox } from '../../secrets/secret-box';
-import { ClusterWork } from '../work/cluster-work';
 import { ClusterEntity } from './cluster.entity';
 import { ItemSets } from './item-sets';
 import { ItemTable } from './item-table';
-import type { Commit, StoredCluster } from './stored-cluster';
+import type { StoredCluster, Transition } from './stored-cluster';
 
 type Columns = Pick<ClusterEntity, 'options' | 'details' | 'secrets'>;
 type Fields = Record<string, unknown>;
-
-const PROXMOX_ONLY: Collection[] = ['groups', 'guests'];
 
 /** Turns a cluster into rows and back. */
 @Injectable()
@@ -20,7 +25,6 @@ export class ClusterRows {
   constructor(
     private readonly box: SecretBox,
     private readonly sets: ItemSets,
-    private readonly work: ClusterWork,
   ) {}
 
   /** Nothing if the cluster has been deleted meanwhile. */
@@ -30,18 +34,31 @@ export class ClusterRows {
     if (itemSet === undefined) return undefined;
     const fields: Fields = { manager: row.manager, options: row.options, ...row.details };
     for (const collection of COLLECTIONS) {
-      if (row.manager !== 'proxmox' && PROXMOX_ONLY.includes(collection)) continue;
-      fields[collection] = await new ItemTable(manager, itemSet, collection).read();
+      if (collection in emptyCluster(row.manager))
+        fields[collection] = await new ItemTable(manager, itemSet, collection).read();
     }
     const [locked, opened] = attempt<string | null, Error>(() => secrets && this.box.open(secrets));
     if (opened) fields.secrets = JSON.parse(opened);
-    const simulation = await this.work.compile(fields as Cluster);
-    return { id, name, revision, connected, updatedAt, itemSet, simulation, ...(locked && { locked }) };
+    return {
+      id,
+      name,
+      revision,
+      connected,
+      updatedAt,
+      itemSet,
+      cluster: fields as Cluster,
+      ...(locked && { locked }),
+    };
   }
 
   /** Writes only what differs from `current`. A new item set that `isFilled` needs no rows at all. */
-  async save(commit: Commit, current: StoredCluster | undefined, isFilled: boolean): Promise<void> {
-    const { manager, stored, before, after, diff } = commit;
+  async save(
+    manager: EntityManager,
+    { before, after, diff }: Transition,
+    stored: StoredCluster,
+    current: StoredCluster | undefined,
+    isFilled: boolean,
+  ): Promise<void> {
     const { id, name, revision, connected, updatedAt, itemSet } = stored;
     const row = { revision, connected, updatedAt };
     if (current) {

@@ -1,22 +1,28 @@
 import { randomUUID } from 'node:crypto';
-import { alreadyExists, compareText, diffClusters, emptyCluster, Refusal } from '@berth/model';
+import {
+  alreadyExists,
+  compareText,
+  diffClusters,
+  emptyCluster,
+  Refusal,
+  type ClusterSummary,
+} from '@berth/model';
 import { Injectable } from '@nestjs/common';
 import { Mutex } from 'es-toolkit';
 import { DataSource, QueryFailedError, type EntityManager } from 'typeorm';
+import { Compute } from '../../compute';
+import { insertEntry, prepareEntry, type NewEntry } from '../../history/recorder';
 import { ClusterReader } from './cluster-reader';
 import { ClusterRows } from './cluster-rows';
 import { ClusterEntity } from './cluster.entity';
 import { head, isAt, requirePossibleName, type Head } from './head';
 import { ItemSets } from './item-sets';
-import type { Commit, Entering, Revision, StoredCluster, Transition } from './stored-cluster';
+import type { Revision, StoredCluster, Transition } from './stored-cluster';
 
 /** Gives the next revision, or nothing to leave the cluster as it is. It may be asked twice, and must not use the database. */
 export type Decide = (current: StoredCluster) => Revision | undefined | Promise<Revision | undefined>;
 
-/** Runs before a write's transaction, and gives what to do inside it. */
-type Listener = (transition: Transition) => Promise<Entering | undefined>;
-
-type Prepared = Transition & { enterings: (Entering | undefined)[] };
+type Prepared = Transition & { entry: NewEntry | undefined };
 
 export interface ReadOptions {
   /** Take a cluster whose secrets cannot be decrypted, too. */
@@ -26,18 +32,14 @@ export interface ReadOptions {
 @Injectable()
 export class ClusterStore {
   private readonly turns = new Map<string, Mutex>();
-  private readonly listeners: Listener[] = [];
 
   constructor(
     private readonly dataSource: DataSource,
     private readonly reader: ClusterReader,
     private readonly rows: ClusterRows,
     private readonly sets: ItemSets,
+    private readonly compute: Compute,
   ) {}
-
-  onWrite(listener: Listener): void {
-    this.listeners.push(listener);
-  }
 
   async names(): Promise<string[]> {
     const rows = await this.dataSource.manager.find(ClusterEntity, { select: { name: true } });
@@ -48,12 +50,19 @@ export class ClusterStore {
     return usable(await this.reader.read(name), options);
   }
 
+  async summaryOf(stored: Omit<StoredCluster, 'id' | 'itemSet'>): Promise<ClusterSummary> {
+    const { name, revision, connected, updatedAt, cluster } = stored;
+    const { quorate, counts } = await this.compute.cached('standing', stored);
+    const { manager } = cluster;
+    return { name, manager, revision, connected, updatedAt: updatedAt.toISOString(), quorate, counts };
+  }
+
   /** For an overview: locked clusters too, and none that has been deleted since it was named. */
-  async readEach(names: readonly string[]): Promise<StoredCluster[]> {
-    const found: StoredCluster[] = [];
+  async summaries(names: readonly string[]): Promise<ClusterSummary[]> {
+    const found: ClusterSummary[] = [];
     for (const name of names) {
       try {
-        found.push(await this.read(name, { evenLocked: true }));
+        found.push(await this.summaryOf(await this.read(name, { evenLocked: true })));
       } catch (error) {
         if (!(error instanceof Refusal && error.kind === 'missing')) throw error;
       }
@@ -65,7 +74,7 @@ export class ClusterStore {
     try {
       return await this.inTurn(name, async () => {
         const revision = await this.prepare({ ...first, kind: 'create' });
-        return this.reader.cache.put(
+        return this.reader.remember(
           await this.sets.transaction(revision, 1, (manager, filled) =>
             this.commit(manager, name, revision, undefined, filled),
           ),
@@ -95,7 +104,7 @@ export class ClusterStore {
         const another = await decide(current);
         return another ? this.commit(manager, name, await this.prepare(another, current), current) : current;
       });
-      return this.reader.cache.put(await this.orForget(name, committing));
+      return this.reader.remember(await this.orForget(name, committing));
     });
   }
 
@@ -109,16 +118,16 @@ export class ClusterStore {
           check?.(current);
           await manager.delete(ClusterEntity, { id: current.id });
         })
-        .finally(() => this.reader.cache.forget(name)),
+        .finally(() => this.reader.forget(name)),
     );
+    this.compute.forget(name);
   }
 
   private async prepare(revision: Revision, current?: StoredCluster): Promise<Prepared> {
-    const after = revision.next.cluster;
-    const before = current?.simulation.cluster ?? emptyCluster(after.manager);
-    const transition = { ...revision, before, after, diff: revision.diff ?? diffClusters(before, after) };
-    const enterings = await Promise.all(this.listeners.map((listener) => listener(transition)));
-    return { ...transition, enterings: [revision.within, ...enterings] };
+    const { after } = revision;
+    const before = current?.cluster ?? emptyCluster(after.manager);
+    const transition = { ...revision, before, diff: diffClusters(before, after, Object.is) };
+    return { ...transition, entry: await prepareEntry(transition) };
   }
 
   private async commit(
@@ -135,11 +144,11 @@ export class ClusterStore {
       connected: revision.connected ?? current?.connected ?? false,
       updatedAt: new Date(),
       itemSet: filledSet ?? current?.itemSet ?? randomUUID(),
-      simulation: revision.next,
+      cluster: revision.after,
     };
-    const commit: Commit = { ...revision, manager, stored };
-    await this.rows.save(commit, current, filledSet !== undefined);
-    for (const enter of revision.enterings) await enter?.(manager, stored);
+    await this.rows.save(manager, revision, stored, current, filledSet !== undefined);
+    await revision.inTransaction?.(manager, stored);
+    if (revision.entry) await insertEntry(manager, stored, revision.entry);
     return stored;
   }
 
@@ -148,7 +157,7 @@ export class ClusterStore {
     try {
       return await committing;
     } catch (error) {
-      if (!(error instanceof Refusal)) this.reader.cache.forget(name);
+      if (!(error instanceof Refusal)) this.reader.forget(name);
       throw error;
     }
   }

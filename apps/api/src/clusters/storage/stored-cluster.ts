@@ -1,46 +1,45 @@
-import type { Simulation } from '@berth/engine';
-import type { Cluster, Diff, Move, Step } from '@berth/model';
+import { Refusal, type Cluster, type Diff, type Move, type Step } from '@berth/model';
 import type { EntityManager } from 'typeorm';
+import type { Subject } from '../../compute';
 import type { Actor } from '../../http';
 
 /** A cluster at one revision. */
-export interface StoredCluster {
+export interface StoredCluster extends Subject {
   id: string;
-  name: string;
-  revision: number;
-  connected: boolean;
   updatedAt: Date;
   itemSet: string;
-  simulation: Simulation;
-  /** Set if its secrets cannot be decrypted, in which case the simulation lacks them. */
+  /** Set if its secrets cannot be decrypted, in which case the cluster lacks them. */
   locked?: Error;
 }
-
-/** Writes more rows in the transaction that stores a revision. */
-export type Entering = (manager: EntityManager, stored: StoredCluster) => Promise<unknown>;
 
 /** The next state of a cluster, and how it came about. */
 export interface Revision {
   kind: 'create' | 'import' | 'changes' | 'sync';
   actor: Pick<Actor, 'name'>;
-  next: Simulation;
-  /** From the present state to `next`, if the caller has it already. */
-  diff?: Diff;
+  /** It must share every item that is unchanged with the present state, as the `end` of a job does. */
+  after: Cluster;
   steps?: Step[];
   moves?: Move[];
   summary?: string;
   connected?: boolean;
-  within?: Entering;
+  /** Writes more rows in the same transaction. */
+  inTransaction?: (manager: EntityManager, stored: StoredCluster) => Promise<unknown>;
 }
 
 export interface Transition extends Revision {
   /** Empty for a new cluster. */
   before: Cluster;
-  after: Cluster;
   diff: Diff;
 }
 
-export interface Commit extends Transition {
-  manager: EntityManager;
-  stored: StoredCluster;
+export function requireRevision({ revision }: StoredCluster, expected: number | undefined): void {
+  if (expected === undefined || expected === revision) return;
+  const message = `The cluster is at revision ${revision}, not ${expected}. Preview again, then apply.`;
+  throw new Refusal('stale-revision', message, { revision }, 'conflict');
+}
+
+export function requireStandalone({ connected }: StoredCluster): void {
+  if (!connected) return;
+  const message = 'This cluster mirrors a live one, which alone decides its state.';
+  throw new Refusal('cluster-connected', message, {}, 'conflict');
 }

@@ -1,7 +1,7 @@
 import type { Prediction } from '@berth/model';
 import { Column, Entity, ForeignKey, Index, PrimaryGeneratedColumn } from 'typeorm';
 import { ClusterEntity } from '../../clusters/storage/cluster.entity';
-import type { Forecast } from './judge';
+import type { Forecast } from '../../compute/jobs/live/judge';
 
 @Entity('predictions')
 @Index('predictions_cluster_id_made_at_idx', ['clusterId', 'madeAt'])

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Simulation } from '@berth/engine';
-import { Refusal } from '@berth/model';
+import { Refusal, type ProxmoxCluster } from '@berth/model';
 import { LiveFailure, type Courier } from '@berth/proxmox';
+import type { Compute } from '../../compute';
+import type { Judgement } from '../../compute/jobs/live/judge';
 import { Problem } from '../../http';
-import { forecastOf, judge, type Forecast } from '../predictions/judge';
 import type { Job } from './job';
 
 const POLL_MS = 1000;
@@ -22,7 +22,8 @@ export interface Stop {
 export async function deliver(
   { start, steps, plans }: Job,
   courier: Courier,
-  look: () => Promise<Simulation>,
+  compute: Compute,
+  look: () => Promise<ProxmoxCluster>,
 ): Promise<Stop | undefined> {
   const deadline = Date.now() + LONGEST_WAIT_MS;
   const last = plans.findLastIndex(({ calls }) => calls.length > 0);
@@ -31,10 +32,12 @@ export async function deliver(
     for (const [index, { calls }] of plans.entries()) {
       for (const call of calls) await courier.send(call);
       if (index === last) break;
-      const after = before.step(steps[index]!.changes, { now: new Date() }).next;
-      const cause = await unsettled(forecastOf(before, after), look, deadline);
+      const { forecast, end } = await compute.run('forecastStep', before, steps[index]!.changes);
+      const cause = await unsettled(deadline, async (ageMs) =>
+        compute.run('judgeRead', start, { read: await look(), forecast, ageMs }),
+      );
       if (cause) return { code: 'unsettled', message: `After step ${index + 1}, ${cause}.` };
-      before = after;
+      before = { ...start, cluster: end };
     }
     return undefined;
   } catch (error) {
@@ -44,13 +47,12 @@ export async function deliver(
 }
 
 async function unsettled(
-  forecast: Forecast,
-  look: () => Promise<Simulation>,
   deadline: number,
+  judge: (ageMs: number) => Promise<Judgement>,
 ): Promise<string | undefined> {
   const sentAt = Date.now();
   for (;;) {
-    const { verdict } = judge(forecast, await look(), Date.now() - sentAt);
+    const { verdict } = await judge(Date.now() - sentAt);
     if (verdict === 'held') return undefined;
     if (verdict !== 'pending') return 'the cluster did not do what the preview said';
     if (Date.now() > deadline) return 'resources were still moving after four minutes';

@@ -1,16 +1,15 @@
-import type { Simulation } from '@berth/engine';
-import type { Step, StepResult } from '@berth/model';
-import type { Plan } from '@berth/proxmox';
-import type { StoredCluster, Write } from '../../clusters';
+import type { Step } from '@berth/model';
+import type { Call } from '@berth/proxmox';
+import type { StoredCluster } from '../../clusters';
+import type { AnswerOf } from '../../compute';
+import type { Actor } from '../../http';
 
 /** A write to a connected cluster, previewed and planned from one state of it. */
-export interface Job {
-  stored: StoredCluster;
-  write: Write;
+export interface Job extends AnswerOf<'planLiveWrite'> {
+  /** The stored cluster, with that state as its contents. */
+  start: StoredCluster;
+  actor: Actor;
   steps: Step[];
-  start: Simulation;
-  end: Simulation;
-  /** These two have an item for each step. */
-  results: StepResult[];
-  plans: Plan[];
 }
+
+export const callsOf = ({ plans }: Job): Call[] => plans.flatMap(({ calls }) => calls);

@@ -1,29 +1,26 @@
-import type { Simulation } from '@berth/engine';
-import type { Prediction, Results } from '@berth/model';
-import { wayBack, withOwnSettings, withUseOf, type Call, type Courier, type Survey } from '@berth/proxmox';
+import type { Prediction, ProxmoxCluster, Results } from '@berth/model';
+import { wayBack, type Call, type Courier, type Survey } from '@berth/proxmox';
 import { Injectable } from '@nestjs/common';
-import { difference, isEqual } from 'es-toolkit';
-import type { EntityManager } from 'typeorm';
-import {
-  ClusterStore,
-  observedMoves,
-  requireRevision,
-  type Revision,
-  type StoredCluster,
-} from '../../clusters';
+import { difference } from 'es-toolkit';
+import { ClusterStore, requireRevision, type Revision } from '../../clusters';
+import { Compute } from '../../compute';
+import type { NewPrediction } from '../../compute/jobs/live/observe';
 import { Problem } from '../../http';
 import { ConnectionEntity } from '../connection.entity';
 import type { Interruption } from '../connection.schemas';
-import { Mirror } from '../mirror';
-import { forecastOf } from '../predictions/judge';
+import { syncedBy } from '../mirror';
 import { Predictions } from '../predictions/predictions.service';
-import { completed, proxmoxOf, simulateNow } from '../states';
 import { SyncSchedule } from '../sync-schedule';
 import type { Stop } from './delivery';
-import { callsOf } from './draft-plan';
-import type { Job } from './job';
+import { callsOf, type Job } from './job';
 
-type Entry = Omit<Revision, 'next'>;
+type Entry = Omit<Revision, 'after'>;
+
+interface Ending extends Pick<Job, 'ownSettings'> {
+  entry: Entry;
+  expected?: NewPrediction;
+  interruption: Interruption | null;
+}
 
 const summariesOf = (calls: readonly Call[]): string[] => calls.map(({ summary }) => summary);
 
@@ -32,36 +29,30 @@ const summariesOf = (calls: readonly Call[]): string[] => calls.map(({ summary }
 export class WriteLog {
   constructor(
     private readonly store: ClusterStore,
-    private readonly mirror: Mirror,
+    private readonly compute: Compute,
     private readonly predictions: Predictions,
     private readonly schedule: SyncSchedule,
   ) {}
 
   /** For a write with nothing to send. */
   async ownSettings(job: Job): Promise<Results> {
-    const { revision } = await this.store.update(job.stored.name, (current) => {
-      const next = withOwnSettingsOf(job, current.simulation);
-      if (next === current.simulation) return undefined;
-      requireRevision(current, job.stored.revision);
-      return { ...entryOf(job), next };
+    const { start, ownSettings, results } = job;
+    const { revision } = await this.store.update(start.name, async (current) => {
+      if (!ownSettings) return undefined;
+      requireRevision(current, start.revision);
+      const { end } = await this.compute.run('afterLiveWrite', current, { ownSettings, watch: {} });
+      return end && { ...entryOf(job), after: end };
     });
-    return { revision, steps: job.results };
+    return { revision, steps: results };
   }
 
   async completion(job: Job, after: Survey | undefined): Promise<Results> {
-    const { stored, start, end, plans, results } = job;
-    const applied = summariesOf(callsOf(plans));
-    const expected = {
-      cause: 'write',
-      summary: headlineOf(applied),
-      forecast: forecastOf(start, end),
-    } as const;
-    let prediction: Prediction | undefined;
-    const { revision } = await this.commit(job, after, entryOf(job), async (manager, live) => {
-      await manager.update(ConnectionEntity, { clusterId: stored.id }, { interruption: null });
-      prediction = await this.predictions.open(manager, stored.id, expected, live);
-    });
-    await this.schedule.planNext(stored.id);
+    const { start, forecast, ownSettings, results } = job;
+    const applied = summariesOf(callsOf(job));
+    const expected = { cause: 'write', summary: headlineOf(applied), forecast } as const;
+    const ending = { entry: entryOf(job), ownSettings, expected, interruption: null };
+    const { revision, prediction } = await this.commit(job, after, ending);
+    await this.schedule.planNext(start.id);
     return { revision, steps: results, live: { applied, prediction } };
   }
 
@@ -71,49 +62,49 @@ export class WriteLog {
     { applied, unanswered }: Courier,
     stop: Stop,
   ): Promise<Problem> {
-    const { stored, write, start, plans } = job;
-    const calls = callsOf(plans);
+    const { actor, start } = job;
+    const calls = callsOf(job);
     const uncertain = unanswered ? [unanswered] : [];
     const interruption: Interruption = {
       at: new Date().toISOString(),
-      actor: write.actor.name,
+      actor: actor.name,
       cause: stop.message,
       applied: summariesOf(applied),
       uncertain: summariesOf(uncertain),
       notApplied: summariesOf(difference(calls, [...applied, ...uncertain])),
-      wayBack: wayBack(applied, after?.cluster ?? proxmoxOf(start)),
+      wayBack: wayBack(applied, after?.cluster ?? (start.cluster as ProxmoxCluster)),
     };
     const summary = `The write stopped after ${applied.length} of ${calls.length} requests.`;
-    await this.commit(job, after, { kind: 'sync', actor: write.actor, summary }, (manager) =>
-      manager.query('UPDATE connections SET interruption = $2 WHERE cluster_id = $1', [
-        stored.id,
-        JSON.stringify(interruption),
-      ]),
-    );
+    await this.commit(job, after, { entry: { kind: 'sync', actor, summary }, interruption });
     return new Problem(502, 'interrupted', `${summary} ${stop.message}`, interruption);
   }
 
-  private commit(
-    job: Job,
+  private async commit(
+    { start: { id, name } }: Job,
     after: Survey | undefined,
-    entry: Entry,
-    more: (manager: EntityManager, live: Simulation) => Promise<unknown>,
-  ): Promise<StoredCluster> {
-    return this.store.update(job.stored.name, ({ id, connected, simulation: known }) => {
-      if (id !== job.stored.id || !connected) return undefined;
-      const live = after ? simulateNow(withUseOf(completed(after, known), proxmoxOf(known))) : known;
-      const next = entry.kind === 'changes' ? withOwnSettingsOf(job, live) : live;
-      const within = async (manager: EntityManager): Promise<void> => {
-        if (after) await this.mirror.record(manager, { clusterId: id }, after, known, next);
-        await more(manager, next);
-      };
+    { entry, ownSettings, expected, interruption }: Ending,
+  ): Promise<{ revision: number; prediction?: Prediction }> {
+    const watch = { ...(after && (await this.predictions.watch(id))), expected };
+    let opened: Prediction[] = [];
+    const { revision } = await this.store.update(name, async (current) => {
+      if (current.id !== id || !current.connected) return undefined;
+      const written = { read: after?.cluster, ownSettings, watch };
+      const { end, moves, observation } = await this.compute.run('afterLiveWrite', current, written);
       return {
+        moves,
         ...entry,
-        moves: entry.moves ?? observedMoves(known.placement(), next.placement()),
-        next,
-        within,
+        after: end ?? current.cluster,
+        inTransaction: async (manager) => {
+          if (after) await manager.update(ConnectionEntity, { clusterId: id }, syncedBy(after));
+          await manager.query('UPDATE connections SET interruption = $2 WHERE cluster_id = $1', [
+            id,
+            interruption,
+          ]);
+          opened = await this.predictions.record(manager, id, observation);
+        },
       };
     });
+    return { revision, prediction: opened.find(({ cause }) => cause === 'write') };
   }
 }
 
@@ -121,13 +112,6 @@ function headlineOf([first = '', ...rest]: string[]): string {
   return rest.length === 0 ? first : `${first}, and ${rest.length} more`;
 }
 
-function entryOf({ write: { actor, summary }, steps, results }: Job): Entry {
-  return { kind: 'changes', actor, summary, steps, moves: results.flatMap(({ moves }) => moves) };
-}
-
-/** The state with the job's edits of what only Berth is told, or the very same state if it has none. */
-function withOwnSettingsOf({ start, end }: Job, state: Simulation): Simulation {
-  const [before, after] = [proxmoxOf(start), proxmoxOf(end)];
-  const isUntouched = isEqual(withOwnSettings(before, after), before);
-  return isUntouched ? state : simulateNow(withOwnSettings(proxmoxOf(state), after));
+function entryOf({ actor, steps, results }: Job): Entry {
+  return { kind: 'changes', actor, steps, moves: results.flatMap(({ moves }) => moves) };
 }

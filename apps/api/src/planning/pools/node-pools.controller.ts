@@ -5,14 +5,14 @@ import {
   nodeGroupsSchema,
   nodePoolSchema,
   poolNameSchema,
-  readNodeGroups,
   withImported,
   type NodeGroups,
   type NodePool,
 } from '@berth/planning';
 import { Body, Delete, Get, Param, Post, Put } from '@nestjs/common';
 import { z } from 'zod';
-import { Call, ClusterCall, ClusterController, ClusterStore, Reads } from '../../clusters';
+import { Call, ClusterCall, ClusterController, Reads, Stored, type StoredCluster } from '../../clusters';
+import { Compute } from '../../compute';
 import { Access, Answers } from '../../http';
 import { poolNamed, PoolStore } from './pool-store';
 
@@ -25,14 +25,14 @@ export const PoolName = (): ParameterDecorator => Param('pool', { schema: poolNa
 @ClusterController('node-pools', 'Standby')
 export class NodePoolsController {
   constructor(
-    private readonly store: ClusterStore,
     private readonly pools: PoolStore,
+    private readonly compute: Compute,
   ) {}
 
   @Get()
   @Reads('List the node pools', z.object({ items: z.array(nodePoolSchema) }))
-  async list(@Call() { name }: ClusterCall): Promise<{ items: NodePool[] }> {
-    return { items: await this.pools.list((await this.store.read(name)).id) };
+  async list(@Stored() stored: StoredCluster): Promise<{ items: NodePool[] }> {
+    return { items: await this.pools.list(stored.id) };
   }
 
   @Post()
@@ -52,21 +52,21 @@ export class NodePoolsController {
   @Answers('Add or replace node pools from a Deckhouse NodeGroup manifest', nodeGroupsSchema)
   async import(
     @Call() call: ClusterCall,
+    @Stored() stored: StoredCluster,
     @Body({ schema: importSchema }) body: { manifest: string },
   ): Promise<NodeGroups> {
-    const { simulation } = await this.store.read(call.name);
-    const { pools, notes } = readNodeGroups(body.manifest, simulation.cluster);
+    const { pools, notes } = await this.compute.run('nodeGroups', stored, body.manifest);
     const summary = `Imported node pools: ${listOf(pools.map(({ name }) => name))}.`;
     return {
-      pools: await this.pools.put(call, summary, (stored, cluster) => withImported(stored, pools, cluster)),
+      pools: await this.pools.put(call, summary, (known, cluster) => withImported(known, pools, cluster)),
       notes,
     };
   }
 
   @Get(':pool')
   @Reads('Read a node pool', nodePoolSchema)
-  async read(@Call() { name }: ClusterCall, @PoolName() pool: string): Promise<NodePool> {
-    return this.pools.get((await this.store.read(name)).id, pool);
+  read(@Stored() stored: StoredCluster, @PoolName() pool: string): Promise<NodePool> {
+    return this.pools.get(stored.id, pool);
   }
 
   @Put(':pool')

@@ -2,7 +2,7 @@ import { compareText, Refusal, type Cluster } from '@berth/model';
 import { reserveIn, standbySettingsSchema, type NodePool, type StandbySettings } from '@berth/planning';
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
-import { ClusterStore, type ClusterCall, type Entering } from '../../clusters';
+import { ClusterStore, type ClusterCall, type Revision } from '../../clusters';
 import { NodePoolEntity, StandbySettingsEntity } from './pool.entities';
 
 type Writer = Pick<ClusterCall, 'name' | 'actor'>;
@@ -30,8 +30,8 @@ export class PoolStore {
     edit: (pools: NodePool[], cluster: Cluster) => NodePool[],
   ): Promise<NodePool[]> {
     let pools: NodePool[] = [];
-    await this.record(writer, summary, async (manager, { id, simulation }) => {
-      pools = edit(await readPools(manager, id), simulation.cluster);
+    await this.record(writer, summary, async (manager, { id, cluster }) => {
+      pools = edit(await readPools(manager, id), cluster);
       await manager.upsert(
         NodePoolEntity,
         pools.map((pool) => toRow(id, pool)),
@@ -64,13 +64,17 @@ export class PoolStore {
   }
 
   /** As a write to the cluster, so that edits take turns, enter its history and reach other dashboards. */
-  private async record({ name, actor }: Writer, summary: string, within: Entering): Promise<void> {
-    await this.store.update(name, ({ simulation }) => ({
+  private async record(
+    { name, actor }: Writer,
+    summary: string,
+    inTransaction: Revision['inTransaction'],
+  ): Promise<void> {
+    await this.store.update(name, ({ cluster }) => ({
       kind: 'changes',
       actor,
       summary,
-      next: simulation,
-      within,
+      after: cluster,
+      inTransaction,
     }));
   }
 }

@@ -1,9 +1,10 @@
-import { growthSchema, poolStandbySchema, standbyOf, standbySettingsSchema } from '@berth/planning';
+import { growthSchema, poolStandbySchema, standbySettingsSchema } from '@berth/planning';
 import type { Growth, PoolStandby, StandbySettings } from '@berth/planning';
 import { Body, Get, Post, Put, UseInterceptors } from '@nestjs/common';
 import { z } from 'zod';
-import { Call, ClusterCall, ClusterController, ClusterStore, ClusterWork, Reads } from '../../clusters';
-import { Access, Answers } from '../../http';
+import { Call, ClusterCall, ClusterController, Reads, Stored, type StoredCluster } from '../../clusters';
+import { Compute, type Json } from '../../compute';
+import { Access, Answers, ProgressInterceptor } from '../../http';
 import { Planner } from '../planner';
 import {
   growthQuestionSchema,
@@ -11,7 +12,6 @@ import {
   type GrowthQuestion,
   type Question,
 } from '../planning.schemas';
-import { Asker, ProgressInterceptor } from '../progress';
 import { PoolName } from './node-pools.controller';
 import { PoolStore } from './pool-store';
 
@@ -21,34 +21,32 @@ type Standby = { items: PoolStandby[] };
 @ClusterController('', 'Standby')
 export class StandbyController {
   constructor(
-    private readonly store: ClusterStore,
     private readonly pools: PoolStore,
     private readonly planner: Planner,
-    private readonly work: ClusterWork,
+    private readonly compute: Compute,
   ) {}
 
   @Get('standby')
   @Reads("Give each pool's standby count and reserves", standbySchema)
-  standby(@Call() call: ClusterCall): Promise<Standby> {
-    return this.standbyOfDraft(call, {});
+  standby(@Stored() stored: StoredCluster): Promise<Json<Standby>> {
+    return this.standbyOfDraft(stored, {});
   }
 
   @Post('standby')
   @Reads('Give the standby counts after a draft', standbySchema)
   async standbyOfDraft(
-    @Call() { name }: ClusterCall,
+    @Stored() stored: StoredCluster,
     @Body({ schema: questionSchema.omit({ timeLimit: true }) }) { steps, now }: Question,
-  ): Promise<Standby> {
-    const { id, simulation } = await this.store.read(name);
+  ): Promise<Json<Standby>> {
+    const { id } = stored;
     const [pools, settings] = await Promise.all([this.pools.list(id), this.pools.settings(id)]);
-    const drafted = steps && (await this.work.play(simulation, { steps, now })).end;
-    return { items: standbyOf(drafted ?? simulation, pools, settings) };
+    return this.compute.json('standby', stored, { steps, now, pools, settings });
   }
 
   @Get('standby/settings')
   @Reads("Read the reserve for every node, and the cluster's zones", standbySettingsSchema)
-  async settings(@Call() { name }: ClusterCall): Promise<StandbySettings> {
-    return this.pools.settings((await this.store.read(name)).id);
+  settings(@Stored() stored: StoredCluster): Promise<StandbySettings> {
+    return this.pools.settings(stored.id);
   }
 
   @Put('standby/settings')
@@ -66,13 +64,12 @@ export class StandbyController {
   @Reads('Find the fewest nodes to add to a pool', growthSchema)
   @UseInterceptors(ProgressInterceptor)
   async growth(
-    @Call() { name }: ClusterCall,
+    @Stored() stored: StoredCluster,
     @PoolName() poolName: string,
     @Body({ schema: growthQuestionSchema }) question: GrowthQuestion,
-    @Asker() asker: Asker,
-  ): Promise<Growth> {
-    const { id, simulation } = await this.store.read(name);
+  ): Promise<Json<Growth>> {
+    const { id } = stored;
     const [pool, settings] = await Promise.all([this.pools.get(id, poolName), this.pools.settings(id)]);
-    return this.planner.ask('findGrowth', simulation, { ...question, pool, settings }, asker);
+    return this.planner.ask('findGrowth', stored, { ...question, pool, settings });
   }
 }

@@ -1,0 +1,71 @@
+import { simulate, type Simulation } from '@berth/engine';
+import { exportFiles, importFiles, pcsCommands, type Files } from '@berth/formats';
+import {
+  Refusal,
+  type Cluster,
+  type Export,
+  type ExportRequest,
+  type Finding,
+  type Move,
+  type PcsScript,
+  type Step,
+} from '@berth/model';
+import { readNodeGroups, type NodeGroups } from '@berth/planning';
+import { observedMoves } from './observed-moves';
+import { afterDraft, type Start } from './start';
+
+// Jobs that read or write files.
+
+interface Imported {
+  end: Simulation;
+  findings: Finding[];
+}
+
+export function importCluster({ now }: Start, files: Files): Imported {
+  const { cluster, findings } = importFiles(files);
+  return { findings, end: simulate(cluster, now) };
+}
+
+export function reimportCluster({ simulation, now }: Start, files: Files): Imported & { moves: Move[] } {
+  const { cluster, findings } = importFiles(files);
+  const end = simulate(reimported(simulation.cluster, cluster), now);
+  return { findings, end, moves: observedMoves(simulation, end) };
+}
+
+export function exportCluster(
+  start: Start,
+  { steps, release, withSecrets }: ExportRequest & { withSecrets: boolean },
+): Export {
+  const end = afterDraft(start, { steps });
+  return exportFiles(end.cluster, { release, withSecrets, droppedRules: end.standing().droppedRules });
+}
+
+export function pcs(start: Start, steps: Step[]): PcsScript {
+  const [before, after] = [start.simulation.cluster, afterDraft(start, { steps }).cluster];
+  if (before.manager !== 'pacemaker' || after.manager !== 'pacemaker')
+    throw new Refusal('wrong-manager', 'pcs is for Pacemaker clusters only.');
+  return pcsCommands(
+    before,
+    after,
+    steps.flatMap(({ changes }) => changes),
+  );
+}
+
+export function nodeGroups({ simulation }: Start, manifest: string): NodeGroups {
+  return readNodeGroups(manifest, simulation.cluster);
+}
+
+/** Proxmox's files have no place for a node's rack or site, so importing again keeps those entered in Berth. */
+function reimported(stored: Cluster, imported: Cluster): Cluster {
+  if (stored.manager !== imported.manager) {
+    const message = `These are ${imported.manager} files, but this is a ${stored.manager} cluster.`;
+    throw new Refusal('wrong-manager', message);
+  }
+  if (imported.manager !== 'proxmox') return imported;
+  const attributes = new Map(stored.nodes.map((node) => [node.name, node.attributes]));
+  const nodes = imported.nodes.map((node) => ({
+    ...node,
+    attributes: { ...attributes.get(node.name), ...node.attributes },
+  }));
+  return { ...imported, nodes };
+}
