@@ -6,6 +6,7 @@ export * from './diff';
 export * from './finding';
 export * from './limits';
 export * from './load';
+export * from './obstacles';
 export * from './pacemaker';
 export * from './preview';
 export * from './proxmox';

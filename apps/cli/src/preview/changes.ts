@@ -1,6 +1,7 @@
 import { importFiles, readRules } from '@berth/formats';
 import {
   changeSchema,
+  itemsOf,
   listOf,
   Refusal,
   type Change,
@@ -41,16 +42,27 @@ export class ChangeReader {
       case 'maintenance':
       case 'online':
         return [{ op: 'set-node-state', node: value, state: option === 'fail' ? 'offline' : option }];
+      case 'reboot':
+      case 'shut-down':
+        return [{ op: 'shut-down-node', node: value, reboot: option === 'reboot' }];
       case 'start':
       case 'stop': {
         const state = option === 'start' ? 'started' : 'stopped';
-        return [{ op: 'set-resource-state', resource: resourceId(this.cluster, value), state }];
+        const id = resourceId(this.cluster, value);
+        return [
+          this.isOutsideHa(id)
+            ? { op: 'set-guest-state', id, state }
+            : { op: 'set-resource-state', resource: id, state },
+        ];
       }
       case 'move':
       case 'fail-start': {
         const [resource, node] = splitPair({ option, value }, 'resource=node');
-        const op = option === 'move' ? 'move-resource' : 'fail-resource';
-        return [{ op, resource: resourceId(this.cluster, resource), node }];
+        const id = resourceId(this.cluster, resource);
+        if (option === 'fail-start') return [{ op: 'fail-resource', resource: id, node }];
+        return [
+          this.isOutsideHa(id) ? { op: 'move-guest', id, node } : { op: 'move-resource', resource: id, node },
+        ];
       }
       case 'rules':
         return this.replaceRules(await this.rulesIn(value));
@@ -63,6 +75,10 @@ export class ChangeReader {
       case 'changes':
         return [parseJson(value, await readText(value))].flat();
     }
+  }
+
+  private isOutsideHa(id: string): boolean {
+    return itemsOf(this.cluster, 'guests').some((guest) => guest.id === id);
   }
 
   private async rulesIn(path: string): Promise<Rule[]> {
@@ -105,8 +121,9 @@ export class ChangeReader {
 /** On Proxmox a resource also goes by its bare number, or by the name of its guest. */
 export function resourceId(cluster: Cluster, given: string): string {
   if (cluster.manager !== 'proxmox') return given;
-  const byId = cluster.resources.find(({ id }) => id === given || id.slice(3) === given);
-  const ids = (byId ? [byId] : cluster.resources.filter(({ name }) => name === given)).map(({ id }) => id);
+  const guests = [...cluster.resources, ...cluster.guests];
+  const byId = guests.find(({ id }) => id === given || id.slice(3) === given);
+  const ids = (byId ? [byId] : guests.filter(({ name }) => name === given)).map(({ id }) => id);
   if (ids.length > 1)
     throw new Refusal('ambiguous-name', `${listOf(ids)} are all named "${given}". Give the id.`);
   return ids[0] ?? given;

@@ -3,9 +3,11 @@ import { offlineCommand, type SharedOptions } from '../shared-options';
 
 const CHANGE_OPTIONS = {
   fail: ['<node>', 'the node dies, and is fenced'],
+  reboot: ['<node>', 'the node shuts down in order to reboot, and is away until --online'],
+  'shut-down': ['<node>', 'the node shuts down in order, and stays off'],
   maintenance: ['<node>', 'the node enters maintenance (on Pacemaker, standby)'],
   online: ['<node>', 'the node comes back'],
-  move: ['<resource=node>', 'move a resource by hand'],
+  move: ['<resource=node>', 'move a resource, or a guest outside HA, by hand'],
   start: ['<resource>', 'ask for a resource to run'],
   stop: ['<resource>', 'ask for a resource to stop'],
   'fail-start': ['<resource=node>', 'the resource can no longer run on that node'],
@@ -36,6 +38,7 @@ A Proxmox resource is vm:110, 110 or the name of its guest.
 Examples:
   berth preview cluster/ --fail pve2
   berth preview cluster/ --maintenance pve1 --then --online pve1
+  berth preview cluster/ --reboot pve1 --then --online pve1
   berth preview cluster/ --rules new.cfg --json
   berth preview cluster/ --fail pve1 --explain vm:110
   cibadmin --query | berth preview - --maintenance node2

@@ -3,14 +3,12 @@ import { LIMITS, Refusal, type Change, type PreviewRequest, type StepResult } fr
 import { EXIT } from '../exit-codes';
 import { exitWith, findingLine } from '../findings';
 import { hasFinding, loadCluster, restsOnAssumptions } from '../load';
-import { tuneForShortRun } from '../short-run';
 import { print, printJson } from '../terminal';
 import { ChangeReader, resourceId } from './changes';
 import type { PreviewOptions, Wish } from './command';
 import { describeSteps, type ShownStep } from './text';
 
 export function previewCommand(paths: string[], wishes: Wish[][], options: PreviewOptions): Promise<void> {
-  tuneForShortRun();
   return exitWith(() => run(paths, wishes, options), options.json);
 }
 
@@ -66,10 +64,14 @@ function showsTrouble({
   refusedMoves,
   refusedEdits,
   unsupported,
+  hazards,
+  failedMoves = [],
 }: StepResult): boolean {
   return (
     !quorate ||
     !settles ||
-    [troubles, droppedRules, refusedMoves, refusedEdits, unsupported].some(({ length }) => length > 0)
+    [troubles, droppedRules, refusedMoves, refusedEdits, unsupported, hazards, failedMoves].some(
+      ({ length }) => length > 0,
+    )
   );
 }

@@ -1,5 +1,7 @@
 import {
+  becauseOf,
   formatScore,
+  fullnessOf,
   INFINITY,
   listOf,
   type Cluster,
@@ -20,13 +22,13 @@ const ACTIONS: Record<Move['action'], string> = {
   observed: 'observed',
 };
 
-export function movesTable(moves: Move[], label: Label): string[] {
-  const rows = moves.map(({ resource, from, to, action, reason }) => [
+export function movesTable(moves: Move[], label: Label, failure = 'It cannot start there'): string[] {
+  const rows = moves.map(({ resource, from, to, action, reason, obstacles, warnings = [] }) => [
     label(resource),
     from,
     to,
     ACTIONS[action],
-    reason.message,
+    sentences([reason, ...warnings]) + (obstacles ? ` ${becauseOf(failure, obstacles)}` : ''),
   ]);
   return table(['RESOURCE', 'FROM', 'TO', 'HOW', 'WHY'], rows);
 }
@@ -41,25 +43,27 @@ export function loadTable(loads: NodeLoad[], { nodes }: Cluster): string[] {
       ? [node, state]
       : [node, state, String(running), ...shown.map((meter) => meterText(meter, unsized))];
   });
-  return table(['NODE', 'STATE', 'RUNNING', ...names.map((name) => `${name.toUpperCase()} ASSIGNED`)], rows);
+  return table(['NODE', 'STATE', 'RUNNING', ...names.map((name) => name.toUpperCase())], rows);
 }
 
 function meterText(meter: Meter | undefined, unsized: number): string {
-  if (!meter?.capacity) return '';
-  const { unit, configured, capacity } = meter;
+  const fullness = meter && fullnessOf(meter);
+  if (!meter?.capacity || !fullness) return '';
+  const { unit, capacity } = meter;
+  const { basis, percent } = fullness;
   const amount = (value: number): number => Number((unit === 'bytes' ? value / 2 ** 30 : value).toFixed(1));
-  const share = `${Math.round((100 * configured) / capacity)}%`;
-  return `${unsized > 0 ? 'at least ' : ''}${amount(configured)} of ${amount(capacity)}${unit === 'bytes' ? ' GiB' : ''} (${share})`;
+  const share = `${Math.round(percent)}% ${basis === 'used' ? 'in use' : 'configured'}`;
+  return `${unsized > 0 ? 'at least ' : ''}${amount(meter[basis] ?? 0)} of ${amount(capacity)}${unit === 'bytes' ? ' GiB' : ''} (${share})`;
 }
 
 export function explanationTable({ better, verdicts }: Explanation): string[] {
-  const rows = verdicts.map(({ node, chosen, current, priority, score, parts, refusals }) => [
+  const rows = verdicts.map(({ node, chosen, current, priority, score, parts, refusals, obstacles }) => [
     `${node}${current ? ' (here)' : ''}`,
     chosen ? 'chosen' : refusals.length > 0 ? 'refused' : 'possible',
     priority === null ? '' : String(priority),
     score === null ? '' : scoreText(score),
-    refusals.length > 0
-      ? sentences(refusals)
+    refusals.length > 0 || obstacles
+      ? `${sentences(refusals)} ${obstacles ? becauseOf('Cannot start here', obstacles) : ''}`.trim()
       : parts.map(({ message, value }) => `${message.replace(/\.$/, '')}: ${scoreText(value)}`).join('; '),
   ]);
   return table(
@@ -73,9 +77,11 @@ function scoreText(score: number): string {
 }
 
 export function motionTable(options: MoveOption[]): string[] {
-  const rows = options.map(({ node, blockers, along }) => {
+  const rows = options.map(({ node, blockers, along, obstacles, worksByRestart, warnings = [] }) => {
     if (blockers.length > 0) return [node, 'no', sentences(blockers)];
-    return [node, 'yes', along.length > 0 ? `${listOf(along)} would move with it.` : ''];
+    if (obstacles) return [node, worksByRestart ? 'by a restart' : 'fails', sentences(obstacles)];
+    const partners = along.length > 0 ? `${listOf(along)} would move with it. ` : '';
+    return [node, 'yes', `${partners}${sentences(warnings)}`.trim()];
   });
-  return table(['NODE', 'ACCEPTED', 'NOTE'], rows);
+  return table(['NODE', 'WORKS', 'NOTE'], rows);
 }

@@ -1,5 +1,5 @@
 import { changedPlaces, type Simulation } from '@berth/engine';
-import { countOf, listOf, type Place, type StepResult } from '@berth/model';
+import { countOf, leftBehind, listOf, type Place, type StepResult } from '@berth/model';
 import { isEqual } from 'es-toolkit';
 import { block, table } from '../terminal';
 import { conflictLine, labeller, sentences, troubleLine, TROUBLES, type Label } from '../wording';
@@ -29,6 +29,7 @@ function describeStep(step: ShownStep, prefix: string): string[] {
   const label = labeller(after.cluster);
   const typed = wishes.map(({ option, value }) => `--${option} ${value}`.trim()).join(' ') || 'No changes';
   const { moves, laterMoves = [], troubles, refusedMoves, refusedEdits, conflicts, unsupported } = result;
+  const { failedMoves = [], hazards, assumptions } = result;
   const refusals = refusedMoves.map(
     ({ resource, node, blockers }) => `${label(resource)} cannot move to ${node}. ${sentences(blockers)}`,
   );
@@ -38,7 +39,12 @@ function describeStep(step: ShownStep, prefix: string): string[] {
       'Berth does not model this, so the result may be wrong',
       unsupported.map(({ message }) => message),
     ),
+    ...block(
+      'Hazards',
+      hazards.map(({ message }) => message),
+    ),
     ...block('Moves', movesTable(moves, label)),
+    ...block('Moves that fail', movesTable(failedMoves, label, 'The move fails')),
     ...block('Moves in a further run', movesTable(laterMoves, label)),
     ...block('Other changes', table(['RESOURCE', 'BEFORE', 'AFTER'], otherChanges(step, label))),
     ...block(
@@ -48,6 +54,10 @@ function describeStep(step: ShownStep, prefix: string): string[] {
     ...block('Refused', [...refusals, ...refusedEdits.map(({ message }) => message)]),
     ...block('Dropped rules', conflicts.map(conflictLine)),
     ...block('Guests outside HA, which nothing moves', guestsLeft(step, label)),
+    ...block(
+      'Assumed',
+      assumptions.map(({ message }) => message),
+    ),
     ...block('Nodes afterwards', loadTable(result.loads ?? [], after.cluster)),
     ...block('Placement', placementTable(result, label)),
     ...Object.values(result.explanations ?? {}).flatMap((explanation) =>
@@ -59,17 +69,30 @@ function describeStep(step: ShownStep, prefix: string): string[] {
   ];
 }
 
-function summary({ quorate, settles, moves, troubles, droppedRules, refusedMoves }: StepResult): string {
+function summary(result: StepResult): string {
+  const {
+    quorate,
+    settles,
+    moves,
+    failedMoves = [],
+    retrying = [],
+    troubles,
+    droppedRules,
+    refusedMoves,
+  } = result;
   const facts = [
     quorate ? '' : 'quorum is lost',
     settles ? '' : 'the cluster never settles',
     moves.length === 0 ? 'nothing moves' : countOf(moves.length, 'move'),
+    failedMoves.length === 0 ? '' : `${countOf(failedMoves.length, 'move')} failed`,
+    retrying.length === 0 ? '' : `${retrying.length} retried for ever`,
     ...Object.entries(TROUBLES).map(([kind, words]) => {
       const { length } = troubles.filter((trouble) => trouble.kind === kind);
       return length === 0 ? '' : `${length} ${words}`;
     }),
     refusedMoves.length === 0 ? '' : `${countOf(refusedMoves.length, 'move')} refused`,
     droppedRules.length === 0 ? '' : `${countOf(droppedRules.length, 'rule')} dropped`,
+    result.assumptions.some(({ unchecked }) => unchecked) ? 'not checked whether the guests run' : '',
   ];
   return `${facts.filter(Boolean).join(', ')}.`;
 }
@@ -109,19 +132,9 @@ function placementTable({ placement = {} }: StepResult, label: Label): string[] 
   );
 }
 
-function guestsLeft(
-  { before: { cluster: before }, after: { cluster: after } }: ShownStep,
-  label: Label,
-): string[] {
-  if (before.manager !== 'proxmox') return [];
-  const unmanaged = [...before.guests, ...before.resources.filter(({ state }) => state === 'ignored')];
-  return after.nodes.flatMap(({ name, state }) => {
-    const ids =
-      state === 'online'
-        ? []
-        : unmanaged.filter(({ node, running }) => running && node === name).map(({ id }) => label(id));
-    return ids.length === 0
-      ? []
-      : [`${state === 'offline' ? 'Down with' : 'Still on'} ${name}: ${listOf(ids, Infinity)}`];
-  });
+function guestsLeft({ before, after }: ShownStep, label: Label): string[] {
+  return leftBehind(before, after).map(
+    ({ node, isDown, guests }) =>
+      `${isDown ? 'Down with' : 'Still on'} ${node}: ${listOf(guests.map(label), Infinity)}`,
+  );
 }

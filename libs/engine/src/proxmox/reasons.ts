@@ -46,6 +46,10 @@ export function startFailed(node: string): Reason {
   return { code: 'start-failed', message: `It failed to start on ${node}.`, node };
 }
 
+export function cannotStart(node: string): Reason {
+  return { code: 'start-failed', message: `It cannot start on ${node}.`, node };
+}
+
 export function retried({ name: node }: Host): Reason {
   return { code: 'move-failed', message: `Its move to ${node} fails, and is retried for ever.`, node };
 }

@@ -1,4 +1,4 @@
-import type { Cluster } from '@berth/model';
+import type { Cluster, Manager } from '@berth/model';
 import { Button, Menu } from '@mantine/core';
 import { IconPlus, IconSearchOff } from '@tabler/icons-react';
 import { memo, useMemo, type ReactNode } from 'react';
@@ -82,7 +82,11 @@ function narrow({ cards, unplaced }: BoardLayout, query: string): BoardLayout {
 
 /** What names a set of resources in this cluster, if anything does. */
 function setKindOf(cluster: Cluster): Editable | undefined {
-  return cluster.manager === 'pacemaker' ? 'tag' : usesGroups(cluster) ? 'group' : undefined;
+  const kinds: Record<Manager, Editable | undefined> = {
+    pacemaker: 'tag',
+    proxmox: usesGroups(cluster) ? 'group' : undefined,
+  };
+  return kinds[cluster.manager];
 }
 
 const AddMenu = memo(function AddMenu({ sets }: { sets: Editable | undefined }): ReactNode {

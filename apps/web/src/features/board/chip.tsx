@@ -1,5 +1,6 @@
 import {
   IconArrowRight,
+  IconBan,
   IconCrown,
   IconLink,
   IconPlayerPlay,
@@ -21,8 +22,9 @@ const VERBS = {
   observed: 'moved',
 } as const;
 
-function noteOf({ change, trouble }: Chip): Look | undefined {
+function noteOf({ change, trouble, remark }: Chip): Look | undefined {
   if (trouble) return TROUBLE_LOOKS[trouble];
+  if (!change && remark) return { tone: remark.tone, icon: IconBan, label: 'stays' };
   if (!change) return undefined;
   const { kind, node, action = 'migrate' } = change;
   switch (kind) {
@@ -82,7 +84,7 @@ const ChipButton = memo(function ChipButton({
   chip: Chip;
   dragged?: 'held' | 'along';
 }): ReactNode {
-  const { resource, state, promoted, change } = chip;
+  const { resource, state, promoted, change, remark } = chip;
   const name = nameOf(resource);
   const note = noteOf(chip);
   const isIdle = !note && state !== 'running';
@@ -108,6 +110,11 @@ const ChipButton = memo(function ChipButton({
         <span className={classes.note}>
           <note.icon size={13} aria-hidden />
           {note.label}
+        </span>
+      )}
+      {remark && (
+        <span className={classes.remark} data-tone={remark.tone}>
+          {remark.text}
         </span>
       )}
     </button>

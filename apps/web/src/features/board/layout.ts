@@ -1,6 +1,7 @@
 import type { ClusterNode, Guest, Move, NodeLoad, Place, Resource, StepResult, Trouble } from '@berth/model';
 import { difference } from 'es-toolkit';
 import { asProxmox, findResource, placeOf, type Snapshot } from '../../cluster';
+import { remarkOn, type Remark } from './remarks';
 
 /** A resource on one node. A Pacemaker clone has one on each of its nodes. */
 export interface Chip {
@@ -17,6 +18,7 @@ export interface Chip {
     action?: Move['action'];
   };
   trouble?: Trouble['kind'];
+  remark?: Remark;
 }
 
 export interface Card {
@@ -40,6 +42,7 @@ export function layOut(before: Snapshot, after: Snapshot, result: StepResult | u
   const cards = new Map(after.cluster.nodes.map((node) => [node.name, blankCard(node, before, after)]));
   const unplaced: Chip[] = [];
   const troubles = new Map(after.troubles.map((trouble) => [trouble.resource, trouble]));
+  const failedMoves = new Map(result?.failedMoves?.map((move) => [move.resource, move]));
   const moves = new Map<string, Move[]>();
   for (const move of result?.moves ?? [])
     moves.set(move.resource, [...(moves.get(move.resource) ?? []), move]);
@@ -54,6 +57,8 @@ export function layOut(before: Snapshot, after: Snapshot, result: StepResult | u
     const own = moves.get(resource.id);
     const trouble = troubles.get(resource.id);
     const isUntouched = was === place && !own;
+    const failedMove = failedMoves.get(resource.id);
+    const remark = (trouble ?? own ?? failedMove) && remarkOn(trouble, own ?? [], failedMove);
 
     for (const node of nodes) {
       cards.get(node)?.chips.push({
@@ -63,6 +68,7 @@ export function layOut(before: Snapshot, after: Snapshot, result: StepResult | u
         promoted: promoted?.includes(node),
         change: isUntouched ? undefined : changeOn(node, was, place, own ?? []),
         trouble: nodes.length === 1 || trouble?.node === node ? trouble?.kind : undefined,
+        remark: nodes.length === 1 ? remark : undefined,
       });
     }
     if (nodes.length === 0) unplaced.push({ resource, family, state, trouble: trouble?.kind });
@@ -112,6 +118,6 @@ function harshest(arrival: Move, moves: Move[], { nodes }: Place): Move['action'
   return (restart || arrival).action;
 }
 
-function urgency({ trouble, change }: Chip): number {
-  return trouble ? 3 : !change ? 0 : change.kind === 'leaving' ? 1 : 2;
+function urgency({ trouble, change, remark }: Chip): number {
+  return trouble || remark?.tone === 'bad' ? 3 : !change ? 0 : change.kind === 'leaving' ? 1 : 2;
 }

@@ -1,9 +1,10 @@
 import { listOf, type MoveOption } from '@berth/model';
 import { Title } from '@mantine/core';
-import { IconBan, IconFlask, IconServer, IconZzz } from '@tabler/icons-react';
+import { IconBan, IconFlask, IconPlayerPause, IconPower, IconServer, IconZzz } from '@tabler/icons-react';
 import { memo, useId, type ReactNode } from 'react';
 import { nodeLook, ReasonText, type ClusterView } from '../../cluster';
-import { formatNumber, MeterBar, Tag, useShowMore, type Look } from '../../ui';
+import { formatNumber, MeterBar, NodeName, Tag, useShowMore, type Look } from '../../ui';
+import { isOpen, whyClosed } from '../explain/move-options';
 import { Chips } from './chip';
 import type { Card, Chip } from './layout';
 import classes from './node-card.module.css';
@@ -18,17 +19,25 @@ interface CardProps {
 
 /** A chip that changes takes a row, and the others half of one. */
 function fitting(chips: Chip[], rows: number): number {
-  const wide = Math.min(rows, chips.filter(({ change, trouble }) => change ?? trouble).length);
+  const wide = Math.min(
+    rows,
+    chips.filter(({ change, trouble, remark }) => change ?? trouble ?? remark).length,
+  );
   return wide + 2 * (rows - wide);
 }
 
 export function stateLook({ node }: Card, { manager, simulated }: ClusterView): Look {
-  const isSimulated = [...simulated].some(
-    (change) => change.op === 'set-node-state' && change.node === node.name,
+  if ('shuttingDown' in node && node.shuttingDown)
+    return { label: 'Waits to shut down', tone: 'warn', icon: IconPower };
+  if ('localManagerStopped' in node && node.localManagerStopped && node.state !== 'offline')
+    return { label: 'HA stopped', tone: 'bad', icon: IconPlayerPause };
+  const event = [...simulated].findLast(
+    (change) =>
+      (change.op === 'set-node-state' || change.op === 'shut-down-node') && change.node === node.name,
   );
-  return node.state === 'offline' && isSimulated
-    ? { label: 'Failed', tone: 'simulated', icon: IconFlask }
-    : nodeLook(node.state, manager);
+  if (node.state !== 'offline' || !event) return nodeLook(node.state, manager);
+  const label = event.op !== 'shut-down-node' ? 'Failed' : event.reboot ? 'Rebooting' : 'Shut down';
+  return { label, tone: 'simulated', icon: IconFlask };
 }
 
 export const NodeCard = memo(function NodeCard(props: CardProps & Look & { card: Card }): ReactNode {
@@ -53,7 +62,7 @@ export const NodeCard = memo(function NodeCard(props: CardProps & Look & { card:
       <div className={classes.header}>
         <IconServer size={16} aria-hidden />
         <Title order={2} id={titleId}>
-          {node.name}
+          <NodeName name={node.name} />
         </Title>
         <span className={classes.count} title="What runs here, guests outside HA included">
           {loadBefore &&
@@ -63,7 +72,7 @@ export const NodeCard = memo(function NodeCard(props: CardProps & Look & { card:
           {formatNumber(load?.running ?? 0)}
           {node.state === 'online' && ' running'}
         </span>
-        {node.state !== 'online' && <Tag {...look} />}
+        {look.tone !== 'good' && <Tag {...look} />}
         <NodeMenu node={node} />
       </div>
       <div className={classes.gauges} data-empty={load?.meters.length === 0 || undefined}>
@@ -89,15 +98,15 @@ export const NodeCard = memo(function NodeCard(props: CardProps & Look & { card:
 
 function dropOf(option: MoveOption | undefined): 'allowed' | 'blocked' | undefined {
   if (!option || option.blockers[0]?.code === 'already-there') return undefined;
-  return option.blockers.length > 0 ? 'blocked' : 'allowed';
+  return isOpen(option) ? 'allowed' : 'blocked';
 }
 
-function Blockers({ option: { blockers } }: { option: MoveOption }): ReactNode {
+function Blockers({ option }: { option: MoveOption }): ReactNode {
   return (
     <div className={classes.verdict} data-tone="bad">
       <IconBan size={14} aria-hidden />
       <span>
-        <ReasonText reason={{ message: blockers.map(({ message }) => message).join(' ') }} />
+        <ReasonText reason={{ message: whyClosed(option) }} />
       </span>
     </div>
   );

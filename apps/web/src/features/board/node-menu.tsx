@@ -1,9 +1,18 @@
 import type { ClusterNode } from '@berth/model';
 import { ActionIcon, Menu } from '@mantine/core';
-import { IconBolt, IconDots, IconPencil, IconPlayerPlay, IconTool } from '@tabler/icons-react';
+import {
+  IconBolt,
+  IconDots,
+  IconPencil,
+  IconPlayerPlay,
+  IconPower,
+  IconReload,
+  IconTool,
+} from '@tabler/icons-react';
 import { memo, type ReactNode } from 'react';
 import { editParams, useCluster } from '../../cluster';
-import { maintenanceWord, useDraft } from '../../draft';
+import { useDraft } from '../../draft';
+import { MANAGERS } from '../../managers';
 import { useCanWrite } from '../../session';
 import { useSetParams } from '../../ui';
 
@@ -35,24 +44,41 @@ export const NodeMenu = memo(function NodeMenu({ node }: { node: ClusterNode }):
   );
 });
 
-function Items({ node: { name, state } }: { node: ClusterNode }): ReactNode {
+function Items({ node }: { node: ClusterNode }): ReactNode {
+  const { name, state } = node;
   const draft = useDraft();
-  const maintenance = maintenanceWord(useCluster().manager);
+  const { maintenance } = MANAGERS[useCluster().manager];
   const setParams = useSetParams();
+  const isStopped = state === 'online' && 'localManagerStopped' in node;
+  const shutDown = (reboot: boolean): void => draft.add([{ op: 'shut-down-node', node: name, reboot }]);
   return (
     <>
-      {state !== 'online' && (
+      {(state !== 'online' || isStopped) && (
         <Menu.Item
           leftSection={<IconPlayerPlay size={15} />}
           onClick={() => draft.setNodeState(name, 'online')}
         >
-          {state === 'offline' ? 'Bring it back' : `End ${maintenance}`}
+          {state === 'offline'
+            ? 'Bring it back'
+            : isStopped
+              ? 'Start its local manager'
+              : `End ${maintenance}`}
         </Menu.Item>
       )}
       {state !== 'offline' && (
         <Menu.Item leftSection={<IconBolt size={15} />} onClick={() => draft.setNodeState(name, 'offline')}>
           Simulate a failure
         </Menu.Item>
+      )}
+      {state !== 'offline' && (
+        <>
+          <Menu.Item leftSection={<IconReload size={15} />} onClick={() => shutDown(true)}>
+            Simulate a reboot
+          </Menu.Item>
+          <Menu.Item leftSection={<IconPower size={15} />} onClick={() => shutDown(false)}>
+            Simulate a shutdown
+          </Menu.Item>
+        </>
       )}
       {state === 'online' && (
         <Menu.Item

@@ -2,7 +2,7 @@ import { listOf } from '@berth/model';
 import { Anchor } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { labelOf, UnsupportedNotices, useCluster } from '../../cluster';
+import { AssumptionNotices, HazardNotices, labelOf, UnsupportedNotices, useCluster } from '../../cluster';
 import { countOf, Notice } from '../../ui';
 import { RescueButton } from '../planning/rescue-button';
 import { PendingMoves } from './pending-moves';
@@ -10,7 +10,7 @@ import { PendingMoves } from './pending-moves';
 /** What is wrong with the cluster as stored. The tray says the same of a draft. */
 export function StandingNotices(): ReactNode {
   const { name, stored } = useCluster();
-  const { cluster, quorate, troubles, droppedRules, unsupported } = stored;
+  const { cluster, quorate, troubles, hazards, assumptions, droppedRules, unsupported } = stored;
   const seeRules = (
     <Anchor
       renderRoot={(props) => (
@@ -27,6 +27,7 @@ export function StandingNotices(): ReactNode {
           Too few votes are left, so the manager recovers nothing.
         </Notice>
       )}
+      <HazardNotices hazards={hazards} />
       {quorate && troubles.length > 0 && (
         <Notice
           tone="bad"
@@ -42,6 +43,8 @@ export function StandingNotices(): ReactNode {
         </Notice>
       )}
       <UnsupportedNotices unsupported={unsupported} />
+      {/* The verdict above says what is not checked. */}
+      <AssumptionNotices assumptions={assumptions.filter(({ unchecked }) => !unchecked)} />
       <PendingMoves />
     </>
   );

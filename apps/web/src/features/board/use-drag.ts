@@ -5,6 +5,7 @@ import { queryClient } from '../../api';
 import { explainQuery, isMovedByStep, useCluster, useDraftActions } from '../../cluster';
 import { isEmpty, useDraftState, useTentative } from '../../draft';
 import { notifyFailure, useParam } from '../../ui';
+import { isOpen, whyClosed } from '../explain/move-options';
 import { usePointerDrag, type Grip } from './use-pointer-drag';
 
 export interface Drag extends Grip {
@@ -29,9 +30,9 @@ export function useDrag(scroller: RefObject<HTMLElement | null>): BoardDrag {
 
   const dropOn = async ({ resource, over }: Grip): Promise<void> => {
     const { motion } = await queryClient.fetchQuery(motionOf(resource));
-    const [blocker] = motion?.[resource]?.find(({ node }) => node === over)?.blockers ?? [];
-    if (!blocker) move(resource, over!);
-    else if (blocker.code !== 'already-there') throw new Error(blocker.message);
+    const option = motion?.[resource]?.find(({ node }) => node === over);
+    if (!option || isOpen(option)) move(resource, over!);
+    else if (option.blockers[0]?.code !== 'already-there') throw new Error(whyClosed(option));
   };
   const { grip, ...handles } = usePointerDrag(scroller, (dropped) => {
     if (dropped.over) dropOn(dropped).catch(notifyFailure);
@@ -41,7 +42,7 @@ export function useDrag(scroller: RefObject<HTMLElement | null>): BoardDrag {
   const drag = useMemo((): Drag | undefined => {
     if (!grip) return undefined;
     const all = data?.motion?.[grip.resource] ?? [];
-    const along = new Set(all.flatMap((option) => (option.blockers.length > 0 ? [] : option.along)));
+    const along = new Set(all.flatMap((option) => (isOpen(option) ? option.along : [])));
     return { ...grip, along, options: new Map(all.map((option) => [option.node, option])) };
   }, [grip, data]);
 
@@ -49,7 +50,7 @@ export function useDrag(scroller: RefObject<HTMLElement | null>): BoardDrag {
 
   // An open editor has the tentative changes, and a resource that this step moves needs a step of its own.
   const canPreview =
-    drag && target?.blockers.length === 0 && edit === undefined && !isMovedByStep(view, drag.resource);
+    drag && target && isOpen(target) && edit === undefined && !isMovedByStep(view, drag.resource);
   useTentative(canPreview ? [{ op: 'move-resource', resource: drag.resource, node: target.node }] : []);
 
   return { drag, ...handles };

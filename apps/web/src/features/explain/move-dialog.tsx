@@ -6,6 +6,7 @@ import { useId, useState, type ReactNode } from 'react';
 import { findResource, labelOf, Reasons, useCluster, useDraftActions } from '../../cluster';
 import { FormDialog, Loaded, MeterBar, Notice, useParam } from '../../ui';
 import classes from './move-dialog.module.css';
+import { isOpen, whyItFails } from './move-options';
 import { useExplained } from './use-explained';
 
 export function MoveDialog({ id }: { id: string }): ReactNode {
@@ -16,6 +17,7 @@ export function MoveDialog({ id }: { id: string }): ReactNode {
   const [relocate, setRelocate] = useState(false);
   const explained = useExplained(id, { motion: true });
   const kind = findResource(cluster, id)?.kind;
+  const chosen = explained.data?.motion?.[id]?.find(({ node }) => node === target);
   const close = (): void => setMove(undefined);
 
   return (
@@ -23,7 +25,7 @@ export function MoveDialog({ id }: { id: string }): ReactNode {
       title={`Move ${labelOf(cluster, id)}`}
       submitLabel="Add to draft"
       size={680}
-      disabled={target === undefined}
+      disabled={!chosen || !isOpen(chosen, relocate)}
       onSubmit={() => {
         move(id, target!, relocate);
         close();
@@ -33,10 +35,11 @@ export function MoveDialog({ id }: { id: string }): ReactNode {
       <Loaded query={explained}>
         {({ motion }) => (
           <ul className={classes.options} aria-label="Nodes">
-            {sortBy(motion?.[id] ?? [], [({ blockers }) => blockers.length > 0]).map((option) => (
+            {sortBy(motion?.[id] ?? [], [(option) => !isOpen(option, true)]).map((option) => (
               <Option
                 key={option.node}
                 option={option}
+                relocate={relocate}
                 checked={option.node === target}
                 onChoose={setTarget}
               />
@@ -58,16 +61,18 @@ export function MoveDialog({ id }: { id: string }): ReactNode {
 
 interface OptionProps {
   option: MoveOption;
+  relocate: boolean;
   checked: boolean;
   onChoose: (node: string) => void;
 }
 
-function Option({ option: { node, blockers, along }, checked, onChoose }: OptionProps): ReactNode {
+function Option({ option, relocate, checked, onChoose }: OptionProps): ReactNode {
+  const { node, blockers, along, warnings = [] } = option;
   const { cluster, loads } = useCluster().after;
   const noteId = useId();
   const meter = loads.find((load) => load.node === node)?.meters.at(-1);
   const isHome = blockers[0]?.code === 'already-there';
-  const isBlocked = blockers.length > 0;
+  const isBlocked = !isOpen(option, relocate);
   const NoteIcon = isHome ? IconMapPin : isBlocked ? IconBan : along.length > 0 ? IconLink : IconCheck;
   const partners = listOf(along.map((id) => labelOf(cluster, id)));
   return (
@@ -81,10 +86,19 @@ function Option({ option: { node, blockers, along }, checked, onChoose }: Option
         disabled={isBlocked}
         onChange={() => onChoose(node)}
       />
-      <span id={noteId} className={classes.note} data-tone={isHome ? 'neutral' : isBlocked ? 'bad' : 'good'}>
+      <span
+        id={noteId}
+        className={classes.note}
+        data-tone={isHome ? 'neutral' : isBlocked ? 'bad' : warnings.length > 0 ? 'warn' : 'good'}
+      >
         <NoteIcon size={15} aria-hidden />
         <span>
-          {isBlocked ? <Reasons reasons={blockers} /> : partners ? `Along with it: ${partners}.` : 'Allowed.'}
+          {!isBlocked && (partners ? `Along with it: ${partners}. ` : 'Allowed. ')}
+          <Reasons
+            reasons={
+              !isBlocked ? warnings : blockers.length > 0 ? blockers : [{ message: whyItFails(option) }]
+            }
+          />
         </span>
       </span>
       {meter && <MeterBar meter={meter} />}

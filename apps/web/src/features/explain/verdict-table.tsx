@@ -1,11 +1,11 @@
 import type { Explanation, Verdict } from '@berth/model';
 import { Table } from '@mantine/core';
-import { IconBan, IconCheck, IconPoint } from '@tabler/icons-react';
-import { orderBy } from 'es-toolkit';
+import { IconAlertOctagon, IconBan, IconCheck, IconPoint } from '@tabler/icons-react';
+import { orderBy, uniq } from 'es-toolkit';
 import { Fragment, type CSSProperties, type ReactNode } from 'react';
 import { Reasons, ReasonText, useCluster } from '../../cluster';
 import { Soft, Tag, useShowMore, type Look } from '../../ui';
-import { meritScale, scoreText } from './scores';
+import { cannotStartHere, meritScale, scoreText } from './scores';
 import classes from './verdict-table.module.css';
 
 const isCandidate = ({ refusals }: Verdict): boolean => refusals.length === 0;
@@ -76,6 +76,7 @@ export function VerdictTable({
               </Table.Td>
               <Table.Td pl="lg">
                 <Reasons reasons={verdict.refusals} />
+                <Obstacles verdict={verdict} />
                 {isCandidate(verdict) ? (
                   <Parts verdict={verdict} />
                 ) : (
@@ -96,11 +97,25 @@ export function VerdictTable({
   );
 }
 
+function Obstacles({ verdict }: { verdict: Verdict }): ReactNode {
+  const message = cannotStartHere(verdict);
+  if (!message) return null;
+  return (
+    <p className={classes.obstacles} data-tone="bad">
+      <IconAlertOctagon size={14} aria-hidden />
+      <span>
+        <ReasonText reason={{ message }} />{' '}
+        <Soft>{uniq(verdict.obstacles!.map(({ cure }) => cure)).join(' ')}</Soft>
+      </span>
+    </p>
+  );
+}
+
 function Parts({ verdict: { parts } }: { verdict: Verdict }): ReactNode {
   const { manager } = useCluster();
   if (parts.length === 0) return null;
   return (
-    <dl className={classes.parts} data-paired={manager === 'proxmox' || undefined}>
+    <dl className={classes.parts} data-manager={manager}>
       {parts.map((part, index) => (
         <Fragment key={index}>
           <dt>{scoreText(part.value, manager)}</dt>

@@ -41,7 +41,7 @@ export function WhyDialog({ id }: { id: string }): ReactNode {
   const label = labelOf(after.cluster, id);
   const close = (): void => setParams({ why: undefined, at: undefined });
   const title =
-    place?.nodes.length && place.state !== 'stranded'
+    place?.nodes.length && place.state !== 'stranded' && place.state !== 'error'
       ? `Why is ${label} on ${listOf(place.nodes, 3)}?`
       : `Where can ${label} run?`;
 

@@ -1,4 +1,11 @@
-import { nameSchema, proxmoxNodeNameSchema, type Change, type Cluster, type ClusterNode } from '@berth/model';
+import {
+  nameSchema,
+  proxmoxNodeNameSchema,
+  type Change,
+  type Cluster,
+  type ClusterNode,
+  type Manager,
+} from '@berth/model';
 import { SimpleGrid } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
@@ -17,16 +24,29 @@ interface NodeForm {
 
 const BLANK: NodeForm = { votes: 1, attributes: {}, cpus: null, memory: null, utilization: {} };
 
+interface SizeFieldsProps {
+  form: NodeForm;
+  set: (fields: Partial<NodeForm>) => void;
+}
+
+const BY_MANAGER: Record<
+  Manager,
+  { names: typeof nameSchema; SizeFields: (props: SizeFieldsProps) => ReactNode }
+> = {
+  proxmox: { names: proxmoxNodeNameSchema, SizeFields: CpusAndMemory },
+  pacemaker: { names: nameSchema, SizeFields: Utilization },
+};
+
 export function NodeEditor({ cluster, node }: { cluster: Cluster; node?: ClusterNode }): ReactNode {
   const draft = useDraft();
   const original = { ...BLANK, ...node };
   const [name, setName] = useState(node?.name ?? '');
   const [form, set] = useSetState<NodeForm>(original);
   const settings = changedFields<NodeForm>(original, form);
-  const isProxmox = cluster.manager === 'proxmox';
+  const { names, SizeFields } = BY_MANAGER[cluster.manager];
   const nameProblem = cluster.nodes.some((other) => other.name === name)
     ? 'Another node has this name.'
-    : problemWith(isProxmox ? proxmoxNodeNameSchema : nameSchema, name);
+    : problemWith(names, name);
 
   const changes: Change[] = [];
   if (node && Object.keys(settings).length > 0) changes.push({ op: 'set-node', node: name, settings });
@@ -41,19 +61,7 @@ export function NodeEditor({ cluster, node }: { cluster: Cluster; node?: Cluster
       {!node && (
         <TextField label="Name" value={name} error={nameProblem} onChange={(text) => setName(text.trim())} />
       )}
-      {isProxmox ? (
-        <SimpleGrid cols={2} spacing="xs">
-          <SizeField label="CPUs" value={form.cpus} onChange={(cpus) => set({ cpus })} />
-          <SizeField label="Memory in GiB" bytes value={form.memory} onChange={(memory) => set({ memory })} />
-        </SimpleGrid>
-      ) : (
-        <PairsInput
-          label="Utilization"
-          description="Its capacities, such as cpu and memory."
-          initial={original.utilization}
-          onChange={(utilization) => set({ utilization })}
-        />
-      )}
+      <SizeFields form={form} set={set} />
       <CountField label="Quorum votes" max={1000} value={form.votes} onChange={(votes) => set({ votes })} />
       <PairsInput
         label="Attributes"
@@ -62,5 +70,25 @@ export function NodeEditor({ cluster, node }: { cluster: Cluster; node?: Cluster
         onChange={(attributes) => set({ attributes })}
       />
     </EditorPanel>
+  );
+}
+
+function CpusAndMemory({ form, set }: SizeFieldsProps): ReactNode {
+  return (
+    <SimpleGrid cols={2} spacing="xs">
+      <SizeField label="CPUs" value={form.cpus} onChange={(cpus) => set({ cpus })} />
+      <SizeField label="Memory in GiB" bytes value={form.memory} onChange={(memory) => set({ memory })} />
+    </SimpleGrid>
+  );
+}
+
+function Utilization({ form, set }: SizeFieldsProps): ReactNode {
+  return (
+    <PairsInput
+      label="Utilization"
+      description="Its capacities, such as cpu and memory."
+      initial={form.utilization}
+      onChange={(utilization) => set({ utilization })}
+    />
   );
 }

@@ -1,10 +1,10 @@
 import type { Explanation, Manager, Verdict } from '@berth/model';
 import { useQueries } from '@tanstack/react-query';
-import { uniq } from 'es-toolkit';
+import { compact, uniq } from 'es-toolkit';
 import { memo, type CSSProperties, type MouseEvent, type ReactNode } from 'react';
-import { explainQuery, ResourceLink, useCluster, whyParams } from '../../cluster';
-import { Notice, useSetParams, useVirtualRows, useWidth } from '../../ui';
-import { meritScale, scoreText } from '../explain/scores';
+import { asProxmox, explainQuery, ResourceLink, useCluster, whyParams } from '../../cluster';
+import { NodeName, Notice, useSetParams, useVirtualRows, useWidth } from '../../ui';
+import { cannotStartHere, meritScale, scoreText } from '../explain/scores';
 import classes from './heat-map.module.css';
 
 const ROW_HEIGHT = 28;
@@ -49,7 +49,7 @@ export function HeatMap({ resources, nodes }: { resources: string[]; nodes: stri
               <th style={{ width: NAME_WIDTH }}>Resource</th>
               {nodes.map((node) => (
                 <th key={node} title={node}>
-                  <span>{node}</span>
+                  <span>{isDense ? node : <NodeName name={node} />}</span>
                 </th>
               ))}
             </tr>
@@ -87,10 +87,12 @@ interface CellsProps {
   isDense: boolean;
 }
 
-const MARKS = { chosen: '✓', candidate: '', excluded: '×' };
+const MARKS = { chosen: '✓', candidate: '', excluded: '×', fails: '!' };
 
-function kindOf({ chosen, refusals }: Verdict): keyof typeof MARKS {
-  return chosen ? 'chosen' : refusals.length > 0 ? 'excluded' : 'candidate';
+/** A node that a rule excludes is harmless, whatever would fail there. */
+function kindOf({ chosen, refusals, obstacles }: Verdict): keyof typeof MARKS {
+  if (!chosen && refusals.length > 0) return 'excluded';
+  return obstacles ? 'fails' : chosen ? 'chosen' : 'candidate';
 }
 
 const meritStyle = (merit: number): CSSProperties => ({ '--merit': merit }) as CSSProperties;
@@ -104,12 +106,14 @@ const Cells = memo(function Cells({ explanation, nodes, manager, isDense }: Cell
     if (!verdict) return <td key={node} aria-label="No verdict" />;
     const kind = kindOf(verdict);
     const score = scoreText(verdict.score, manager);
-    const title = `${node}: ${verdict.refusals[0]?.message ?? `${kind}, score ${score}`}`;
+    const causes = compact([verdict.refusals[0]?.message, cannotStartHere(verdict)]);
+    const title = `${node}: ${causes.join(' ') || `${kind}, score ${score}`}`;
     return (
       <td
         key={node}
         className={classes.cell}
         data-verdict={kind}
+        data-tone={kind === 'fails' ? 'bad' : undefined}
         style={meritStyle(merit(verdict))}
         title={title}
       >
@@ -120,6 +124,7 @@ const Cells = memo(function Cells({ explanation, nodes, manager, isDense }: Cell
 });
 
 export function Legend(): ReactNode {
+  const hasGuests = asProxmox(useCluster().after.cluster) !== undefined;
   return (
     <div className={classes.legend}>
       <span className={classes.cell} data-verdict="chosen">
@@ -134,6 +139,14 @@ export function Legend(): ReactNode {
         {MARKS.excluded}
       </span>
       Excluded
+      {hasGuests && (
+        <>
+          <span className={classes.cell} data-verdict="fails" data-tone="bad">
+            {MARKS.fails}
+          </span>
+          Candidate where it cannot start
+        </>
+      )}
     </div>
   );
 }

@@ -36,11 +36,14 @@ export class Inventory {
     return volume.kind === 'disk' && this.storageOf(volume)?.shared === false;
   }
 
-  /** The guest after a move that succeeded, which copies its local disks along. */
+  /** A move that succeeds copies local disks along. One onto a replica turns its job round. */
   afterMove<G extends Guest>(guest: G, node: string): G {
     const { hardware } = guest;
     if (!hardware?.volumes.some((volume) => this.isLocalDisk(volume))) return guest;
-    return { ...guest, hardware: { ...hardware, volumesOn: node } };
+    const replicas = hardware.replicas.map((replica) =>
+      replica.node === node ? { ...replica, node: hardware.volumesOn } : replica,
+    );
+    return { ...guest, hardware: { ...hardware, volumesOn: node, replicas } };
   }
 }
 

@@ -26,8 +26,8 @@ export function warningsOf(
   const found: Reason[] = [];
   if (!hardware) return found;
   const node = target.name;
-  const replica = arrival === 'recover' && replicaInUse(inventory, hardware, node);
-  if (replica) found.push(dataLoss(replica));
+  const replica = arrival === 'recover' && replicaInUse(inventory, hardware, source.name, node);
+  if (replica) found.push(dataLoss(replica, node));
   const cpu = cpuDoubt(hardware, source, target, arrival === 'migrate' && kind === 'vm');
   if (cpu) found.push({ code: 'cpu-model', message: cpu, node });
   if (hardware.hugePages)
@@ -40,14 +40,21 @@ export function warningsOf(
   return found;
 }
 
-function replicaInUse(inventory: Inventory, hardware: Hardware, node: string): Replica | undefined {
-  if (node === hardware.volumesOn || hardware.replicas.length === 0) return undefined;
+function replicaInUse(
+  inventory: Inventory,
+  hardware: Hardware,
+  source: string,
+  target: string,
+): Replica | undefined {
+  if (hardware.replicas.length === 0) return undefined;
+  // After an earlier recovery the job runs the other way, and the first disks are the replica.
+  const node = target === hardware.volumesOn ? source : target;
   const disks = hardware.volumes.filter((volume) => inventory.isLocalDisk(volume));
   const isWhole = disks.length > 0 && disks.every((disk) => isReplicatedTo(hardware, disk, node));
   return isWhole ? hardware.replicas.find((replica) => replica.node === node) : undefined;
 }
 
-function dataLoss({ node, schedule, longestInterval, stale }: Replica): Reason {
+function dataLoss({ schedule, longestInterval, stale }: Replica, node: string): Reason {
   const start = `It starts from its replica on ${node}`;
   if (stale) {
     const since = stale.lastSync ? `${stale.lastSync.slice(0, 16).replace('T', ' ')} UTC` : 'its last sync';

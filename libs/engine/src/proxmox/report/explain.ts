@@ -75,7 +75,7 @@ function summarize(board: Board, service: Service, mode: Mode, choice: Choice | 
       return `It left ${name} for maintenance, and belongs back there.`;
     case 'current':
       return service.ties.location
-        ? `It is on ${name}, which is a candidate, so it stays whatever the load.`
+        ? `It is on ${name}, which is a candidate, so it stays whatever the load. Failback returns it only to a node of higher priority.`
         : `It stays on ${name} whatever the load. Without a location rule, failback has no node to return it to.`;
     case 'load': {
       const candidates = board.hosts.filter((host) => !exclusion(board, service, host, mode)).length;

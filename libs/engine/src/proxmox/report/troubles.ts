@@ -1,8 +1,9 @@
-import type { Reason, Trouble } from '@berth/model';
+import { withObstacles, type Reason, type Trouble } from '@berth/model';
 import { uniqBy } from 'es-toolkit';
 import type { Board } from '../board';
 import { exclusion } from '../choice';
 import {
+  cannotStart,
   DISARMED,
   excluded,
   frozen,
@@ -32,9 +33,10 @@ export function troublesOf(board: Board): Trouble[] {
 }
 
 function failedStarts({ checks, roster, hosts }: Board, { failedNodes, resource }: Service): Reason[] {
-  return [...new Set(failedNodes)].flatMap((name) => {
+  return [...new Set(failedNodes)].map((name) => {
     const host = hosts[roster.nodeIndex.get(name) ?? -1];
-    return [startFailed(name), ...(host ? checks.hardware.toStart(resource, host.node) : [])];
+    const obstacles = host ? checks.hardware.toStart(resource, host.node) : [];
+    return obstacles.length > 0 ? withObstacles(cannotStart(name), obstacles) : startFailed(name);
   });
 }
 
@@ -44,7 +46,7 @@ function whyItStays(board: Board, service: Service): Reason[] {
   if (phase === 'freeze') return [frozen(board, host)];
   if (target && service.hasFailedMove) {
     const obstacles = board.checks.hardware.toMove(resource, host.name, target.node, upOn !== null);
-    return [retried(target), ...obstacles];
+    return [withObstacles(retried(target), obstacles)];
   }
   if (board.isDisarmed && phase !== 'recovery') return [DISARMED];
   if (host.state !== 'offline' && !host.acts) return [localManagerStopped(host)];
