@@ -65,6 +65,10 @@ export const proxmoxOptionsSchema = z
     'guests-run-anywhere': z
       .boolean()
       .describe('The administrator states that whatever Berth was not told keeps no guest off any node.'),
+    'settings-assumed': z
+      .literal(true)
+      .optional()
+      .describe('It was imported without resources.cfg, so its HA settings are guesses.'),
     unknownKeys: z.object({ crs: unknownKeysSchema.optional(), ha: unknownKeysSchema.optional() }).optional(),
   })
   .meta({ id: 'ProxmoxOptions' });

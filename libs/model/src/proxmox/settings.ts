@@ -42,6 +42,6 @@ export const newProxmoxResourceSchema = z.strictObject({
 });
 
 export const proxmoxOptionSettingsSchema = proxmoxOptionsSchema
-  .omit({ unknownKeys: true })
+  .omit({ unknownKeys: true, 'settings-assumed': true })
   .partial()
   .strict();
