@@ -59,7 +59,7 @@ function read(membership: Membership, replies: Replies): Reading {
       '/cluster/ha/rules': sortBy(replies.rules ?? [], ['order']),
       '/cluster/ha/groups': replies.groups ?? [],
       '/cluster/options': replies.options,
-      '/cluster/config/join': replies.voters,
+      '/cluster/config/nodes': replies.voters,
     });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

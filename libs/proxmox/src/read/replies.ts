@@ -27,8 +27,6 @@ export type Membership = z.infer<typeof membershipSchema>;
 
 export const listSchema = z.array(objectSchema);
 
-const joinSchema = z.object({ nodelist: listSchema });
-
 /** The rest of the reply can hold a proxy's password, and is dropped here. */
 export const optionsSchema = z.object({
   crs: z.union([objectSchema, z.string()]).optional(),
@@ -52,30 +50,30 @@ export interface Replies extends Configuration {
 
 /** Each is null where the cluster has no such thing. */
 export type RawReplies = Record<'options' | 'resources' | 'inventory' | 'managerStatus', Reply> &
-  Record<'rules' | 'groups' | 'join' | 'quorumDevice', Reply | null>;
+  Record<'rules' | 'groups' | 'voters' | 'quorumDevice', Reply | null>;
 
 /** Asks only cluster-wide paths, since those of a node fail while it is offline. */
 export async function fetchReplies(client: NodeClient, clustered: boolean): Promise<RawReplies> {
   const get = (path: string): Promise<Reply> => client.fetch({ method: 'GET', path });
-  const [options, resources, rules, groups, inventory, managerStatus, join, quorumDevice] = await Promise.all(
-    [
+  const [options, resources, rules, groups, inventory, managerStatus, voters, quorumDevice] =
+    await Promise.all([
       get('/cluster/options'),
       get('/cluster/ha/resources'),
       get('/cluster/ha/rules').catch(nullIfAbsent),
       get('/cluster/ha/groups').catch(nullIfAbsent),
       get('/cluster/resources'),
       get('/cluster/ha/status/manager_status'),
-      clustered ? get('/cluster/config/join') : null,
+      // Not /cluster/config/join, which fails if any node's name does not resolve.
+      clustered ? get('/cluster/config/nodes') : null,
       clustered ? get('/cluster/config/qdevice').catch(nullIfAbsent) : null,
-    ],
-  );
+    ]);
   if (!rules && !groups)
     throw new LiveFailure('bad-reply', `${client.host} has neither HA rules nor groups.`);
-  return { options, resources, rules, groups, inventory, managerStatus, join, quorumDevice };
+  return { options, resources, rules, groups, inventory, managerStatus, voters, quorumDevice };
 }
 
 export function parseReplies(raw: RawReplies): Replies {
-  const members = raw.join ? dataOf(raw.join, joinSchema).nodelist : [];
+  const members = raw.voters ? dataOf(raw.voters, listSchema) : [];
   return {
     options: dataOf(raw.options, optionsSchema),
     resources: dataOf(raw.resources, listSchema),
@@ -89,7 +87,7 @@ export function parseReplies(raw: RawReplies): Replies {
 }
 
 /** Any other error fails the read: a list that could not be fetched is not an empty list. */
-function nullIfAbsent(error: unknown): null {
+export function nullIfAbsent(error: unknown): null {
   const { status, message } = error as LiveFailure;
   if (status === 501 || message.includes(GROUPS_MIGRATED)) return null;
   throw error;

@@ -65,7 +65,7 @@ describe('releases', () => {
     expect(cluster).toMatchObject({ options: { 'use-location-rules': false }, resources: [] });
   });
 
-  test('a lone host has no cluster entry and no join information', async () => {
+  test('a lone host has no cluster entry and no list of voters', async () => {
     const node = await serve(proxmox9());
     node.intercept = ({ line }, response) => {
       if (line.startsWith('GET /cluster/config')) throw new ApiError(424, 'node is not in a cluster');
@@ -169,10 +169,27 @@ describe('reads that would be partial', () => {
     [{ '/': { 'Sys.Audit': 1 } }, 'lacks VM.Audit on /vms and below'],
     [{ '/': { 'Sys.Audit': 0, 'VM.Audit': 0 } }, 'lacks Sys.Audit on /nodes and below and VM.Audit'],
     [{ '/': AUDITOR, '/vms/101': { 'VM.Console': 1 } }, 'lacks VM.Audit on /vms/101'],
+    [{ '/': AUDITOR, '/vms/101': {} }, 'lacks VM.Audit on /vms/101'],
+    [{ '/': AUDITOR, '/vms': {} }, 'lacks VM.Audit on /vms and below'],
+    [{ '/': AUDITOR, '/nodes/pve2': {} }, 'lacks Sys.Audit on /nodes/pve2'],
+    [{ '/': AUDITOR, '/pool/finance': {} }, 'lacks VM.Audit on /pool/finance'],
   ])('privileges of %o are refused before anything else is asked', async (permissions, message) => {
     const node = await serve(Object.assign(proxmox9(), { permissions }));
     await expect(survey(node.endpoint)).rejects.toThrow(message);
-    expect(node.received.map(({ line }) => line)).toEqual(['GET /access/permissions']);
+    expect(node.received.filter(({ line }) => !line.startsWith('GET /access/'))).toEqual([]);
+  });
+
+  test('a token that cannot see where NoAccess is given is warned of', async () => {
+    const { findings } = await read(
+      Object.assign(proxmox9(), { permissions: { '/': AUDITOR, '/access': {} } }),
+    );
+    expect(findings).toMatchObject([{ code: 'acl-not-read' }]);
+  });
+
+  test('an offline node whose name does not resolve stops nothing', async () => {
+    const state = proxmox9();
+    Object.assign(state.nodes.get('pve3')!, { online: false, unresolved: true, votes: 2 });
+    expect(item((await read(state)).cluster.nodes, 'pve3')).toMatchObject({ state: 'offline', votes: 2 });
   });
 
   test('an auditor reads everything, and may edit nothing', async () => {

@@ -3,7 +3,7 @@ import type { Endpoint } from '../client/endpoint';
 import { LiveFailure } from '../client/failure';
 import { NodeClient, type ClientLimits } from '../client/node-client';
 import { clusterOf } from './cluster-of';
-import { holds, permissionsSchema, requireFullSight } from './privileges';
+import { Privileges } from './privileges';
 import { releaseOf, type Release } from './release';
 import {
   fetchReplies,
@@ -14,6 +14,14 @@ import {
   type Configuration,
   type Membership,
 } from './replies';
+
+const ACL_NOT_READ: Finding = {
+  severity: 'warning',
+  code: 'acl-not-read',
+  message:
+    'Berth cannot read the access control list, so it cannot tell whether NoAccess hides guests from it. ' +
+    'Give the token Sys.Audit on /access.',
+};
 
 export interface Source extends Endpoint {
   /** The name that the cluster gave before. A node of any other is not read. */
@@ -76,8 +84,8 @@ export async function survey(
 
 async function surveyThrough(client: NodeClient, source: Source, parse: Parse): Promise<Survey> {
   const startedAt = new Date();
-  const permissions = await client.get('/access/permissions', permissionsSchema);
-  requireFullSight(permissions, source.token.id);
+  const privileges = await Privileges.read(client);
+  privileges.requireAudit(source.token.id);
 
   const [{ version }, membership] = await Promise.all([
     client.get('/version', versionSchema),
@@ -91,8 +99,9 @@ async function surveyThrough(client: NodeClient, source: Source, parse: Parse): 
     address: client.address,
     clusterName,
     release: releaseOf(version, contents.configuration),
-    may: { editHa: holds(permissions, 'Sys.Console'), editOptions: holds(permissions, 'Sys.Modify') },
+    may: { editHa: privileges.holds('Sys.Console'), editOptions: privileges.holds('Sys.Modify') },
     ...contents,
+    findings: [...contents.findings, ...(privileges.isComplete ? [] : [ACL_NOT_READ])],
   };
 }
 

@@ -28,6 +28,10 @@ function requireNew(file: ConfigFile, id: string): void {
   if (file.has(id)) throw new ApiError(500, `ID '${id}' already defined`);
 }
 
+function requireOneLine({ comment = '' }: Entry): void {
+  if (/[\r\n]/.test(String(comment))) throw new ApiError(500, 'property contains a line feed');
+}
+
 export function resourceRoutes(state: ClusterState): Routes {
   const { resources } = state;
   const settings: P.Parameters = {
@@ -41,12 +45,20 @@ export function resourceRoutes(state: ClusterState): Routes {
   };
   const store = (sid: string, entry: Entry) => {
     if (entry.group && !state.groups.has(String(entry.group))) throw new ApiError(500, 'no such ha group');
-    state.manage(sid, entry);
+    requireOneLine(entry);
+    state.edit(sid, entry);
   };
+  const requireNoError = (sid: string, requested?: string) => {
+    if (state.services.get(sid)?.state === 'error' && requested !== 'disabled')
+      throw new ApiError(500, `service '${sid}' in error state, must be disabled and fixed first`);
+  };
+  const purges = state.haRelease >= '5.0.7';
   const move = (kind: string) => (params: Record<string, string>, sid: string) => {
     const { node } = P.verify(params, { 'node!': P.NODE });
-    if (!state.services.has(sid)) throw new ApiError(500, `resource '${sid}' is not HA managed`);
-    state.startMove(sid, String(node), kind);
+    if (!resources.has(sid) || resources.get(sid)!.state === 'ignored')
+      throw new ApiError(500, `resource '${sid}' is not HA managed`);
+    requireNoError(sid);
+    state.queueMove(sid, String(node), kind);
     return state.major >= 9 ? { sid, 'requested-node': node } : null;
   };
   return {
@@ -60,10 +72,12 @@ export function resourceRoutes(state: ClusterState): Routes {
       if (!state.guests.has(String(sid))) throw new ApiError(500, `unable to find guest ${sid}`);
       store(String(sid), entry);
     },
-    'PUT /cluster/ha/resources/:id': (params, sid) =>
-      store(sid, merged(resources, sid, P.verify(params, { ...settings, ...P.EDIT }), Object.keys(settings))),
+    'PUT /cluster/ha/resources/:id': (params, sid) => {
+      requireNoError(sid, params.state);
+      store(sid, merged(resources, sid, P.verify(params, { ...settings, ...P.EDIT }), Object.keys(settings)));
+    },
     'DELETE /cluster/ha/resources/:id': (params, sid) => {
-      const { purge = 1 } = P.verify(params, state.major >= 9 ? { purge: P.FLAG } : {});
+      const { purge = +purges } = P.verify(params, purges ? { purge: P.FLAG } : {});
       if (!resources.delete(sid)) throw new ApiError(500, `cannot delete service '${sid}', not HA managed!`);
       state.services.delete(sid);
       for (const [id, rule] of purge ? state.rules : []) {
@@ -130,11 +144,15 @@ export function ruleRoutes(state: ClusterState): Routes {
     'POST /cluster/ha/rules': (params) => {
       const { rule, ...entry } = P.verify(params, { 'rule!': P.CONFIG_ID, ...ofType(params.type, '!') });
       requireNew(rules, String(rule));
+      requireKnownNames(state, entry);
       storeRule(state, String(rule), entry);
     },
     'PUT /cluster/ha/rules/:id': (params, id) => {
       const settings = P.verify(params, { ...ofType(params.type, ''), ...P.EDIT });
       if (settings.disable === 0) delete settings.disable;
+      if (state.haRelease === '5.1.3' && !settings.resources)
+        throw new ApiError(500, "update HA rules failed: Can't use an undefined value as a HASH reference");
+      requireKnownNames(state, settings);
       if (rules.has(id) && rules.get(id)!.type !== settings.type)
         throw new ApiError(500, 'cannot change the type');
       const optional = [
@@ -156,18 +174,31 @@ function rulesOfGroups({ groups, resources, rules }: ClusterState): Entry[] {
   });
 }
 
+/** Only what a request gives is checked, so a rule may keep names that are gone. */
+function requireKnownNames(state: ClusterState, { resources, nodes }: Entry): void {
+  if (resources && itemsOf(resources).some((sid) => !state.resources.has(sid)))
+    throw new ApiError(500, 'cannot use unmanaged resource(s)');
+  if (nodes && itemsOf(nodes).some((node) => !state.nodes.has(node.split(':')[0]!)))
+    throw new ApiError(500, 'cannot use non-existent node(s)');
+}
+
 function storeRule(state: ClusterState, id: string, rule: Entry): void {
   if (state.groups.size > 0)
     throw new ApiError(500, 'cannot write ha rule: ha groups have not been migrated yet');
   const members = itemsOf(rule.resources).sort();
-  if (members.some((sid) => !state.resources.has(sid)))
-    throw new ApiError(500, 'cannot use unmanaged resource(s)');
+  requireOneLine(rule);
+  const knownNodes = state.managerHasRun ? state.nodes.size : 0;
+  const isTooWide =
+    rule.type === 'resource-affinity' && rule.affinity === 'negative' && members.length > knownNodes;
   const conflicts = [...state.rules].some(([otherId, other]) => {
     if (otherId === id || other.disable || other.type !== rule.type) return false;
     const shared = itemsOf(other.resources).filter((sid) => members.includes(sid)).length;
     return rule.type === 'node-affinity' ? shared > 0 : shared > 1 && other.affinity !== rule.affinity;
   });
-  if (!rule.disable && (conflicts || (rule.type === 'resource-affinity' && members.length < 2))) {
+  if (
+    !rule.disable &&
+    (conflicts || isTooWide || (rule.type === 'resource-affinity' && members.length < 2))
+  ) {
     throw new ApiError(500, `create ha rule failed: 400 Rule '${id}' is invalid.`);
   }
   const nodes =

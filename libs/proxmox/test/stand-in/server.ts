@@ -6,6 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { createAuthority, issueCertificate, type Identity } from './certificates';
 import { groupRoutes, resourceRoutes, ruleRoutes } from './config-routes';
+import { factRoutes } from './fact-routes';
 import { ApiError, type ClusterState } from './state';
 import { statusRoutes } from './status-routes';
 
@@ -20,7 +21,13 @@ export interface Received {
 /** Runs before a request is answered. It may change the cluster, throw an `ApiError`, or return true to take the reply over. */
 export type Interceptor = (request: Received, response: ServerResponse) => boolean | void;
 
-const OPEN_TO_ALL = ['/version', '/access/permissions', '/cluster/resources', '/cluster/options'];
+const OPEN_TO_ALL = [
+  '/version',
+  '/access/permissions',
+  '/access/acl',
+  '/cluster/resources',
+  '/cluster/options',
+];
 
 let authority: Identity | undefined;
 const identities = new Map<string, Identity>();
@@ -28,7 +35,7 @@ const identities = new Map<string, Identity>();
 export const clusterAuthority = () => (authority ??= createAuthority());
 export const TOKEN = { id: 'berth@pve!sync', secret: randomUUID() };
 
-/** One node's API on loopback, written from the published schema and sharing no code with Berth. */
+/** One node's API on loopback, which follows Proxmox's own server and shares no code with Berth. */
 export class StandIn {
   readonly received: Received[] = [];
   intercept: Interceptor | undefined;
@@ -103,6 +110,7 @@ export class StandIn {
     const { state } = this;
     const routes = {
       ...statusRoutes(state, this.node),
+      ...factRoutes(state, path),
       ...resourceRoutes(state),
       ...groupRoutes(state),
       ...ruleRoutes(state),

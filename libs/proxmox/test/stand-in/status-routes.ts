@@ -1,6 +1,6 @@
 import { verify, TEXT, EDIT } from './parameters';
 import type { Routes } from './server';
-import { ApiError, type ClusterState } from './state';
+import { ApiError, type ClusterState, type StandInNode } from './state';
 
 const now = () => Math.floor(Date.now() / 1000);
 const CRS_KEYS = ['ha', 'ha-rebalance-on-start'];
@@ -9,13 +9,28 @@ const REBALANCE_KEYS = ['', '-threshold', '-margin', '-hold-duration', '-method'
 );
 
 export function statusRoutes(state: ClusterState, localNode: string): Routes {
+  const voters = () =>
+    [...state.nodes].map(([name, { votes }]) => ({ node: name, name, quorum_votes: String(votes) }));
   return {
     'GET /version': () => ({
       version: state.version,
       release: state.version.replace(/\.\d+$/, ''),
       repoid: '0123456789abcdef',
     }),
-    'GET /access/permissions': () => state.permissions,
+    'GET /access/permissions': () =>
+      Object.fromEntries(
+        ['/', '/access', '/nodes', '/pool', '/sdn', '/storage', '/vms', ...Object.keys(state.permissions)]
+          .map((path) => [path, state.privilegesOn(path)] as const)
+          .filter(([, privileges]) => Object.keys(privileges).length > 0),
+      ),
+    'GET /access/acl': () =>
+      Object.entries(state.permissions).map(([path, privileges]) => ({
+        path,
+        type: 'user',
+        ugid: 'berth@pve',
+        roleid: Object.keys(privileges).length > 0 ? 'Custom' : 'NoAccess',
+        propagate: 1,
+      })),
     'GET /cluster/status': () => [
       { type: 'cluster', id: 'cluster', name: state.name, nodes: state.nodes.size, quorate: +state.quorate },
       ...[...state.nodes].map(([name, { online }], index) => ({
@@ -27,12 +42,12 @@ export function statusRoutes(state: ClusterState, localNode: string): Routes {
         local: +(name === localNode),
       })),
     ],
-    'GET /cluster/config/join': () => ({
-      config_digest: '0'.repeat(40),
-      preferred_node: localNode,
-      totem: { cluster_name: state.name },
-      nodelist: [...state.nodes].map(([name, { votes }]) => ({ name, quorum_votes: String(votes) })),
-    }),
+    'GET /cluster/config/join': () => {
+      const [unresolved] = [...state.nodes].find(([, node]) => node.unresolved) ?? [];
+      if (unresolved) throw new ApiError(500, `hostname lookup '${unresolved}' failed`);
+      return { preferred_node: localNode, nodelist: voters() };
+    },
+    'GET /cluster/config/nodes': voters,
     'GET /cluster/config/qdevice': () => state.qdevice,
     'GET /cluster/resources': () => [
       ...guestEntries(state),
@@ -95,27 +110,28 @@ function nodeEntries(state: ClusterState) {
 function guestEntries(state: ClusterState) {
   return [...state.guests]
     .filter(([sid]) => state.may(`/vms/${sid.slice(3)}`, 'VM.Audit'))
-    .map(([sid, { node, name, running, maxcpu, maxmem, busy, template }]) => {
+    .map(([sid, { node, name, running, maxcpu, maxmem, busy, template, paused }]) => {
       const type = sid.startsWith('vm') ? 'qemu' : 'lxc';
       const vmid = Number(sid.slice(3));
       const entry = { type, id: `${type}/${vmid}`, vmid, node, hastate: state.services.get(sid)?.state };
       if (state.nodes.get(node)!.forgotten) return { ...entry, status: 'unknown' };
       const use = running ? { cpu: busy, mem: Math.round(maxmem * busy) } : { cpu: 0, mem: 0 };
-      const status = running ? 'running' : 'stopped';
+      const status = paused ? 'paused' : running ? 'running' : 'stopped';
       return { ...entry, status, name, template: template ? 1 : 0, maxcpu, maxmem, ...use };
     });
 }
 
 function managerStatus(state: ClusterState, localNode: string) {
   const quorum = { node: localNode, quorate: state.quorate ? '1' : '0' };
-  if (state.resources.size === 0) return { quorum, manager_status: { node_status: {} }, lrm_status: {} };
-  const byNode = (value: (node: { online: boolean; maintenance?: boolean }) => unknown) =>
+  if (!state.managerHasRun) return { quorum, manager_status: { node_status: {} }, lrm_status: {} };
+  const byNode = (value: (node: StandInNode) => unknown) =>
     Object.fromEntries([...state.nodes].map(([name, node]) => [name, value(node)]));
   return {
     quorum,
     manager_status: {
       master_node: localNode,
       timestamp: now() - state.managerSilentSeconds,
+      disarm: state.disarm && { mode: state.disarm, state: 'disarmed' },
       node_status: byNode(({ online, maintenance }) =>
         !online ? 'unknown' : maintenance ? 'maintenance' : 'online',
       ),
@@ -127,10 +143,10 @@ function managerStatus(state: ClusterState, localNode: string) {
         ]),
       ),
     },
-    lrm_status: byNode(({ maintenance }) => ({
-      mode: maintenance ? 'maintenance' : 'active',
+    lrm_status: byNode(({ maintenance, stoppedInMode }) => ({
+      mode: stoppedInMode ?? (state.disarm ? 'disarm' : maintenance ? 'maintenance' : 'active'),
       state: 'active',
-      timestamp: now(),
+      timestamp: now() - (stoppedInMode ? 600 : 0),
     })),
   };
 }
