@@ -9,6 +9,8 @@ export { addressesSchema, tokenSchema, trustSchema, type Trust } from './client/
 export { failureCodeSchema, LiveFailure } from './client/failure';
 export { CLIENT_LIMITS, NodeClient } from './client/node-client';
 export { certificateSchema, inspectCertificate } from './client/tls';
+export { fetchFacts, withFetchedFacts, type FactReplies } from './facts/read';
+export { factStatusSchema, scheduleFacts, statusOfFacts, type FactLog } from './facts/schedule';
 export { isUseWorthStoring, withLastKnown, withOwnSettings, withUseOf } from './read/last-known';
 export { releaseSchema } from './read/release';
 export { contentsOf, survey, type Answers, type Contents, type Source, type Survey } from './read/survey';

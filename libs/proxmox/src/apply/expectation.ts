@@ -7,9 +7,9 @@ export type Expectation =
   | { of: 'node'; name: string; state: 'online' | 'maintenance' }
   | { of: 'fencing'; state: 'armed' | 'disarmed' };
 
-/** The manager has brought the resource to its requested state, wherever that is. */
-export function atRest({ id, state }: ProxmoxResource): Expectation[] {
-  return state === 'ignored' ? [] : [{ of: 'resource', id, state }];
+/** The manager has brought the resource to its requested state, on `node` or else anywhere. */
+export function atRest({ id, state }: ProxmoxResource, node?: string): Expectation[] {
+  return state === 'ignored' ? [] : [{ of: 'resource', id, state, node }];
 }
 
 export function isAtRest({ state, status }: ProxmoxResource): boolean {
@@ -31,7 +31,7 @@ function expectationsOf({ nodes, resources }: ProxmoxCluster): Expectation[] {
   const names = new Set(reporting.map(subjectOf));
   const placed = resources
     .filter((each) => isAtRest(each) && each.running === (each.state === 'started') && names.has(each.node))
-    .flatMap((resource) => atRest(resource).map((each) => ({ ...each, node: resource.node })));
+    .flatMap((resource) => atRest(resource, resource.node));
   return [...reporting, ...placed];
 }
 

@@ -31,8 +31,9 @@ export function planStep(step: PreviewedStep, check: RuleCheck): Plan {
   ).reverse();
   const result = expectationsBetween(before, after);
   const shutdowns = shutdownCommands(changes);
-  const moved = new Set(moves.map(({ resource }) => resource));
-  const arrivals = result.filter((each) => each.of === 'resource' && moved.has(each.id));
+  const arrivals = moves.flatMap(({ resource, node }) =>
+    after.resources.flatMap((each) => (each.id === resource ? atRest(each, node) : [])),
+  );
   const actions = [
     ...armingCommands(before.options, after.options),
     ...configurationActions(step, diff, check),
@@ -85,7 +86,9 @@ function configurationActions(step: PreviewedStep, diff: ProxmoxDiff, check: Rul
 
 /** Proxmox checks a rule against the nodes that the manager knows, and it knows none until it has run. */
 function firstRound({ resources }: ProxmoxCluster, edited: ProxmoxResource[]): Wait[] {
-  return resources.some(({ status }) => status) ? [] : waitFor(edited.flatMap(atRest).slice(0, 1));
+  return resources.some(({ status }) => status)
+    ? []
+    : waitFor(edited.flatMap((each) => atRest(each)).slice(0, 1));
 }
 
 /** The manager discards a move to a node that is not online yet, and one of a resource that is changing state. */

@@ -11,7 +11,7 @@ import {
 import { isPlainObject, omit, sortBy } from 'es-toolkit';
 import { z } from 'zod';
 import { LiveFailure } from '../client/failure';
-import type { Entry, Membership, Replies } from './replies';
+import type { Membership, Replies } from './replies';
 
 /** Another node takes over from a dead manager after two minutes. */
 const SILENT_SECONDS = 180;
@@ -30,21 +30,19 @@ interface Reading {
 export function clusterOf(membership: Membership, replies: Replies): Reading {
   const { cluster, findings } = read(membership, replies);
   const { options, nodes, resources, groups, guests } = cluster;
-  const device = quorumDevice(replies.quorumDevice, nodes.length);
   return {
     cluster: {
       ...cluster,
       options: {
         ...options,
         'use-location-rules': replies.rules !== null && options['use-location-rules'],
-        'quorum-device-votes': device.votes,
       },
       nodes: byKey(nodes),
       resources: byKey(resources),
       groups: byKey(groups),
       guests: byKey(guests),
     },
-    findings: [...findings, ...device.findings, ...managerSilence(replies)],
+    findings: [...findings, ...managerSilence(replies)],
   };
 }
 
@@ -60,6 +58,7 @@ function read(membership: Membership, replies: Replies): Reading {
       '/cluster/ha/groups': replies.groups ?? [],
       '/cluster/options': replies.options,
       '/cluster/config/nodes': replies.voters,
+      '/cluster/config/qdevice': replies.quorumDevice,
     });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -77,14 +76,6 @@ function withoutServices({
     inventory: inventory.map((row) => (row.type === 'node' ? row : omit(row, ['hastate']))),
     managerStatus: { ...managerStatus, manager_status: { ...status, service_status: {} } },
   };
-}
-
-/** The API does not give a device's votes, but its algorithm fixes them. */
-function quorumDevice({ State, Algorithm }: Entry, nodes: number): { votes: number; findings: Finding[] } {
-  if (State === undefined) return { votes: 0, findings: [] };
-  if (State === 'Connected') return { votes: Algorithm === 'LMS' ? nodes - 1 : 1, findings: [] };
-  const message = 'The quorum device is not connected, so Berth counts no vote for it.';
-  return { votes: 0, findings: [{ severity: 'warning', code: 'quorum-device-down', message }] };
 }
 
 /** The manager's age is taken against the nodes' reports, since Berth's clock may differ from the cluster's. */

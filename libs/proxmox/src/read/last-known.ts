@@ -1,5 +1,6 @@
+import { withKnownFacts } from '@berth/formats';
 import type { Guest, ProxmoxCluster, ProxmoxNode } from '@berth/model';
-import { pick } from 'es-toolkit';
+import { omit, pick } from 'es-toolkit';
 
 /** How far a node's use must change, as a share of its size, to be worth a new revision. */
 const NOTABLE_SHARE = 0.05;
@@ -29,20 +30,26 @@ function blend(
   };
 }
 
-/** Fills in what a read cannot tell, such as the sizes and names that Proxmox forgets while a node is offline. */
+/** Fills in what a sync does not tell: hardware, and the sizes and names that Proxmox forgets while a node is offline. */
 export function withLastKnown(read: ProxmoxCluster, known: ProxmoxCluster): ProxmoxCluster {
   const offline = new Set(read.nodes.filter(({ state }) => state === 'offline').map(({ name }) => name));
   const filled = blend(
-    read,
+    withKnownFacts(read, known),
     known,
-    (node, before) => ({
-      ...(node.memory === null && pick(before, ['cpus', 'memory'])),
-      ...(node.state === 'offline' && pick(before, ['overheadCpus', 'overheadMemory'])),
-    }),
-    (guest, before) =>
-      guest.memory === null
-        ? { ...pick(before, FORGOTTEN), running: before.running && !offline.has(guest.node) }
-        : {},
+    (node, before) => (node.state === 'offline' ? pick(before, ['overheadCpus', 'overheadMemory']) : {}),
+    (guest, before) => {
+      const { node, hardware } = guest;
+      // A recovery leaves local volumes on the node that failed. Any other move takes them along.
+      const hasMigrated =
+        node !== before.node && hardware?.volumesOn === before.node && !offline.has(before.node);
+      return {
+        ...(guest.memory === null && {
+          ...pick(before, FORGOTTEN),
+          running: before.running && !offline.has(node),
+        }),
+        ...(hasMigrated && { hardware: { ...hardware, readOn: node, volumesOn: node } }),
+      };
+    },
   );
   // A template on an offline node no longer says that it is one.
   const seen = new Set([...known.resources, ...known.guests].map(({ id }) => id));
@@ -50,13 +57,21 @@ export function withLastKnown(read: ProxmoxCluster, known: ProxmoxCluster): Prox
   return withOwnSettings({ ...filled, guests }, known);
 }
 
-/** A cluster with what only Berth is told, taken from another: the nodes' attributes, and corosync's two_node. */
+/** A cluster with what only Berth is told, taken from another. The API does not give corosync's two_node. */
 export function withOwnSettings(cluster: ProxmoxCluster, source: ProxmoxCluster): ProxmoxCluster {
+  const statements = new Map([...source.resources, ...source.guests].map(({ id, runsOn }) => [id, runsOn]));
+  const withStatement = <Item extends Guest>(guest: Item): Item => {
+    const runsOn = statements.get(guest.id);
+    if (runsOn === guest.runsOn) return guest;
+    return runsOn ? { ...guest, runsOn } : (omit(guest, ['runsOn']) as Item);
+  };
   const attributes = new Map(source.nodes.map((node) => [node.name, node.attributes]));
   return {
     ...cluster,
-    options: { ...cluster.options, 'two-node': source.options['two-node'] },
+    options: { ...cluster.options, ...pick(source.options, ['two-node', 'guests-run-anywhere']) },
     nodes: cluster.nodes.map((node) => ({ ...node, attributes: attributes.get(node.name) ?? {} })),
+    resources: cluster.resources.map(withStatement),
+    guests: cluster.guests.map(withStatement),
   };
 }
 

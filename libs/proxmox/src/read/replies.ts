@@ -25,6 +25,10 @@ export const membershipSchema = z
   .refine((entries) => entries.some(({ type }) => type === 'node'));
 export type Membership = z.infer<typeof membershipSchema>;
 
+export const masterSchema = z
+  .object({ manager_status: z.object({ master_node: z.string() }) })
+  .transform(({ manager_status }) => manager_status.master_node);
+
 export const listSchema = z.array(objectSchema);
 
 /** The rest of the reply can hold a proxy's password, and is dropped here. */

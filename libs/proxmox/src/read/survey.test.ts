@@ -99,14 +99,25 @@ describe('state', () => {
     [{}, 0, []],
     [{ State: 'Connected', Algorithm: 'Fifty-Fifty split' }, 1, []],
     [{ State: 'Connected', Algorithm: 'LMS' }, 2, []],
-    [{ State: 'Connect failed', Algorithm: 'Fifty-Fifty split' }, 0, ['quorum-device-down']],
+    [{ State: 'Connect failed', Algorithm: 'Fifty-Fifty split' }, 1, ['quorum-device-down']],
   ])('votes are read, with a quorum device of %o', async (qdevice, votes, codes) => {
     const state = Object.assign(proxmox9(), { qdevice });
     state.nodes.get('pve2')!.votes = 3;
     const { cluster, findings } = await read(state);
     expect(cluster.nodes.map((node) => node.votes)).toEqual([1, 3, 1]);
     expect(cluster.options['quorum-device-votes']).toBe(votes);
+    expect(cluster.options['quorum-device-connected']).toBe(codes.length === 0);
     expect(findings.map(({ code }) => code)).toEqual(codes);
+  });
+
+  test('a stopped local manager, a paused VM and disarming are read', async () => {
+    const state = Object.assign(proxmox9(), { disarm: 'freeze' });
+    state.nodes.get('pve3')!.stoppedInMode = 'restart';
+    state.guests.get('vm:102')!.paused = true;
+    const { cluster } = await read(state);
+    expect(cluster.options.disarm).toBe('freeze');
+    expect(item(cluster.nodes, 'pve3')).toMatchObject({ localManagerStopped: true, lastMode: 'restart' });
+    expect(item(cluster.resources, 'vm:102')).toMatchObject({ running: true, paused: true });
   });
 
   test('a manager that has stopped reporting is pointed out', async () => {

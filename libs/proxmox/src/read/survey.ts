@@ -1,12 +1,16 @@
 import { listOf, type Finding, type ProxmoxCluster } from '@berth/model';
+import { mapValues } from 'es-toolkit';
 import type { Endpoint } from '../client/endpoint';
 import { LiveFailure } from '../client/failure';
 import { NodeClient, type ClientLimits } from '../client/node-client';
+import type { RefreshContext } from '../facts/schedule';
+import { TOPIC_PRIVILEGES } from '../facts/sources';
 import { clusterOf } from './cluster-of';
 import { Privileges } from './privileges';
 import { releaseOf, type Release } from './release';
 import {
   fetchReplies,
+  masterSchema,
   membershipSchema,
   parseReplies,
   type RawReplies,
@@ -39,6 +43,10 @@ export interface Survey {
   cluster: ProxmoxCluster;
   findings: Finding[];
   configuration: Configuration;
+  /** The node that runs the HA manager, if one does. */
+  master: string | undefined;
+  /** The privileges without which some facts about the guests cannot be read. */
+  lacking: RefreshContext['lacking'];
 }
 
 /** What a node said of its cluster, with the long replies still as text. */
@@ -47,13 +55,17 @@ export interface Answers {
   replies: RawReplies;
 }
 
-export type Contents = Pick<Survey, 'cluster' | 'findings' | 'configuration'>;
+export type Contents = Pick<Survey, 'cluster' | 'findings' | 'configuration' | 'master'>;
 
 /** The part of a read that takes time in proportion to the cluster. It does no I/O. */
 export function contentsOf({ membership, replies }: Answers): Contents {
   const parsed = parseReplies(replies);
   const { options, resources, rules, groups } = parsed;
-  return { ...clusterOf(membership, parsed), configuration: { options, resources, rules, groups } };
+  return {
+    ...clusterOf(membership, parsed),
+    configuration: { options, resources, rules, groups },
+    master: masterSchema.safeParse(parsed.managerStatus).data,
+  };
 }
 
 /** Calls `contentsOf`, on whichever thread. */
@@ -100,6 +112,7 @@ async function surveyThrough(client: NodeClient, source: Source, parse: Parse): 
     clusterName,
     release: releaseOf(version, contents.configuration),
     may: { editHa: privileges.holds('Sys.Console'), editOptions: privileges.holds('Sys.Modify') },
+    lacking: mapValues(TOPIC_PRIVILEGES, (needed) => privileges.lackingBelow(...needed!)),
     ...contents,
     findings: [...contents.findings, ...(privileges.isComplete ? [] : [ACL_NOT_READ])],
   };
