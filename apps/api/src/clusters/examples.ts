@@ -1,4 +1,5 @@
 import { readdir, readFile } from 'node:fs/promises';
+import { join, relative, sep } from 'node:path';
 import type { Files } from '@berth/formats';
 import { Refusal, type Example } from '@berth/model';
 import { packagePath } from '../package-path';
@@ -25,7 +26,10 @@ export async function listExamples(): Promise<Example[]> {
 export async function exampleFiles(id: string): Promise<Files> {
   if (!(await exampleIds()).includes(id))
     throw new Refusal('unknown-example', `There is no example "${id}".`);
-  const names = (await readdir(packagePath('examples', id))).filter((name) => name !== ABOUT);
+  const folder = packagePath('examples', id);
+  const names = (await readdir(folder, { recursive: true, withFileTypes: true }))
+    .filter((entry) => entry.isFile() && entry.name !== ABOUT)
+    .map(({ parentPath, name }) => relative(folder, join(parentPath, name)).replaceAll(sep, '/'));
   return Object.fromEntries(
     await Promise.all(names.map(async (name) => [name, await read(id, name)] as const)),
   );

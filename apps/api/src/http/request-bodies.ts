@@ -8,8 +8,8 @@ import { Problem } from './problem';
 const MB = 2 ** 20;
 
 export const BODY_LIMITS = {
-  /** JSON's escapes make an import's text longer than its files. */
-  bytes: LIMITS.importBytes * 1.25,
+  /** Base64 and JSON's escapes make an import longer than its files. */
+  bytes: Math.ceil(LIMITS.importBytes * 1.4),
   formBytes: MB,
   values: 500_000,
   depth: 64,
