@@ -4,6 +4,7 @@ import { Host } from './host';
 import { createScheduler } from './load/create-scheduler';
 import type { Scheduler } from './load/scheduler';
 import { isQuorate } from './quorum';
+import { behavioursOf, type Behaviours } from './release';
 import { haveSameRoster, Roster } from './roster';
 import { compileRules, type Constraints, type Location } from './rules/constraints';
 import { Service } from './service';
@@ -19,6 +20,7 @@ export class Board {
   readonly hosts: Host[];
   readonly services: Service[];
   readonly scheduler: Scheduler;
+  readonly release: Behaviours;
   readonly checks: BoardChecks;
   readonly isDisarmed: boolean;
   quorate = true;
@@ -33,12 +35,13 @@ export class Board {
     public cluster: ProxmoxCluster,
     previous?: Board,
   ) {
+    this.release = behavioursOf(cluster.options);
     const similar = previous && haveSameRoster(previous.cluster, cluster) ? previous : undefined;
     this.roster = similar?.roster ?? new Roster(cluster);
     this.constraints =
       similar && haveSameRules(similar.cluster, cluster)
         ? similar.constraints
-        : compileRules(cluster, this.roster);
+        : compileRules(cluster, this.roster, this.release);
     this.isDisarmed = cluster.options.disarm !== 'off';
     this.hosts = this.roster.nodePositions.map(
       (position, index) => new Host(cluster.nodes[position]!, index, this.isDisarmed),
@@ -75,7 +78,12 @@ export class Board {
     const { bundle } = service.ties;
     if (!bundle) return 0;
     const all = this.votes[bundle.index * this.hosts.length + host.index]!;
-    return all > 0 && service.vote === host ? all - 1 : all;
+    return all > 0 && this.drawsTo(service, host) ? all - 1 : all;
+  }
+
+  /** Whether a service draws its together partners to a host. */
+  drawsTo(service: Service, host: Host): boolean {
+    return this.release.votesForTargetOnly ? service.vote === host : service.occupies(host);
   }
 
   /** The hosts that a service's bundle, itself included, votes for, in name order. */
@@ -113,8 +121,11 @@ export class Board {
 
   private castVote(service: Service, count: number): void {
     const { bundle } = service.ties;
-    const host = bundle && service.vote;
-    if (host) this.votes[bundle.index * this.hosts.length + host.index]! += count;
+    if (!bundle) return;
+    const { occupiedHost: host, occupiedTarget: target } = service;
+    const row = bundle.index * this.hosts.length;
+    if (host && this.drawsTo(service, host)) this.votes[row + host.index]! += count;
+    if (target) this.votes[row + target.index]! += count;
   }
 
   private findTopPriority(location: Location): number {
@@ -148,5 +159,9 @@ function unlistedPriority({ rule }: Location): number {
 }
 
 function haveSameRules(a: ProxmoxCluster, b: ProxmoxCluster): boolean {
-  return a.rules === b.rules && a.options['use-location-rules'] === b.options['use-location-rules'];
+  return (
+    a.rules === b.rules &&
+    a.options['use-location-rules'] === b.options['use-location-rules'] &&
+    a.options.release === b.options.release
+  );
 }

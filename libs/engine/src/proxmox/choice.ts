@@ -21,7 +21,7 @@ export function choose(board: Board, service: Service, mode: Mode): Choice | nul
   }
 
   const voted = service.ties.bundle && mostVoted(board, service, mode);
-  if (voted) return { host: voted, basis: 'votes' };
+  if (voted) return barrier(board, service, voted) ? null : { host: voted, basis: 'votes' };
 
   const home = service.maintenanceNode === null ? undefined : board.hosts.find(isHomeOf(service));
   if (home && !exclusion(board, service, home, mode)) return { host: home, basis: 'maintenance-node' };
@@ -64,7 +64,9 @@ function mostVoted(board: Board, service: Service, mode: Mode): Host | null {
   let most = 0;
   for (const host of board.votedHosts(service)) {
     const votes = board.votesFor(service, host);
-    if (votes <= most || exclusion(board, service, host, mode)) continue;
+    if (votes <= most) continue;
+    const cause = exclusion(board, service, host, mode);
+    if (cause && (cause !== 'barred' || board.release.barsBeforeVotes)) continue;
     winner = host;
     most = votes;
   }

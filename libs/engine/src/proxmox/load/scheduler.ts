@@ -1,10 +1,12 @@
 import type { Explanation, ProxmoxCluster, ScorePart } from '@berth/model';
 import type { Host } from '../host';
+import type { Behaviours } from '../release';
 import type { Service } from '../service';
 
 /** What a scheduler reads of the board. */
 export interface SchedulerView {
   readonly cluster: ProxmoxCluster;
+  readonly release: Behaviours;
   readonly hosts: readonly Host[];
   readonly usableHosts: readonly Host[];
   readonly services: readonly Service[];

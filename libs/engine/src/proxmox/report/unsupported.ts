@@ -1,24 +1,8 @@
 import { listOf, type Unsupported } from '@berth/model';
 import type { Board } from '../board';
-import { releaseHas } from '../release';
 
 export function unsupportedOf(board: Board): Unsupported[] {
-  return [
-    ...board.constraints.unsupported,
-    ...assumedPlaces(board),
-    ...unknownSizes(board),
-    ...earlyColocation(board),
-  ];
-}
-
-function earlyColocation({ cluster }: Board): Unsupported[] {
-  if (releaseHas(cluster.options, 'presentColocation')) return [];
-  const rules = cluster.rules
-    .filter(({ type, enabled }) => enabled && type === 'colocation')
-    .map(({ id }) => id);
-  if (rules.length === 0) return [];
-  const message = `pve-ha-manager ${cluster.options.release} checks and weighs colocation rules differently from 5.1.0 and later, which Berth follows.`;
-  return [{ code: 'early-colocation', message, rules }];
+  return [...board.constraints.unsupported, ...assumedPlaces(board), ...unknownSizes(board)];
 }
 
 function assumedPlaces({ cluster, services }: Board): Unsupported[] {

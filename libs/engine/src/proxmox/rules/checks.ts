@@ -1,9 +1,10 @@
 import { compareText, listOf, type ColocationRule, type Conflict, type LocationRule } from '@berth/model';
 import type { RuleSet } from './in-force';
-import { rulesByMember, type TogetherSet, type TogetherSets } from './together-sets';
+import { rulesByMember, type TogetherSet } from './together-sets';
 
 /** Runs every check once, over all the rules. The manager drops each rule that a conflict names. */
-export function checkRules(rules: RuleSet, sets: TogetherSets, nodeCount: number): Conflict[] {
+export function checkRules(rules: RuleSet, sets: TogetherSet[], nodeCount: number): Conflict[] {
+  const setsOf = rulesByMember(sets);
   const locationsOf = rulesByMember(rules.location);
   const conflicts = severalLocations(locationsOf);
   const report = (conflict: Conflict | undefined): unknown => conflict && conflicts.push(conflict);
@@ -15,9 +16,9 @@ export function checkRules(rules: RuleSet, sets: TogetherSets, nodeCount: number
     if (rule.affinity === 'together') continue;
     report(moreMembersThanNodes(rule, nodeCount));
     report(tooFewNodesToSeparate(rule, locations));
-    togetherAndSeparate(rule, sets).forEach(report);
+    togetherAndSeparate(rule, setsOf).forEach(report);
   }
-  for (const set of sets.all) report(inSeveralLocations(set, locationsAmong(set.members, locationsOf)));
+  for (const set of sets) report(inSeveralLocations(set, locationsAmong(set.resources, locationsOf)));
   return conflicts;
 }
 
@@ -77,12 +78,12 @@ function moreMembersThanNodes({ id, resources }: ColocationRule, nodeCount: numb
   };
 }
 
-function togetherAndSeparate(rule: ColocationRule, sets: TogetherSets): Conflict[] {
-  const bundled = rule.resources.filter((member) => sets.of.has(member));
+function togetherAndSeparate(rule: ColocationRule, setsOf: Map<string, TogetherSet[]>): Conflict[] {
+  const bundled = rule.resources.filter((member) => setsOf.has(member));
   if (bundled.length < 2) return [];
-  const touched = new Set(bundled.map((member) => sets.of.get(member)!));
+  const touched = new Set(bundled.flatMap((member) => setsOf.get(member)!));
   return [...touched].flatMap((set): Conflict[] => {
-    const resources = bundled.filter((member) => sets.of.get(member) === set);
+    const resources = bundled.filter((member) => setsOf.get(member)!.includes(set));
     if (resources.length < 2) return [];
     return [
       {

@@ -8,6 +8,7 @@ import {
   type Unsupported,
 } from '@berth/model';
 import { uniqBy } from 'es-toolkit';
+import type { Behaviours } from '../release';
 import type { Roster } from '../roster';
 import { checkRules } from './checks';
 import { rulesInForce, type RuleSet } from './in-force';
@@ -54,9 +55,12 @@ export interface Constraints {
   unsupported: Unsupported[];
 }
 
-export function compileRules(cluster: ProxmoxCluster, roster: Roster): Constraints {
+export function compileRules(cluster: ProxmoxCluster, roster: Roster, release: Behaviours): Constraints {
   const rules = rulesInForce(cluster);
-  const checkedSets = findTogetherSets(rules.together);
+  const allSets = findTogetherSets(rules.together);
+  const checkedSets = release.checksTogetherSets
+    ? allSets
+    : rules.together.map((rule) => ({ rules: [rule], resources: rule.resources }));
   const conflicts = checkRules(rules, checkedSets, cluster.nodes.length);
   const dropped = new Set(conflicts.flatMap((conflict) => conflict.rules));
   const survives = ({ id }: { id: string }): boolean => !dropped.has(id);
@@ -65,10 +69,10 @@ export function compileRules(cluster: ProxmoxCluster, roster: Roster): Constrain
     together: rules.together.filter(survives),
     separate: rules.separate.filter(survives),
   };
-  const sets = rules.together.every(survives) ? checkedSets : findTogetherSets(surviving.together);
+  const sets = rules.together.every(survives) ? allSets : findTogetherSets(surviving.together);
 
   const ties = roster.positions.map((): Ties => ({ location: null, bundle: null, separations: [] }));
-  const bundles = sets.all.map((set, index) => tieTogether(set, index, roster, ties));
+  const bundles = sets.map((set, index) => tieTogether(set, index, roster, ties));
   const locations = surviving.location.map((rule, index) => tieToNodes(rule, index, roster, ties));
   for (const rule of surviving.separate) tieApart(rule, roster, ties);
   const firstInBundle = new Int32Array(ties.length);
@@ -82,12 +86,15 @@ export function compileRules(cluster: ProxmoxCluster, roster: Roster): Constrain
     surviving,
     conflicts,
     droppedRules: [...dropped].sort(compareText),
-    unsupported: bridgedSets(sets === checkedSets ? sets.all : [...checkedSets.all, ...sets.all]),
+    unsupported: [
+      ...bridgedSets(sets === checkedSets ? sets : [...checkedSets, ...sets]),
+      ...(release.checksTogetherSets ? [] : checkRules(surviving, sets, cluster.nodes.length).map(unnoticed)),
+    ],
   };
 }
 
 function tieTogether(set: TogetherSet, index: number, roster: Roster, ties: Ties[]): Bundle {
-  const members = roster.indexesOf(set.members).sort((a, b) => a - b);
+  const members = roster.indexesOf(set.resources).sort((a, b) => a - b);
   const bundle = { index, rules: set.rules.map(({ id }) => id), members };
   for (const member of members) ties[member]!.bundle = bundle;
   return bundle;
@@ -124,16 +131,25 @@ function tieApart({ id: rule, resources }: ColocationRule, roster: Roster, ties:
   }
 }
 
+/** An early release keeps such rules, and what it then does depends on the order of a Perl hash. */
+function unnoticed({ rules, message, fix }: Conflict): Unsupported {
+  return {
+    code: 'unnoticed-conflict',
+    message: `${message} pve-ha-manager before 5.0.7 does not notice this. ${fix}`,
+    rules,
+  };
+}
+
 function bridgedSets(sets: TogetherSet[]): Unsupported[] {
-  const bridged = sets.filter(isBridged).map(({ rules: [first, ...others], members }): Unsupported => {
+  const bridged = sets.filter(isBridged).map(({ rules: [first, ...others], resources }): Unsupported => {
     const rules = [first!, ...others].map(({ id }) => id).sort(compareText);
     return {
       code: 'bridged-together-sets',
-      message: `${listOf(rules)} form one set, which pve-ha-manager 5.2.0 fails to merge. Join them into one rule.`,
+      message: `${listOf(rules)} form one set, which the manager fails to merge. Join them into one rule.`,
       rules,
       fix: [
         ...others.map(({ id }) => ({ op: 'delete-rule', id }) as const),
-        { op: 'put-rule', rule: { ...first!, resources: members } },
+        { op: 'put-rule', rule: { ...first!, resources } },
       ],
     };
   });

@@ -3,12 +3,7 @@ import { compareText, type ColocationRule } from '@berth/model';
 /** The union of `together` rules that are connected by shared members. */
 export interface TogetherSet {
   rules: ColocationRule[];
-  members: string[];
-}
-
-export interface TogetherSets {
-  all: TogetherSet[];
-  of: ReadonlyMap<string, TogetherSet>;
+  resources: string[];
 }
 
 export function rulesByMember<Rule extends { resources: string[] }>(
@@ -25,26 +20,26 @@ export function rulesByMember<Rule extends { resources: string[] }>(
   return byMember;
 }
 
-export function findTogetherSets(rules: readonly ColocationRule[]): TogetherSets {
+export function findTogetherSets(rules: readonly ColocationRule[]): TogetherSet[] {
   const byMember = rulesByMember(rules);
   const all: TogetherSet[] = [];
-  const of = new Map<string, TogetherSet>();
+  const placed = new Set<string>();
   for (const first of rules) {
-    if (first.resources.some((member) => of.has(member))) continue;
-    const set: TogetherSet = { rules: [], members: [] };
+    if (first.resources.some((member) => placed.has(member))) continue;
+    const set: TogetherSet = { rules: [], resources: [] };
     const reached = new Set([first]);
     for (const rule of reached) {
       set.rules.push(rule);
       for (const member of rule.resources) {
-        if (of.has(member)) continue;
-        of.set(member, set);
-        set.members.push(member);
+        if (placed.has(member)) continue;
+        placed.add(member);
+        set.resources.push(member);
         for (const next of byMember.get(member)!) reached.add(next);
       }
     }
     all.push(set);
   }
-  return { all, of };
+  return all;
 }
 
 /**
