@@ -1,10 +1,11 @@
 import { exportFiles } from '@berth/formats';
 import { location, proxmoxCluster, separate, together } from '@berth/testing';
+import { omit } from 'es-toolkit';
 import { expect, test } from 'vitest';
 import { berth, berthJson, folderOf, GROUPS_EXAMPLE, RULES_EXAMPLE } from './berth';
 
 const on = { a: ['vm:100'], b: ['vm:101'], c: ['vm:102'] };
-const filesWith = (...rules) => exportFiles(proxmoxCluster({ on, rules })).files;
+const filesWith = (...rules) => omit(exportFiles(proxmoxCluster({ on, rules })).files, ['hardware.json']);
 
 test.each([RULES_EXAMPLE, GROUPS_EXAMPLE])('%s passes without a finding', (example) => {
   expect(berthJson(['check', example, '--strict'])).toMatchObject({ passed: true, findings: [] });
@@ -34,17 +35,43 @@ test('dropped rules fail', () => {
 test('--survive names each failure that the cluster does not survive', () => {
   const { status, stdout } = berth(['check', RULES_EXAMPLE, '--survive', '1']);
   expect(status).toBe(1);
-  expect(stdout.match(/^error: .*/gm)).toEqual(['error: Without pve1, no node can run vm:110 (db-primary).']);
-  expect(berth(['check', GROUPS_EXAMPLE, '--survive', '1']).status).toBe(0);
+  expect(stdout).toMatch(/^error: A failure of pve1 strands vm:110\. vm:110 \(db-primary\) is stranded/m);
   expect(berth(['check', GROUPS_EXAMPLE, '--survive', '2']).stdout).toContain(
-    'Without hv1 and hv2, quorum is lost.',
+    'A failure of hv1 and hv2 loses quorum.',
   );
 });
 
 test('--survive does not pass on assumptions, or for want of nodes to fail', () => {
   const codes = (...args) => berthJson(['check', ...args]).findings.map(({ code }) => code);
   expect(codes(`${GROUPS_EXAMPLE}/resources.cfg`, '--survive', '1')).toContain('survival-unknown');
-  expect(codes(GROUPS_EXAMPLE, '--survive', '4')).toEqual(['not-survived']);
+  expect(codes(GROUPS_EXAMPLE, '--survive', '4')).toContain('survival-unknown');
+});
+
+test('--survive does not pass until it knows where the guests can run, or is told that they run anywhere', () => {
+  const check = (...more) => berth(['check', folderOf(filesWith()), '--survive', '1', ...more]);
+  expect(check()).toMatchObject({ status: 1, stdout: expect.stringContaining('error: Not checked') });
+  expect(check('--guests-run-anywhere').status).toBe(0);
+});
+
+test('--survive fails a guest whose disk is on one node, whatever is stated', () => {
+  const folder = folderOf({
+    ...filesWith(),
+    'storage.cfg': 'lvmthin: local-lvm\n\tthinpool data\n\tvgname pve\n',
+    'nodes/a/qemu-server/100.conf': 'scsi0: local-lvm:vm-100-disk-0,size=8G\n',
+  });
+  expect(
+    berth([
+      'check',
+      folder,
+      `${folder}/nodes/a/qemu-server/100.conf`,
+      '--survive',
+      '1',
+      '--guests-run-anywhere',
+    ]),
+  ).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/leaves vm:100 in error\..*Its disk is on local-lvm of a\./),
+  });
 });
 
 test('configuration alone passes with warnings, which --strict does not allow', () => {
@@ -54,13 +81,13 @@ test('configuration alone passes with warnings, which --strict does not allow', 
   expect(berth(['check', folder, '--strict']).status).toBe(1);
 });
 
-test('a folder laid out like /etc/pve gives its HA files only', () => {
+test('a folder laid out like /etc/pve gives only the files that Berth reads', () => {
   const folder = folderOf({
     'ha/resources.cfg': 'vm: 100\n',
     'storage.cfg': 'dir: local\n\tnodes a\n',
     'README.md': 'vm: 101\n',
   });
-  expect(berthJson(['check', folder]).files).toEqual([`${folder}/ha/resources.cfg`]);
+  expect(berthJson(['check', folder]).files).toEqual([`${folder}/ha/resources.cfg`, `${folder}/storage.cfg`]);
 });
 
 test('a broken file in a folder is never passed over', () => {

@@ -49,5 +49,17 @@ test('--survive finds a resource that only one node can run', () => {
     ['check', '-', '--survive', '1'],
     cib(score('n1', '-INFINITY') + score('n2', '-INFINITY')),
   );
-  expect([status, stdout]).toEqual([1, expect.stringContaining('Without n3, no node can run web.')]);
+  expect([status, stdout]).toEqual([1, expect.stringContaining('A failure of n3 strands web.')]);
+});
+
+test('--survive passes where quorum is lost but ignored, as its verdict says', () => {
+  const ignoring = cib('').replace(
+    '<nvpair id="fencing"',
+    '<nvpair id="q" name="no-quorum-policy" value="ignore"/>$&',
+  );
+  const { status, stdout } = berth(['check', '-', '--survive', '2'], ignoring);
+  expect([status, stdout]).toEqual([
+    0,
+    expect.stringContaining('Every resource survives any 2 node failures'),
+  ]);
 });

@@ -16,7 +16,7 @@ test('a red verdict turns green through a suggested fix', async ({
 
   const failure = page.getByRole('region', { name: 'If pve1 fails' });
   await expect(failure.getByRole('list', { name: 'Resources in trouble' })).toContainText('vm:111');
-  await expect(failure.getByText('Then survives any one failure').first()).toBeVisible();
+  await expect(failure.getByText(/^Then: (Survives any one node failure|Tight)/).first()).toBeVisible();
   await checkAccessibility();
   await failure.getByRole('button', { name: 'Add to draft' }).first().click();
   await expect(tray(page)).toContainText('More resilient.');

@@ -7,7 +7,6 @@ import {
   type LocationRule,
   type Rule,
 } from '@berth/model';
-import { omit } from 'es-toolkit';
 import type { Instruction } from './plan';
 
 /** The stored rules, and those that legacy groups act as. */
@@ -19,8 +18,11 @@ export function ruleNamed(cluster: Cluster, id: string): Rule | undefined {
   return rulesOf(cluster).find((rule) => rule.id === id);
 }
 
-export function moveTo(resource: string, node: string): Instruction {
-  return { text: `Move ${resource} to ${node}.`, changes: [{ op: 'move-resource', resource, node }] };
+export function moveTo(resource: string, node: string, relocate = false): Instruction {
+  return {
+    text: `Move ${resource} to ${node}${relocate ? ', with a restart' : ''}.`,
+    changes: [{ op: 'move-resource', resource, node, ...(relocate && { relocate }) }],
+  };
 }
 
 export function putRule(rule: Rule, text: string): Instruction {
@@ -47,26 +49,6 @@ export function turnFailbackOff(resource: string): Instruction {
     text: `Turn failback off for ${resource}.`,
     changes: [{ op: 'set-resource', resource, settings: { failback: false } }],
   };
-}
-
-/** Lets a rule's members run on further nodes, as readily as on the least of those it lists. */
-export function widen(cluster: Cluster, rule: LocationRule, nodes: readonly string[]): Instruction {
-  const isNegative = rule.affinity === 'negative';
-  const added = nodes.filter((node) => Object.hasOwn(rule.nodes, node) === isNegative);
-  if (isNegative) {
-    const kept = omit(rule.nodes, added);
-    if (Object.keys(kept).length === 0) return disable(rule);
-    return putRule({ ...rule, nodes: kept }, `Stop avoiding ${listOf(added)} in ${rule.id}.`);
-  }
-  const priority = Math.min(...Object.values(rule.nodes));
-  const widened = { ...rule.nodes, ...Object.fromEntries(added.map((node) => [node, priority])) };
-  // A strict rule often stands for storage or a device that Berth knows nothing of.
-  const proviso = rule.strict ? ', if its members can run there' : '';
-  return editLocation(
-    cluster,
-    { ...rule, nodes: widened },
-    (name) => `Add ${listOf(added)} to ${name}${proviso}.`,
-  );
 }
 
 /** Stores a location rule, through the legacy group that it stands for if there is one. */

@@ -1,4 +1,3 @@
-import type { Simulation } from '@berth/engine';
 import {
   compareText,
   unknown,
@@ -24,22 +23,11 @@ export function nodesIn(cluster: Cluster, ...states: NodeState[]): string[] {
   return nodes.map(({ name }) => name).sort(compareText);
 }
 
-export function setStates(nodes: readonly string[], state: NodeState): Change[] {
-  return nodes.map((node) => ({ op: 'set-node-state', node, state }));
+/** A node in maintenance is up too: it has a vote, may still hold resources, and can fail. */
+export function nodesUp(cluster: Cluster): string[] {
+  return nodesIn(cluster, 'online', 'maintenance');
 }
 
-/** By node: what runs there that HA does not manage, and so will neither move nor recover. */
-export function unmanagedByNode(simulation: Simulation): Map<string, string[]> {
-  const { cluster } = simulation;
-  const byNode = new Map(nodesOf(cluster).map(({ name }): [string, string[]] => [name, []]));
-  if (cluster.manager === 'proxmox') {
-    const ignored = cluster.resources.filter(({ state }) => state === 'ignored');
-    for (const { id, node, running } of [...cluster.guests, ...ignored])
-      if (running) byNode.get(node)?.push(id);
-    return byNode;
-  }
-  for (const [id, { state, nodes }] of Object.entries(simulation.placement())) {
-    if (state === 'ignored') for (const node of nodes) byNode.get(node)?.push(id);
-  }
-  return byNode;
+export function setStates(nodes: readonly string[], state: NodeState): Change[] {
+  return nodes.map((node) => ({ op: 'set-node-state', node, state }));
 }

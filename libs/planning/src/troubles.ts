@@ -7,8 +7,12 @@ export function troublesOf(simulation: Simulation): Trouble[] {
   return simulation.standing().troubles.filter(({ kind }) => kind !== 'error');
 }
 
-export function strandedOf(simulation: Simulation): string[] {
-  return troublesOf(simulation).flatMap(({ kind, resource }) => (kind === 'stranded' ? [resource] : []));
+export function resourcesIn(troubles: readonly Trouble[], wanted: Trouble['kind']): string[] {
+  return troubles.filter(({ kind }) => kind === wanted).map(({ resource }) => resource);
+}
+
+export function brokenRuleIds(simulation: Simulation): string[] {
+  return simulation.ruleStates().flatMap(({ id, state }) => (state === 'broken' ? [id] : []));
 }
 
 export function rulesBehind(troubles: readonly Trouble[]): string[] {
@@ -28,6 +32,16 @@ export function lacksRoom(troubles: readonly Trouble[]): boolean {
 export function causesOf(troubles: readonly Trouble[]): string {
   const causes = uniq(troubles.flatMap(({ reasons }) => reasons.map(({ message }) => message)));
   return causes.slice(0, 4).join(' ');
+}
+
+/** The simple things to do about them on the cluster itself. */
+export function curesOf(troubles: readonly Trouble[]): string[] {
+  return uniq(troubles.flatMap(({ reasons }) => reasons.flatMap(({ cure }) => cure ?? []))).slice(0, 8);
+}
+
+/** The manager has stopped acting on it, whatever its rules and wherever it is. */
+export function isOutOfManagersHands({ reasons }: Trouble): boolean {
+  return reasons.some(({ code }) => ['frozen', 'ha-disarmed', 'local-manager-stopped'].includes(code));
 }
 
 /** Why the first resource is in trouble. The others mostly follow from it. */

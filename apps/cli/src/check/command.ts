@@ -3,6 +3,7 @@ import { offlineCommand, type SharedOptions } from '../shared-options';
 
 export interface CheckOptions extends SharedOptions {
   survive?: number;
+  guestsRunAnywhere?: boolean;
   strict?: boolean;
 }
 
@@ -30,6 +31,7 @@ export function registerCheck(program: Command): void {
       'also fail unless everything runs after any that many nodes die',
       parseFailures,
     )
+    .option('--guests-run-anywhere', 'state that what the files leave out keeps no guest off any node')
     .option('--strict', 'also fail on warnings')
     .addHelpText('after', AFTERWORD)
     .action(async (paths: string[], options: CheckOptions) => {

@@ -1,43 +1,72 @@
-import { listOf, type Finding } from '@berth/model';
-import { Budget, sweep, type Scenario } from '@berth/planning';
+import type { Simulation } from '@berth/engine';
+import type { Finding } from '@berth/model';
+import { Budget, describeScenario, inspectFailure, isLost, sweep, type Scenario } from '@berth/planning';
+import { sortBy } from 'es-toolkit';
 import { restsOnAssumptions, type Loaded } from '../load';
-import { labeller } from '../wording';
+import { labeller, troubleLine } from '../wording';
+import type { CheckOptions } from './command';
 
-const MOST_LISTED = 20;
+const MOST_FAILURES_LISTED = 20;
+const MOST_TROUBLES_LISTED = 3;
 
-/** Tries every set of that many failures. What cannot be known does not pass. */
-export function failureFindings(loaded: Loaded, failures: number, now: Date): Finding[] {
-  const { simulation } = loaded;
-  const error = (code: string, message: string): Finding => ({ severity: 'error', code, message });
-  const cannotTell = (cause: string): Finding =>
-    error('survival-unknown', `Berth cannot tell whether the cluster survives. ${cause}`);
+/** Shows the verdict on every set of that many failures, with the reasons for it. */
+export function failureFindings(
+  loaded: Loaded,
+  failures: number,
+  options: CheckOptions,
+  now: Date,
+): Finding[] {
   if (restsOnAssumptions(loaded)) {
-    return [cannotTell('The files leave out part of its state.')];
+    const message = 'Not checked: the files leave out part of the state of the cluster.';
+    return [{ severity: 'error', code: 'survival-unknown', message }];
   }
-  const { scenarios, verdict } = sweep(simulation, { failures }, { now, budget: new Budget() });
-  if (scenarios.length === 0) return [error('not-survived', `Fewer than ${failures} nodes are online.`)];
+  const simulation = options.guestsRunAnywhere
+    ? withGuestsAnywhere(loaded.simulation, now)
+    : loaded.simulation;
+  const context = { now, budget: new Budget() };
+  const { scenarios, verdict } = sweep(simulation, { failures }, context);
 
   const label = labeller(simulation.cluster);
-  const describe = ({ nodes, quorate, stranded, settles }: Scenario): Finding => {
-    const without = `Without ${listOf(nodes, Infinity)},`;
-    if (!quorate) return error('not-survived', `${without} quorum is lost.`);
-    if (stranded.length > 0)
-      return error('not-survived', `${without} no node can run ${listOf(stranded.map(label))}.`);
-    if (!settles) return error('not-survived', `${without} the cluster never settles.`);
+  const describe = (scenario: Scenario): Finding => {
+    if (!isLost(scenario.grade))
+      return { severity: 'warning', code: 'tight', message: describeScenario(scenario) };
+    const { troubles, hazards } = inspectFailure(simulation, scenario, context);
+    const causes = [
+      ...(scenario.grade === 'loses-quorum' ? [] : troubles)
+        .slice(0, MOST_TROUBLES_LISTED)
+        .map((trouble) => troubleLine(trouble, label)),
+      ...hazards.filter(({ code }) => code === 'ceph-stalls').map(({ message }) => message),
+    ];
     return {
-      severity: 'warning',
-      code: 'tight',
-      message: `${without} everything runs, but a node is too full.`,
+      severity: 'error',
+      code: 'not-survived',
+      message: [describeScenario(scenario), ...causes].join(' '),
     };
   };
-  const bad = scenarios.filter(({ grade }) => grade !== 'survives').map(describe);
-  const worstFirst = [
-    ...bad.filter(({ code }) => code !== 'tight'),
-    ...bad.filter(({ code }) => code === 'tight'),
-  ];
+  // Where HA is not working at all, the verdict says so once.
+  const noteworthy = scenarios.filter(
+    ({ grade }) => grade === 'tight' || (isLost(grade) && grade !== 'unprotected'),
+  );
+  const listed = sortBy(noteworthy, [({ grade }) => !isLost(grade)]).slice(0, MOST_FAILURES_LISTED);
+  const isUnknown = verdict.grade === 'not-checked';
   return [
-    ...worstFirst.slice(0, MOST_LISTED),
-    ...verdict.unsupported.map(({ message }) => cannotTell(message)),
-    { severity: 'info', code: 'resilience', message: verdict.message },
+    ...listed.map(describe),
+    {
+      severity: verdict.passes ? 'info' : 'error',
+      code: isUnknown ? 'survival-unknown' : 'resilience',
+      message: verdict.message,
+    },
+    ...(verdict.assumptions.some(({ unchecked }) => unchecked) ? [RUN_ANYWHERE_HINT] : []),
   ];
+}
+
+const RUN_ANYWHERE_HINT: Finding = {
+  severity: 'info',
+  code: 'guests-run-anywhere',
+  message: 'If you know that every guest can run on every node, say so with --guests-run-anywhere.',
+};
+
+function withGuestsAnywhere(simulation: Simulation, now: Date): Simulation {
+  if (!simulation.guests) return simulation;
+  return simulation.step([{ op: 'set-options', options: { 'guests-run-anywhere': true } }], { now }).next;
 }

@@ -11,17 +11,15 @@ export function checkCommand(paths: string[], options: CheckOptions): Promise<vo
   return exitWith(() => run(paths, options), options.json);
 }
 
-async function run(
-  paths: string[],
-  { now = new Date(), survive, strict, json }: CheckOptions,
-): Promise<number> {
+async function run(paths: string[], options: CheckOptions): Promise<number> {
+  const { now = new Date(), survive, strict, json } = options;
   const loaded = await loadCluster(paths, now);
   const findings = [
     ...loaded.findings.map((finding): Finding =>
       isMisreading(finding) ? { ...finding, severity: 'error' } : finding,
     ),
     ...behaviourFindings(loaded, now),
-    ...(survive ? (await import('./failures')).failureFindings(loaded, survive, now) : []),
+    ...(survive ? (await import('./failures')).failureFindings(loaded, survive, options, now) : []),
   ];
   const count = (severity: Finding['severity']): number =>
     findings.filter((finding) => finding.severity === severity).length;
@@ -47,7 +45,7 @@ async function run(
 
 /** What the manager would make of the cluster as it stands. */
 function behaviourFindings(loaded: Loaded, now: Date): Finding[] {
-  const { quorate, settles, moves, conflicts, troubles, unsupported } = loaded.simulation.step([], {
+  const { quorate, settles, moves, conflicts, troubles, hazards, unsupported } = loaded.simulation.step([], {
     now,
   }).outcome;
   const label = labeller(loaded.simulation.cluster);
@@ -69,6 +67,7 @@ function behaviourFindings(loaded: Loaded, now: Date): Finding[] {
     add('error', 'does-not-settle', `The manager would never stop moving resources. It moves ${moving}.`);
   else if (moves.length > 0 && !hasFinding(loaded, 'assumed-placement'))
     add('info', 'pending-moves', `The manager would move ${moving}.`);
+  for (const { code, message } of hazards) add('warning', code, message);
   if (!quorate) add('warning', 'no-quorum', 'The cluster has no quorum.');
   else for (const trouble of troubles) add('warning', trouble.kind, troubleLine(trouble, label));
   for (const { code, message } of unsupported)

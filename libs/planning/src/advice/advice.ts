@@ -2,13 +2,20 @@ import type { Simulation } from '@berth/engine';
 import { sortBy } from 'es-toolkit';
 import { withShare, type SolverContext } from '../context';
 import { replay, toPlan, type Plan } from '../plan';
-import { troublesOf } from '../troubles';
 import { droppedRules } from './dropped';
 import { equalRules } from './equal-rules';
+import { guestsOnOneNode, guestsThatCannotStart, uncheckedFacts } from './guests';
 import { idleRules } from './idle-rules';
 import { maintenanceHazards, oversizedSeparations } from './maintenance';
 import type { Check, Observation, Subject } from './observation';
-import { brokenRules, manualMoves, presentTroubles, unsupportedUses } from './present';
+import {
+  brokenRules,
+  hazards,
+  manualMoves,
+  presentErrors,
+  presentTroubles,
+  unsupportedUses,
+} from './present';
 import { adviceItemSchema, type Advice, type AdviceItem } from './schema';
 import { unknownNames } from './unknown-names';
 import { unrest } from './unrest';
@@ -18,6 +25,11 @@ const MOST_FIXES = 3;
 
 /** The quick ones first, so that a time limit costs the least. */
 const CHECKS: Check[] = [
+  hazards,
+  uncheckedFacts,
+  presentErrors,
+  guestsThatCannotStart,
+  guestsOnOneNode,
   unrest,
   droppedRules,
   brokenRules,
@@ -33,10 +45,15 @@ const CHECKS: Check[] = [
 ];
 
 const SEVERITIES: Record<AdviceItem['code'], AdviceItem['severity']> = {
+  hazard: 'error',
   unsatisfiable: 'error',
   'does-not-settle': 'error',
   'in-trouble': 'error',
+  'in-error': 'error',
+  'cannot-start': 'error',
   'dropped-rule': 'error',
+  'not-checked': 'warning',
+  'one-node-only': 'warning',
   'broken-rule': 'warning',
   unsupported: 'warning',
   'blocks-all-maintenance': 'warning',
@@ -62,9 +79,9 @@ export function advise(start: Simulation, context: SolverContext): Advice {
   const worstFirst = sortBy(observations, [({ code }) => adviceItemSchema.shape.code.options.indexOf(code)]);
   const findings = worstFirst.map((observation, done): AdviceItem => {
     context.budget.report({ stage: 'Trying fixes', done, total: observations.length });
-    const { code, title, message, rules = [], resources = [] } = observation;
+    const { code, title, message, rules = [], resources = [], guests = [], cures = [] } = observation;
     const fixes = workingFixes(observation, subject, context);
-    return { code, severity: SEVERITIES[code], title, message, rules, resources, fixes };
+    return { code, severity: SEVERITIES[code], title, message, rules, resources, guests, cures, fixes };
   });
   return { findings, complete: sawAll && !context.budget.isSpent };
 }
@@ -73,14 +90,14 @@ export function advise(start: Simulation, context: SolverContext): Advice {
 function workingFixes({ proposals, isCured }: Observation, subject: Subject, context: SolverContext): Plan[] {
   if (!proposals || context.budget.isSpent) return [];
   const { simulation, outcome } = subject;
-  const troubled = new Set(troublesOf(simulation).map(({ resource }) => resource));
+  const troubled = new Set(simulation.standing().troubles.map(({ resource }) => resource));
   const fixes: Plan[] = [];
   for (const plan of proposals(context)) {
     const after = plan.length > 0 ? replay(simulation, plan, context) : undefined;
     const isHarmless =
       after &&
       (after.settles || !outcome.settles) &&
-      troublesOf(after.end).every(({ resource }) => troubled.has(resource));
+      after.end.standing().troubles.every(({ resource }) => troubled.has(resource));
     if (isHarmless && (isCured?.(after, context) ?? true)) fixes.push(toPlan(plan));
     if (fixes.length === MOST_FIXES || context.budget.isSpent) break;
   }

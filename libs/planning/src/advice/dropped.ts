@@ -1,12 +1,14 @@
+import type { Simulation } from '@berth/engine';
 import { listOf, type Cluster, type Conflict, type LocationRule, type Rule } from '@berth/model';
 import { intersection, mapValues, pickBy } from 'es-toolkit';
-import { deleteRule, disable, editLocation, ruleNamed, takeOut, widen } from '../edits';
+import { deleteRule, disable, editLocation, ruleNamed, takeOut } from '../edits';
+import { usableBy, widen } from '../feasibility/concessions';
 import { nodesIn } from '../nodes';
 import type { Instruction } from '../plan';
 import { splitSeparation } from './maintenance';
 import { alternatives, type Check } from './observation';
 
-export const droppedRules: Check = ({ simulation: { cluster }, outcome }) =>
+export const droppedRules: Check = ({ simulation, outcome }) =>
   outcome.conflicts.map((conflict) => ({
     code: 'dropped-rule',
     title: `The manager drops ${listOf(conflict.rules, 3)}`,
@@ -14,8 +16,8 @@ export const droppedRules: Check = ({ simulation: { cluster }, outcome }) =>
     rules: conflict.rules,
     resources: conflict.resources,
     *proposals() {
-      const rules = conflict.rules.flatMap((id) => ruleNamed(cluster, id) ?? []);
-      yield* repairs(cluster, conflict, rules);
+      const rules = conflict.rules.flatMap((id) => ruleNamed(simulation.cluster, id) ?? []);
+      yield* repairs(simulation, conflict, rules);
       yield* alternatives(rules.map((rule) => (rules.length > 1 ? disable(rule) : deleteRule(rule.id))));
     },
     isCured: ({ end }) =>
@@ -27,7 +29,8 @@ export const droppedRules: Check = ({ simulation: { cluster }, outcome }) =>
   }));
 
 /** Edits that keep as much of what the rules say as the conflict allows. */
-function repairs(cluster: Cluster, { code, resources }: Conflict, rules: Rule[]): Instruction[][] {
+function repairs(simulation: Simulation, { code, resources }: Conflict, rules: Rule[]): Instruction[][] {
+  const { cluster } = simulation;
   const locations = rules.filter((rule) => rule.type === 'location');
   const colocations = rules.filter((rule) => rule.type === 'colocation');
   const separations = colocations.filter(({ affinity }) => affinity === 'separate');
@@ -60,9 +63,10 @@ function repairs(cluster: Cluster, { code, resources }: Conflict, rules: Rule[])
         locations.every((rule) => Object.hasOwn(rule.nodes, node) === (rule.affinity === 'negative')),
       );
       const missing = resources.length - (nodes.length - unlisted.length);
-      return missing > unlisted.length
+      const usable = locations.reduce((nodes, rule) => usableBy(simulation, rule, nodes), unlisted);
+      return missing > usable.length
         ? []
-        : [locations.map((rule) => widen(cluster, rule, unlisted.slice(0, missing)))];
+        : [locations.map((rule) => widen(simulation, rule, usable.slice(0, missing)))];
     }
     default:
       return [];

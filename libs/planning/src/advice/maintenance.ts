@@ -9,7 +9,8 @@ import { nodesIn } from '../nodes';
 import type { Instruction } from '../plan';
 import { spread } from '../recipes/separations';
 import { preventions } from '../rescue/prevention';
-import { causesOf, rulesBehind, troublesOf } from '../troubles';
+import { causesOf, curesOf, rulesBehind, troublesOf } from '../troubles';
+import { pinnedGuests } from './guests';
 import type { Check, Observation } from './observation';
 
 /** The rules that keep as many resources apart as the cluster has nodes. */
@@ -54,16 +55,20 @@ export const maintenanceHazards: Check = ({ simulation, outcome }, context) => {
   if (!outcome.quorate || nodes.length < 2) return [];
   const reported = new Set([
     ...troublesOf(simulation).map(({ resource }) => resource),
+    ...pinnedGuests(simulation),
     ...fullWidthRules(simulation).flatMap(({ resources }) => resources),
   ]);
   return nodes.flatMap((node) => {
     if (context.budget.isSpent) return [];
     const during = simulation.step(enterMaintenance(node).changes, { now: context.now }).next;
-    return [...blockade(simulation, during, node, reported), ...exile(simulation, during, node, context)];
+    return [
+      ...stayingBehind(simulation, during, node, reported),
+      ...notReturning(simulation, during, node, context),
+    ];
   });
 };
 
-function blockade(
+function stayingBehind(
   before: Simulation,
   during: Simulation,
   node: string,
@@ -77,6 +82,7 @@ function blockade(
       code: 'blocks-maintenance',
       title: `No node takes ${listOf(resources, 3)} during maintenance of ${node}`,
       message: causesOf(troubles),
+      cures: curesOf(troubles),
       rules: rulesBehind(troubles),
       resources,
       proposals: (context) =>
@@ -88,7 +94,12 @@ function blockade(
 }
 
 /** Only `together` partners count: with failback off or stickiness, staying away is what was asked for. */
-function exile(before: Simulation, during: Simulation, node: string, context: SolverContext): Observation[] {
+function notReturning(
+  before: Simulation,
+  during: Simulation,
+  node: string,
+  context: SolverContext,
+): Observation[] {
   if (before.cluster.manager !== 'proxmox') return [];
   const after = during.step(leaveMaintenance(node).changes, { now: context.now }).next;
   const away = absentees(before, after, node);

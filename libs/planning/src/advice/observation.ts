@@ -1,12 +1,14 @@
 import type { Simulation, Transition } from '@berth/engine';
 import type { SolverContext } from '../context';
 import type { Instruction, Replay } from '../plan';
-import type { AdviceItem } from './schema';
+import type { AdviceItem, GuestNote } from './schema';
 
 /** A finding whose fixes are still to be tried. */
 export interface Observation extends Pick<AdviceItem, 'code' | 'title' | 'message'> {
   rules?: string[];
   resources?: string[];
+  guests?: GuestNote[];
+  cures?: string[];
   /** Worked out only if there is time, and only until enough of them work. */
   proposals?: (context: SolverContext) => Iterable<Instruction[]>;
   /** Whether a proposal that the manager accepts also ends what was found. By default, any does. */

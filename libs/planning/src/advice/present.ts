@@ -1,15 +1,42 @@
 import type { Simulation } from '@berth/engine';
-import { isManualMove, listOf, ruleMembers, type Rule } from '@berth/model';
+import { isManualMove, listOf, ruleMembers, type Hazard, type Rule } from '@berth/model';
 import { withShare } from '../context';
-import { deleteRule, moveTo, ruleNamed, rulesOf } from '../edits';
+import { deleteRule, ruleNamed, rulesOf } from '../edits';
 import { concessions } from '../feasibility/concessions';
+import { roomiestMoves } from '../guests/moves';
 import { nodesIn } from '../nodes';
 import type { Instruction } from '../plan';
 import { bestPlanOf, rescueAfter } from '../rescue/rescue';
-import { causesOf, rulesBehind, troublesOf } from '../troubles';
+import { brokenRuleIds, causesOf, curesOf, rulesBehind, troublesOf } from '../troubles';
 import { alternatives, type Check } from './observation';
 
 // Checks of what is happening in the cluster right now.
+
+const HAZARD_TITLES: Record<Hazard['code'], string> = {
+  'ha-disarmed': 'HA is disarmed',
+  'local-manager-stopped': 'A local manager is stopped',
+  'ceph-stalls': 'Ceph stalls',
+  'maintenance-mode': 'The whole cluster is in maintenance mode',
+  'no-promoted-instance': 'No instance is promoted',
+};
+
+export const hazards: Check = ({ outcome }) =>
+  outcome.hazards.map(({ code, message, resources }) => ({
+    code: 'hazard',
+    title: HAZARD_TITLES[code],
+    message,
+    resources,
+  }));
+
+export const presentErrors: Check = ({ outcome }) => {
+  const reported = new Set(outcome.hazards.flatMap(({ resources = [] }) => resources));
+  const errors = outcome.troubles.filter(({ kind, resource }) => kind === 'error' && !reported.has(resource));
+  if (errors.length === 0) return [];
+  const resources = errors.map(({ resource }) => resource);
+  const title = `${listOf(resources, 3)} ${resources.length === 1 ? 'is' : 'are'} in error`;
+  const message = `${causesOf(errors)} The manager leaves a resource in error alone until someone repairs it.`;
+  return [{ code: 'in-error', title, message: message.trim(), resources, cures: curesOf(errors) }];
+};
 
 export const presentTroubles: Check = ({ simulation, outcome }) => {
   const troubles = troublesOf(simulation);
@@ -21,12 +48,13 @@ export const presentTroubles: Check = ({ simulation, outcome }) => {
       code: 'in-trouble',
       title: `No node takes ${listOf(resources, 3)}`,
       message: causesOf(troubles),
+      cures: curesOf(troubles),
       rules,
       resources,
       *proposals(context) {
         yield bestPlanOf(rescueAfter({ next: simulation, outcome }, withShare(context, 1 / 2)));
         const nodes = nodesIn(simulation.cluster, 'online');
-        for (const id of rules) yield* alternatives(concessions(simulation.cluster, id, nodes, resources));
+        for (const id of rules) yield* alternatives(concessions(simulation, id, nodes, resources));
       },
       isCured: ({ end }) => troublesOf(end).length < troubles.length,
     },
@@ -34,8 +62,6 @@ export const presentTroubles: Check = ({ simulation, outcome }) => {
 };
 
 export const brokenRules: Check = ({ simulation }) => {
-  const isBroken = (state: Simulation, id: string): boolean =>
-    state.ruleStates().some((rule) => rule.id === id && rule.state === 'broken');
   return simulation
     .ruleStates()
     .filter(({ state }) => state === 'broken')
@@ -48,7 +74,7 @@ export const brokenRules: Check = ({ simulation }) => {
         rules: [id],
         resources: rule && ruleMembers(rule),
         proposals: () => (rule ? movesOfMembers(simulation, rule) : []),
-        isCured: ({ end }) => !isBroken(end, id),
+        isCured: ({ end }) => !brokenRuleIds(end).includes(id),
       };
     });
 };
@@ -56,8 +82,7 @@ export const brokenRules: Check = ({ simulation }) => {
 function* movesOfMembers(simulation: Simulation, rule: Rule): Generator<Instruction[]> {
   const placement = simulation.placement();
   for (const resource of ruleMembers(rule).filter((id) => placement[id]?.state === 'running')) {
-    const open = simulation.motion(resource).filter(({ blockers }) => blockers.length === 0);
-    yield* alternatives(open.map(({ node }) => moveTo(resource, node)));
+    yield* alternatives(roomiestMoves(simulation, resource));
   }
 }
 

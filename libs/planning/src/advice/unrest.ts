@@ -39,7 +39,7 @@ export const unrest: Check = ({ simulation }, context) => {
       resources,
       *proposals() {
         if (rebalanced.length > 0) yield [exemptFromRebalancing(rebalanced)];
-        for (const id of rules) yield* alternatives(concessions(simulation.cluster, id, nodes, resources));
+        for (const id of rules) yield* alternatives(concessions(simulation, id, nodes, resources));
       },
       isCured: ({ end }, later) => !endlessMoves(end, later),
     },

@@ -35,7 +35,7 @@ function withEveryNode(simulation: Simulation, resources: readonly string[]): Pr
   return problemFor(requirements, intersection(resources, requirements.wanted), nodes);
 }
 
-function observe({ cluster }: Simulation, problem: Problem, context: SolverContext): Observation {
+function observe(simulation: Simulation, problem: Problem, context: SolverContext): Observation {
   const { rules, resources, minimal, message } = findContradiction(problem, context);
   const caveat = minimal
     ? ''
@@ -48,7 +48,7 @@ function observe({ cluster }: Simulation, problem: Problem, context: SolverConte
     rules,
     resources,
     *proposals() {
-      for (const id of rules) yield* alternatives(concessions(cluster, id, problem.nodes, resources));
+      for (const id of rules) yield* alternatives(concessions(simulation, id, problem.nodes, resources));
     },
     isCured: ({ end }, later) => typeof assign(withEveryNode(end, resources), later) !== 'string',
   };

@@ -1,7 +1,8 @@
 import type { Simulation } from '@berth/engine';
 import { listOf, type LocationRule } from '@berth/model';
 import type { Context } from '../context';
-import { claimName, moveTo, putRule, ruleIdsOf, rulesOf } from '../edits';
+import { claimName, putRule, ruleIdsOf, rulesOf } from '../edits';
+import { gentlestMove } from '../guests/moves';
 import { replay, type Instruction } from '../plan';
 import { absentees, afterRoundTrip } from './visit';
 
@@ -19,7 +20,7 @@ export function bringBack(
   for (const resource of resources) {
     if (context.budget.isSpent) break;
     if (isHome(state, resource)) continue;
-    const move = moveTo(resource, node);
+    const move = gentlestMove(state, resource, node);
     const moved = replay(state, [move], context);
     if (!moved?.settles || !isHome(moved.end, resource)) continue;
     plan.push(move);

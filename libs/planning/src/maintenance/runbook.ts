@@ -1,5 +1,4 @@
-import { listOf, type Cluster, type Move } from '@berth/model';
-import { isTooFull } from '../fit';
+import { isTooFull, listOf, type Cluster, type Move } from '@berth/model';
 import { bestPlanOf } from '../rescue/rescue';
 import { isRestart } from '../resilience/scenario';
 import { moveCommand } from './commands';

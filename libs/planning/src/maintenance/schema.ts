@@ -1,6 +1,13 @@
-import { actionSchema, moveSchema, troubleSchema, unsupportedSchema } from '@berth/model';
+import {
+  actionSchema,
+  fitSchema,
+  judgedLoadSchema,
+  peakSchema,
+  moveSchema,
+  troubleSchema,
+  unsupportedSchema,
+} from '@berth/model';
 import { z } from 'zod';
-import { fitSchema, judgedLoadSchema, peakSchema } from '../fit';
 import { planSchema } from '../plan';
 import { rescueSchema } from '../rescue/schema';
 

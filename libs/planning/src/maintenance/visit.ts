@@ -1,8 +1,8 @@
 import type { Simulation } from '@berth/engine';
+import { judgeTogether, unmanagedByNode } from '@berth/model';
 import { uniq } from 'es-toolkit';
 import type { Context, SolverContext } from '../context';
-import { judgeTogether } from '../fit';
-import { setStates, unmanagedByNode } from '../nodes';
+import { setStates } from '../nodes';
 import { replay, type Instruction } from '../plan';
 import { bestPlanOf, rescueAfter } from '../rescue/rescue';
 import { loadsOfLiveNodes, roleChangesIn } from '../resilience/scenario';

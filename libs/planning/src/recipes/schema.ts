@@ -35,6 +35,7 @@ export const recipeSchema = z
         .describe('How many nodes. Default: all but one, to leave room for maintenance.'),
     }),
     z.strictObject({ recipe: z.literal('keep-apart'), id: prefix, first: members(1), second: members(1) }),
+    z.strictObject({ recipe: z.literal('confine'), resources: members(1) }),
     z.strictObject({
       recipe: z.literal('fill'),
       id: sectionIdSchema.describe('An existing rule, or with `create` a new one.'),
@@ -61,7 +62,9 @@ export const recipeResultSchema = planSchema
   .extend({
     notes: z.array(z.string()).describe('What the rules promise, and what they leave out.'),
     moves: z.array(moveSchema),
-    objection: objectionSchema.optional().describe('Why a write of the steps would be refused.'),
+    objection: objectionSchema
+      .optional()
+      .describe('Why a write would be refused, or the rules would not hold.'),
   })
   .meta({ id: 'RecipeResult' });
 export type RecipeResult = z.infer<typeof recipeResultSchema>;

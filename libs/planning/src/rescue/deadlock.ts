@@ -4,6 +4,7 @@ import type { SolverContext } from '../context';
 import { disable, putRule, ruleNamed } from '../edits';
 import { replay, type Instruction } from '../plan';
 import { combinations } from '../sets';
+import { brokenRuleIds } from '../troubles';
 import { preferringRules, widenFully } from './loosen';
 import { steer } from './moves';
 import type { Scope } from './scope';
@@ -63,18 +64,14 @@ function attempt(
   const lifted = replay(start, edits, context);
   if (typeof closest !== 'object' || !lifted) return undefined;
 
-  const brokenBefore = brokenRules(start);
+  const brokenBefore = brokenRuleIds(start);
   const holdsAgain = (state: Simulation): boolean => {
     const restored = replay(state, undos, context);
     if (!restored || !scope.isRescued(restored.end, restored.settles)) return false;
-    return brokenRules(restored.end).every((id) => brokenBefore.includes(id) || isPreference(start, id));
+    return brokenRuleIds(restored.end).every((id) => brokenBefore.includes(id) || isPreference(start, id));
   };
   const { moves, end } = steer(lifted.end, closest.nodeOf, context, holdsAgain);
   return holdsAgain(end) ? [...edits, ...moves, ...undos] : undefined;
-}
-
-function brokenRules(simulation: Simulation): string[] {
-  return simulation.ruleStates().flatMap(({ id, state }) => (state === 'broken' ? [id] : []));
 }
 
 function isPreference({ cluster }: Simulation, id: string): boolean {

@@ -2,7 +2,8 @@ import type { Simulation } from '@berth/engine';
 import type { LocationRule } from '@berth/model';
 import { partition, uniq, without } from 'es-toolkit';
 import { withShare, type SolverContext } from '../context';
-import { ruleNamed, turnFailbackOff, widen } from '../edits';
+import { ruleNamed, turnFailbackOff } from '../edits';
+import { furtherNodes, widen } from '../feasibility/concessions';
 import { nodesIn } from '../nodes';
 import { replay, type Instruction } from '../plan';
 import { combinations } from '../sets';
@@ -18,11 +19,16 @@ export function preferringRules(simulation: Simulation, scope: Scope): LocationR
   const { preferences } = simulation.requirements();
   return uniq(preferences.flatMap(({ resource, rule }) => (scope.has(resource) ? [rule] : [])))
     .map((id) => ruleNamed(simulation.cluster, id))
-    .filter((rule) => rule?.type === 'location');
+    .filter((rule) => rule?.type === 'location')
+    .filter((rule) => onlineFurtherNodes(simulation, rule).length > 0);
 }
 
-export function widenFully({ cluster }: Simulation, rule: LocationRule): Instruction {
-  return widen(cluster, rule, nodesIn(cluster, 'online'));
+function onlineFurtherNodes(simulation: Simulation, rule: LocationRule): string[] {
+  return furtherNodes(simulation, rule, nodesIn(simulation.cluster, 'online'));
+}
+
+export function widenFully(simulation: Simulation, rule: LocationRule): Instruction {
+  return widen(simulation, rule, onlineFurtherNodes(simulation, rule));
 }
 
 /** Gives up as few preferences as will do, each as mildly as will do. What rules demand still holds. */
@@ -89,12 +95,11 @@ export class Loosening {
   }
 
   private milderEdits(rule: LocationRule): { edit: Instruction; extraMoves: number }[] {
-    const { cluster } = this.start;
     const held = this.start
       .requirements()
       .preferences.filter(({ rule: id, resource }) => id === rule.id && this.scope.has(resource));
-    const further = nodesIn(cluster, 'online').filter((node) => !held[0]!.nodes.includes(node));
-    const oneNode = further.map((node) => ({ edit: widen(cluster, rule, [node]), extraMoves: 0 }));
+    const further = onlineFurtherNodes(this.start, rule).filter((node) => !held[0]!.nodes.includes(node));
+    const oneNode = further.map((node) => ({ edit: widen(this.start, rule, [node]), extraMoves: 0 }));
     // Failback changes one resource where the rule would change many, which is worth a move by hand.
     const oneResource = held.flatMap(({ resource, failback }) =>
       failback && rule.resources.length > 1 ? [{ edit: turnFailbackOff(resource), extraMoves: 1 }] : [],

@@ -1,7 +1,9 @@
 import type { Simulation } from '@berth/engine';
 import { partition } from 'es-toolkit';
 import type { Context, SolverContext } from '../context';
-import { moveTo } from '../edits';
+import { gentlestMove } from '../guests/moves';
+import { fullnessWith } from '../guests/room';
+import { nodesIn } from '../nodes';
 import { replay, type Instruction } from '../plan';
 import type { Scope } from './scope';
 import { MoveSearch } from './search';
@@ -57,7 +59,7 @@ export function steer(
     for (const [id, node] of left) {
       if (context.budget.isSpent) return false;
       if (placement[id]?.nodes.includes(node)) continue;
-      const move = moveTo(id, node);
+      const move = gentlestMove(result.end, id, node);
       const moved = replay(result.end, [move], context);
       if (!moved) continue;
       left.delete(id);
@@ -70,4 +72,34 @@ export function steer(
   };
   while (!isDone(result.end, result.settles)) if (!moveNext()) break;
   return result;
+}
+
+const MOST_ROOMIER_NODES_TRIED = 8;
+
+/** The same plan, with each move sent to the node with the most room among those that do as well. */
+export function withMostRoom(
+  start: Simulation,
+  plan: Instruction[],
+  scope: Scope,
+  context: Context,
+): Instruction[] {
+  let [best, state] = [plan, start];
+  for (const [index, { changes }] of plan.entries()) {
+    const [change] = changes;
+    if (change?.op === 'move-resource' && !context.budget.isSpent) {
+      const fullness = fullnessWith(state, change.resource);
+      const roomier = nodesIn(state.cluster, 'online')
+        .filter((node) => fullness.get(node)! < fullness.get(change.node)!)
+        .sort((a, b) => fullness.get(a)! - fullness.get(b)!)
+        .filter((node) => !state.guests?.obstacles(change.resource, node, 'relocate').length)
+        .map((node) => gentlestMove(state, change.resource, node));
+      const better = roomier.slice(0, MOST_ROOMIER_NODES_TRIED).find((move) => {
+        const done = replay(state, [move, ...best.slice(index + 1)], context);
+        return done && scope.isRescued(done.end, done.settles);
+      });
+      if (better) best = best.with(index, better);
+    }
+    state = state.step(best[index]!.changes, { now: context.now }).next;
+  }
+  return best;
 }

@@ -1,14 +1,22 @@
 import type { Simulation, Transition } from '@berth/engine';
-import { countOf, type Change, type Move } from '@berth/model';
+import { countOf, listOf, type Change, type Move } from '@berth/model';
 import { settle, withShare, type SolverContext } from '../context';
 import { assign } from '../feasibility/assignment';
 import { findContradiction, type Contradiction } from '../feasibility/contradiction';
 import { breaches } from '../feasibility/problem';
+import { describeUnreachable } from '../guests/moves';
 import { instructionsOf, replay, toPlan, type Instruction } from '../plan';
-import { lacksQuorum, troublesOf } from '../troubles';
+import {
+  causesOf,
+  firstCause,
+  isOutOfManagersHands,
+  lacksQuorum,
+  resourcesIn,
+  troublesOf,
+} from '../troubles';
 import { breakDeadlock } from './deadlock';
 import { Loosening } from './loosen';
-import { fewestMoves, type Found } from './moves';
+import { fewestMoves, withMostRoom, type Found } from './moves';
 import { reweigh } from './reweigh';
 import type { Rescue } from './schema';
 import { Scope } from './scope';
@@ -28,15 +36,26 @@ export function rescueAfter(
   context: SolverContext,
 ): Rescue {
   const troubles = troublesOf(start);
+  const failed = resourcesIn(outcome.troubles, 'error');
   const blank = {
     ...toPlan([]),
     troubles,
+    failed,
     moves: [],
     rules: [],
     contradictions: [],
     unsupported: outcome.unsupported,
   };
-  if (troubles.length === 0) return { ...blank, outcome: 'not-needed', message: 'Nothing is in trouble.' };
+  if (troubles.length === 0) {
+    const unhelped = `No move or edit helps what is in error: ${listOf(failed)}. ${firstCause(outcome.troubles)}`;
+    return {
+      ...blank,
+      outcome: 'not-needed',
+      message: failed.length > 0 ? unhelped : 'Nothing is in trouble.',
+    };
+  }
+  if (troubles.every(isOutOfManagersHands))
+    return { ...blank, outcome: 'impossible', message: causesOf(troubles) };
   if (lacksQuorum(troubles)) {
     const message = 'The cluster has lost quorum, so the manager does nothing until nodes return.';
     return { ...blank, outcome: 'impossible', message };
@@ -71,9 +90,10 @@ function rescueEach(
     // A hard scope may take more than its turn, but not the time that all the others need.
     const result = rescueScope(all.end, scope, withShare(context, index < scopes.length - 1 ? 1 / 2 : 1));
     all.results.push(result);
-    const done = result.plan && replay(all.end, result.plan, context);
+    const plan = result.plan && withMostRoom(all.end, result.plan, scope, context);
+    const done = plan && replay(all.end, plan, context);
     if (!done) continue;
-    all.plan.push(...result.plan!);
+    all.plan.push(...plan);
     all.moves.push(...done.moves);
     all.end = done.end;
   }
@@ -105,9 +125,13 @@ function whereRulesClash(start: Simulation, scope: Scope, context: SolverContext
   const broken = breaches(problem, (id) => (troubled.includes(id) ? undefined : placement[id]?.nodes[0]));
   const despite =
     broken.length > 0 ? new Loosening(start, scope, withShare(context, 1 / 2)).smallest() : undefined;
-  return despite?.plan
-    ? despite
-    : { plan: undefined, proven: true, contradiction: findContradiction(problem, context) };
+  if (despite?.plan) return despite;
+  const contradiction = findContradiction(problem, context);
+  const obstacles = contradiction.resources
+    .slice(0, 2)
+    .flatMap((id) => describeUnreachable(start, id, problem.nodes));
+  const message = [contradiction.message, ...obstacles].join(' ');
+  return { plan: undefined, proven: true, contradiction: { ...contradiction, message } };
 }
 
 function editProxmox(start: Simulation, scope: Scope, context: SolverContext): ScopeResult {

@@ -1,4 +1,4 @@
-import type { Piece, Simulation } from '@berth/engine';
+import type { PlacementUnit, Simulation } from '@berth/engine';
 import { INFINITY, type Placement } from '@berth/model';
 import { difference } from 'es-toolkit';
 import { withShare, type SolverContext } from '../context';
@@ -15,11 +15,11 @@ import type { Scope } from './scope';
  * those scores. What rules demand still holds.
  */
 export function reweigh(start: Simulation, scope: Scope, goal: Placement, context: SolverContext): Found {
-  const pieces = scope.reach.piecesWith(scope.members);
+  const units = scope.reach.unitsWith(scope.members);
   const taken = ruleIdsOf(start.cluster);
   const edits = [
-    ...rulesOn(pieces, 'wishes').map((id) => disable(ruleNamed(start.cluster, id)!)),
-    ...pieces.flatMap((piece) => nudges(start, piece, goal, taken)),
+    ...rulesOn(units, 'wishes').map((id) => disable(ruleNamed(start.cluster, id)!)),
+    ...units.flatMap((unit) => nudges(start, unit, goal, taken)),
   ];
   let proven = true;
   for (let size = 1; size <= edits.length; size++) {
@@ -41,10 +41,10 @@ export function reweigh(start: Simulation, scope: Scope, goal: Placement, contex
   return { plan: undefined, proven };
 }
 
-/** New rules that take a piece off the nodes it must leave, and a clone, which no move does, onto others. */
-function nudges(start: Simulation, piece: Piece, goal: Placement, taken: Set<string>): Instruction[] {
+/** New rules that take a unit off the nodes it must leave, and a clone, which no move does, onto others. */
+function nudges(start: Simulation, unit: PlacementUnit, goal: Placement, taken: Set<string>): Instruction[] {
   const placement = start.placement();
-  const member = piece.resources.find((id) => id in placement)!;
+  const member = unit.resources.find((id) => id in placement)!;
   const [now, then] = [placement[member]!.nodes, goal[member]!.nodes];
   const online = nodesIn(start.cluster, 'online');
   const score = (id: string, node: string, value: number, text: string): Instruction =>
@@ -53,20 +53,20 @@ function nudges(start: Simulation, piece: Piece, goal: Placement, taken: Set<str
         type: 'scored-location',
         id: claimName(id, taken),
         enabled: true,
-        resource: piece.id,
+        resource: unit.id,
         node,
         score: value,
       },
       text,
     );
-  const gained = piece.isClone ? difference(then, now) : [];
+  const gained = unit.isClone ? difference(then, now) : [];
   const lost = difference(now, then).filter((node) => online.includes(node));
   return [
     ...gained.map((node) =>
-      score(`cli-prefer-${piece.id}-on-${node}`, node, INFINITY, `Draw ${piece.id} to ${node}.`),
+      score(`cli-prefer-${unit.id}-on-${node}`, node, INFINITY, `Draw ${unit.id} to ${node}.`),
     ),
     ...lost.map((node) =>
-      score(`cli-ban-${piece.id}-on-${node}`, node, -INFINITY, `Ban ${piece.id} from ${node}.`),
+      score(`cli-ban-${unit.id}-on-${node}`, node, -INFINITY, `Ban ${unit.id} from ${node}.`),
     ),
   ];
 }

@@ -8,6 +8,7 @@ export const rescueSchema = planSchema
     outcome: z.enum(['not-needed', 'moves', 'edits', 'impossible', 'unknown']),
     message: z.string(),
     troubles: z.array(troubleSchema).describe('What is in trouble without a rescue.'),
+    failed: z.array(z.string()).describe('What is in error, which no placement cures.'),
     moves: z.array(moveSchema).describe("Every move that `steps` lead to, the manager's own included."),
     rules: z.array(z.string()).describe('If impossible: a minimal set of rules that cannot hold together.'),
     contradictions: z

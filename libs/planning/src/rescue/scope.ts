@@ -1,6 +1,7 @@
 import type { Simulation } from '@berth/engine';
 import type { Trouble } from '@berth/model';
 import { independentSets, problemFor, type Problem } from '../feasibility/problem';
+import { reachableNodes } from '../guests/moves';
 import { nodesIn } from '../nodes';
 import { lacksRoom, troublesOf } from '../troubles';
 import { Reach } from './reach';
@@ -71,7 +72,13 @@ export class Scope {
     return {
       ...problem,
       wanted: [...wanted, ...stopped],
-      confinements: [...problem.confinements, ...confinements].filter(({ yieldsToMove }) => !yieldsToMove),
+      confinements: [
+        ...[...problem.confinements, ...confinements].filter(({ yieldsToMove }) => !yieldsToMove),
+        ...[...wanted, ...stopped].flatMap((resource) => {
+          const nodes = reachableNodes(simulation, resource, problem.nodes);
+          return nodes.length < problem.nodes.length ? { rules: [], resource, nodes } : [];
+        }),
+      ],
     };
   }
 }

@@ -1,7 +1,7 @@
 import type { Simulation } from '@berth/engine';
 import { partition } from 'es-toolkit';
 import type { Context } from '../context';
-import { moveTo } from '../edits';
+import { workingMoves } from '../guests/moves';
 import type { Instruction } from '../plan';
 import { troublesOf } from '../troubles';
 import type { Scope } from './scope';
@@ -12,7 +12,7 @@ type Path = Instruction[];
 /** The members in trouble and those in their way, or else all the others. */
 type Movers = 'likely' | 'others';
 
-/** A breadth-first search over every manual move that the manager accepts. */
+/** A breadth-first search over every manual move that would work. */
 export class MoveSearch {
   private readonly seen = new Set<string>();
 
@@ -46,10 +46,8 @@ export class MoveSearch {
     const { now, budget } = this.context;
     const from = path.reduce((state, { changes }) => state.step(changes, { now }).next, this.start);
     for (const resource of this.pick(from, movers)) {
-      for (const { node, blockers } of from.motion(resource)) {
-        if (blockers.length > 0) continue;
+      for (const move of workingMoves(from, resource)) {
         if (budget.isSpent) return 'timed-out';
-        const move = moveTo(resource, node);
         const { next, outcome } = from.step(move.changes, { now });
         const longer = [...path, move];
         if (this.scope.isRescued(next, outcome.settles)) return longer;

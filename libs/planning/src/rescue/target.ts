@@ -4,7 +4,7 @@ import { assign, type Assignment, type Price } from '../feasibility/assignment';
 import { breaches, problemFor } from '../feasibility/problem';
 import type { Unsolved } from '../feasibility/solver';
 import { connected } from '../sets';
-import { strandedOf } from '../troubles';
+import { resourcesIn } from '../troubles';
 import type { Scope } from './scope';
 
 /** Where manual moves might take a scope. */
@@ -47,7 +47,7 @@ export function findTarget(simulation: Simulation, scope: Scope, context: Solver
   // Where it stays on that node and keeps running, the closest placement already accounts for this.
   const onlyPassesThrough = (id: string): boolean =>
     !requirements.wanted.includes(id) || (preferred.has(id) && !pulledBack.has(id));
-  const isStuck = strandedOf(simulation).some(
+  const isStuck = resourcesIn(simulation.standing().troubles, 'stranded').some(
     (id) => scope.has(id) && onlyPassesThrough(id) && canNeverRecover(id),
   );
 

@@ -1,4 +1,4 @@
-import { simulate, type Piece, type Simulation } from '@berth/engine';
+import { simulate, type PlacementUnit, type Simulation } from '@berth/engine';
 import {
   compareText,
   INFINITY,
@@ -18,9 +18,9 @@ import { firstCause, lacksRoom } from '../troubles';
 import { rulesOn } from './reach';
 import type { Scope } from './scope';
 
-/** The only nodes that a piece is let onto, and those of them where it is let into the promoted role. */
-interface Posting {
-  piece: Piece;
+/** The only nodes that a unit is let onto, and those of them where it is let into the promoted role. */
+interface Pin {
+  unit: PlacementUnit;
   nodes: string[];
   promoted: string[];
 }
@@ -30,25 +30,25 @@ interface Posting {
  * clones, roles, orders or sites, so this forces one placement after another on the engine itself.
  */
 export class PlacementTrial {
-  private readonly pieces: Piece[];
+  private readonly units: PlacementUnit[];
   private readonly nodes: string[];
 
   /** A placement in which nothing of the scope is in trouble. */
-  readonly result = once((): Placement | Unsolved => this.under(rulesOn(this.pieces, 'demands')));
+  readonly result = once((): Placement | Unsolved => this.under(rulesOn(this.units, 'demands')));
 
   constructor(
     private readonly cluster: PacemakerCluster,
     private readonly scope: Scope,
     private readonly context: Context,
   ) {
-    this.pieces = scope.reach.piecesWith(scope.members);
+    this.units = scope.reach.unitsWith(scope.members);
     this.nodes = nodesIn(cluster, 'online');
   }
 
   /** Where there is no such placement: the rules that are the cause. */
   contradiction(): Contradiction {
-    const { rules, minimal } = neededRules(rulesOn(this.pieces, 'demands'), (some) => this.under(some));
-    const { troubles } = this.force(this.miniature(rules), []).standing();
+    const { rules, minimal } = neededRules(rulesOn(this.units, 'demands'), (some) => this.under(some));
+    const { troubles } = this.force(this.subcluster(rules), []).standing();
     const left = troubles.filter(({ resource }) => this.scope.has(resource));
     const resources = left.map(({ resource }) => resource).sort(compareText);
     const verdict =
@@ -61,30 +61,31 @@ export class PlacementTrial {
   private under(rules: string[]): Placement | Unsolved {
     const { scope } = this;
     const { reach } = scope;
-    const miniature = this.miniature(rules);
-    const [leaders, others] = partition(this.pieces, (piece) => reach.leads(piece));
-    const upstream = new Map(this.pieces.map((piece) => [piece, reach.upstream(piece)]));
-    const queue = [...sortBy(leaders, [(piece) => upstream.get(piece)!.size]), ...others];
+    const subcluster = this.subcluster(rules);
+    const [leaders, others] = partition(this.units, (unit) => reach.leads(unit));
+    const upstream = new Map(this.units.map((unit) => [unit, reach.upstream(unit)]));
+    const queue = [...sortBy(leaders, [(unit) => upstream.get(unit)!.size]), ...others];
 
-    const search = (postings: Posting[], seen = new Set<string>()): Placement | Unsolved => {
+    const search = (pins: Pin[], seen = new Set<string>()): Placement | Unsolved => {
       if (this.context.budget.isSpent) return 'timed-out';
-      const state = this.force(miniature, postings);
+      const state = this.force(subcluster, pins);
       const objections = scope.objections(state).filter(({ resource }) => scope.has(resource));
       if (objections.length === 0) return state.placement();
-      const posted = postings.flatMap(({ piece }) => piece.resources);
-      const outcome = JSON.stringify(posted.map((id) => state.placement()[id]));
+      const pinned = pins.flatMap(({ unit }) => unit.resources);
+      const outcome = JSON.stringify(pinned.map((id) => state.placement()[id]));
       if (seen.size === seen.add(outcome).size) return 'infeasible';
 
-      // Short of room, anything can be in the way. Otherwise only a leader that is still to be posted.
-      const open = leaders.filter((leader) => !postings.some(({ piece }) => piece === leader));
-      const isFinal = (piece: Piece): boolean => !open.some((leader) => upstream.get(piece)!.has(leader));
-      const troubled = reach.piecesWith(objections.map(({ resource }) => resource));
-      const next = queue[postings.length];
+      // Short of room, anything can be in the way. Otherwise only a leader that is still to be pinned.
+      const open = leaders.filter((leader) => !pins.some(({ unit }) => unit === leader));
+      const isFinal = (unit: PlacementUnit): boolean =>
+        !open.some((leader) => upstream.get(unit)!.has(leader));
+      const troubled = reach.unitsWith(objections.map(({ resource }) => resource));
+      const next = queue[pins.length];
       if (!next || (!lacksRoom(state.standing().troubles) && troubled.some(isFinal))) return 'infeasible';
 
       const tried = new Set<string>();
-      for (const posting of this.postingsOf(next)) {
-        const found = search([...postings, posting], tried);
+      for (const pin of this.pinsOf(next)) {
+        const found = search([...pins, pin], tried);
         if (found !== 'infeasible') return found;
       }
       return 'infeasible';
@@ -92,44 +93,44 @@ export class PlacementTrial {
     return search([]);
   }
 
-  private *postingsOf(piece: Piece): Generator<Posting> {
-    for (const nodes of combinations(this.nodes, Math.min(piece.copies, this.nodes.length))) {
-      for (const promoted of combinations(nodes, Math.min(piece.promoted, nodes.length)))
-        yield { piece, nodes, promoted };
+  private *pinsOf(unit: PlacementUnit): Generator<Pin> {
+    for (const nodes of combinations(this.nodes, Math.min(unit.copies, this.nodes.length))) {
+      for (const promoted of combinations(nodes, Math.min(unit.promoted, nodes.length)))
+        yield { unit, nodes, promoted };
     }
   }
 
-  /** A piece without a posting is drawn to every node, as by a manual move, so that no score keeps it off. */
-  private force(miniature: PacemakerCluster, postings: Posting[]): Simulation {
-    const pins = this.pieces.flatMap((piece) => {
-      const posting = postings.find((one) => one.piece === piece);
+  /** A unit without a pin is drawn to every node, as by a manual move, so that no score keeps it off. */
+  private force(subcluster: PacemakerCluster, pins: Pin[]): Simulation {
+    const constraints = this.units.flatMap((unit) => {
+      const pin = pins.find((one) => one.unit === unit);
       const scores = (role: Role, allowed = this.nodes): ScoredLocation[] =>
         this.nodes.map((node) => ({
           type: 'scored-location',
-          id: `${piece.id} ${role} ${node}`,
+          id: `${unit.id} ${role} ${node}`,
           enabled: true,
-          resource: piece.id,
+          resource: unit.id,
           role,
           node,
           score: allowed.includes(node) ? INFINITY : -INFINITY,
         }));
       return [
-        ...scores('Started', posting?.nodes),
-        ...(piece.promoted > 0 ? scores('Promoted', posting?.promoted) : []),
+        ...scores('Started', pin?.nodes),
+        ...(unit.promoted > 0 ? scores('Promoted', pin?.promoted) : []),
       ];
     });
     return settle(
-      simulate({ ...miniature, rules: [...miniature.rules, ...pins] }, this.context.now),
+      simulate({ ...subcluster, rules: [...subcluster.rules, ...constraints] }, this.context.now),
       this.context,
     );
   }
 
   /** The scope alone, under these rules. The rest of the cluster could only take room away. */
-  private miniature(rules: string[]): PacemakerCluster {
+  private subcluster(rules: string[]): PacemakerCluster {
     const { cluster } = this;
     // Without a fence device, nothing would be managed.
-    const fenceDevice = this.scope.reach.pieces.find(({ isFenceDevice }) => isFenceDevice);
-    const kept = new Set([...this.pieces, fenceDevice].flatMap((piece) => piece?.resources ?? []));
+    const fenceDevice = this.scope.reach.units.find(({ isFenceDevice }) => isFenceDevice);
+    const kept = new Set([...this.units, fenceDevice].flatMap((unit) => unit?.resources ?? []));
     const [resources, dropped] = partition(
       cluster.resources,
       ({ id, kind }) => kept.has(id) || kind === 'template',

@@ -64,7 +64,9 @@ describe('the sweep', () => {
     const { verdict } = sweep(sketch(roomy), {}, context(0));
     expect(verdict).toMatchObject({
       complete: false,
-      message: 'The time limit came after 0 of 3 scenarios.',
+      passes: false,
+      notChecked: 3,
+      message: 'Not checked: The time limit came after 0 of 3 scenarios.',
     });
   });
 
@@ -119,7 +121,7 @@ describe('the impact of a draft', () => {
   it('is worse where a failure that strands one resource would strand another', () => {
     const fields = blockedByPartner({ on: { pve1: ['vm:100', 'vm:102'], pve2: ['vm:101'], pve3: [] } });
     const { worse } = impact(fields, putRule(location('pin', ['vm:102'], { pve1: 0 }, { strict: true })));
-    expect(worse).toEqual([
+    expect(worse).toMatchObject([
       { nodes: ['pve1'], before: 'strands', after: 'strands', newlyStranded: ['vm:102'] },
     ]);
   });

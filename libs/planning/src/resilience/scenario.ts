@@ -1,51 +1,54 @@
 import type { Simulation } from '@berth/engine';
-import type { Action, Move, Outcome, Trouble } from '@berth/model';
+import {
+  judgeLoad,
+  judgeTogether,
+  unmanagedByNode,
+  type Action,
+  type JudgedLoad,
+  type Move,
+  type Outcome,
+} from '@berth/model';
 import { settle, type Context } from '../context';
-import { DEFAULT_WARNING_LEVEL, isTooFull, judgeLoad, judgeTogether, type JudgedLoad } from '../fit';
-import { nodesIn, setStates, unmanagedByNode } from '../nodes';
-import { lacksQuorum, strandedOf } from '../troubles';
-import type { Failure, Grade, Scenario } from './schema';
+import { nodesIn, setStates } from '../nodes';
+import { resourcesIn } from '../troubles';
+import type { Failure, Scenario } from './schema';
+import { gradeFailure } from './verdict';
 
-/** Tries failures on one settled cluster. */
-export class FailureTrial {
-  private readonly unmanaged: Map<string, string[]>;
-  private readonly errorsBefore: number;
+export interface SimulatedFailure {
+  scenario: Scenario;
+  outcome: Outcome;
+  after: Simulation;
+  guestsDown: string[];
+  loads: JudgedLoad[];
+}
 
-  constructor(
-    private readonly settled: Simulation,
-    private readonly context: Context,
-    private readonly warningLevel = DEFAULT_WARNING_LEVEL,
-  ) {
-    this.unmanaged = unmanagedByNode(settled);
-    this.errorsBefore = countErrors(settled.standing().troubles);
-  }
-
-  of(nodes: string[]): Failure {
-    const { outcome, next } = this.settled.step(setStates(nodes, 'offline'), {
-      now: this.context.now,
-    });
-    const { quorate, settles, moves, troubles, unsupported } = outcome;
-    const loads = loadsOfLiveNodes(next, this.warningLevel);
-    const guestsDown = nodes.flatMap((node) => this.unmanaged.get(node) ?? []);
-    const facts = {
+/** Gives the function that lets some nodes of one settled cluster fail together. */
+export function failureSimulator(
+  settled: Simulation,
+  { now }: Context,
+  warningLevel?: number,
+): (nodes: string[]) => SimulatedFailure {
+  const unmanaged = unmanagedByNode(settled);
+  return (nodes) => {
+    const { outcome, next: after } = settled.step(setStates(nodes, 'offline'), { now });
+    const { quorate, settles, moves, troubles } = outcome;
+    const loads = loadsOfLiveNodes(after, warningLevel);
+    const guestsDown = nodes.flatMap((node) => unmanaged.get(node) ?? []);
+    const scenario: Scenario = {
+      nodes,
+      ...gradeFailure(outcome, loads),
       quorate,
       settles,
-      stranded: strandedOf(next),
+      stranded: resourcesIn(troubles, 'stranded'),
+      failed: resourcesIn(troubles, 'error'),
+      losesData: moves.filter(losesData).map(({ resource }) => resource),
       moves: moves.length,
       restarts: moves.filter(isRestart).length,
       guestsDown: guestsDown.length,
       ...judgeTogether(loads),
     };
-    return {
-      scenario: { nodes, grade: gradeOf(facts, troubles, this.errorsBefore), ...facts },
-      troubles,
-      moves,
-      roleChanges: roleChangesIn(outcome),
-      guestsDown,
-      loads,
-      unsupported,
-    };
-  }
+    return { scenario, outcome, after, guestsDown, loads };
+  };
 }
 
 /** All that follows when some nodes fail together. */
@@ -54,14 +57,19 @@ export function inspectFailure(
   { nodes, warningLevel }: { nodes: string[]; warningLevel?: number },
   context: Context,
 ): Failure {
-  return new FailureTrial(settle(simulation, context), context, warningLevel).of([...new Set(nodes)]);
+  const fail = failureSimulator(settle(simulation, context), context, warningLevel);
+  const { scenario, outcome, guestsDown, loads } = fail([...new Set(nodes)]);
+  const { troubles, hazards, moves, failedMoves = [], unsupported } = outcome;
+  const roleChanges = roleChangesIn(outcome);
+  return { scenario, troubles, hazards, moves, failedMoves, roleChanges, guestsDown, loads, unsupported };
 }
 
-export function loadsOfLiveNodes(simulation: Simulation, warningLevel = DEFAULT_WARNING_LEVEL): JudgedLoad[] {
+export function loadsOfLiveNodes(simulation: Simulation, warningLevel?: number): JudgedLoad[] {
   const offline = nodesIn(simulation.cluster, 'offline');
   return simulation
     .loads()
-    .flatMap((load) => (offline.includes(load.node) ? [] : [judgeLoad(load, warningLevel)]));
+    .filter(({ node }) => !offline.includes(node))
+    .map((load) => judgeLoad(load, warningLevel));
 }
 
 /** On Pacemaker a database can fail over without any move. */
@@ -73,18 +81,6 @@ export function isRestart({ action }: Move): boolean {
   return action === 'relocate' || action === 'recover';
 }
 
-export function isSurvived({ grade }: Pick<Scenario, 'grade'>): boolean {
-  return grade === 'survives' || grade === 'tight';
-}
-
-function gradeOf(facts: Omit<Scenario, 'nodes' | 'grade'>, troubles: Trouble[], errorsBefore: number): Grade {
-  const { quorate, settles, stranded, fit } = facts;
-  if (stranded.length > 0) return lacksQuorum(troubles) ? 'loses-quorum' : 'strands';
-  return isTooFull(fit) || !settles || !quorate || countErrors(troubles) > errorsBefore
-    ? 'tight'
-    : 'survives';
-}
-
-function countErrors(troubles: Trouble[]): number {
-  return troubles.filter(({ kind }) => kind === 'error').length;
+function losesData({ warnings }: Move): boolean {
+  return warnings?.some(({ code }) => code === 'data-loss') ?? false;
 }

@@ -1,6 +1,17 @@
-import { actionSchema, moveSchema, nameSchema, troubleSchema, unsupportedSchema } from '@berth/model';
+import {
+  actionSchema,
+  assumptionSchema,
+  fitSchema,
+  hazardSchema,
+  judgedLoadSchema,
+  peakSchema,
+  warningLevelSchema,
+  moveSchema,
+  nameSchema,
+  troubleSchema,
+  unsupportedSchema,
+} from '@berth/model';
 import { z } from 'zod';
-import { fitSchema, judgedLoadSchema, peakSchema, warningLevelSchema } from '../fit';
 import { planSchema } from '../plan';
 
 export const MOST_SCENARIOS = 50_000;
@@ -19,8 +30,21 @@ export const sweepOptionsSchema = z.object({
 });
 export type SweepOptions = z.infer<typeof sweepOptionsSchema>;
 
-/** From best to worst. `tight`: nothing is stranded, but a node is too full or something else is amiss. */
-export const gradeSchema = z.enum(['survives', 'tight', 'strands', 'loses-quorum']).meta({ id: 'Grade' });
+export const gradeSchema = z
+  .enum([
+    'survives',
+    'tight',
+    'not-checked',
+    'unprotected',
+    'never-settles',
+    'out-of-memory',
+    'stalls',
+    'ends-in-error',
+    'strands',
+    'loses-quorum',
+  ])
+  .describe('From best to worst. Only `survives` and `tight` are a pass.')
+  .meta({ id: 'Grade' });
 export type Grade = z.infer<typeof gradeSchema>;
 
 export const scenarioSchema = z
@@ -28,9 +52,12 @@ export const scenarioSchema = z
     nodes: z.array(z.string()),
     values: z.array(z.string()).optional().describe('With `by`: the values whose nodes fail.'),
     grade: gradeSchema,
+    effect: z.string().describe('What the failure does, such as "strands vm:110".'),
     quorate: z.boolean(),
     settles: z.boolean(),
     stranded: z.array(z.string()),
+    failed: z.array(z.string()).describe('Resources that end in error, or have no promoted instance.'),
+    losesData: z.array(z.string()).describe('Guests that restart from a replica.'),
     moves: z.int(),
     restarts: z.int().describe('How many of the moves interrupt their resource.'),
     guestsDown: z.int().describe('Running guests outside HA that go down with their node.'),
@@ -42,12 +69,17 @@ export type Scenario = z.infer<typeof scenarioSchema>;
 
 export const resilienceVerdictSchema = z
   .object({
-    grade: gradeSchema.describe('The worst among the scenarios tried.'),
+    passes: z.boolean().describe('Every failure was tried and checked, and the resources run after each.'),
+    grade: gradeSchema,
+    label: z.string().describe('The verdict in a few words.'),
+    message: z.string(),
     total: z.int(),
-    notSurvived: z.int().describe('Scenarios that strand a resource, for lack of a node or of quorum.'),
+    notSurvived: z.int().describe('Scenarios whose grade is worse than `not-checked`.'),
+    notChecked: z.int().describe('Scenarios that were not tried, or whose result Berth cannot stand by.'),
     tight: z.int(),
     complete: z.boolean().describe('False if the time limit came before every scenario was tried.'),
-    message: z.string(),
+    hazards: z.array(hazardSchema).describe('What is wrong before anything fails.'),
+    assumptions: z.array(assumptionSchema),
     unsupported: z.array(unsupportedSchema),
   })
   .meta({ id: 'ResilienceVerdict' });
@@ -57,9 +89,7 @@ export const resilienceSchema = z
   .object({
     verdict: resilienceVerdictSchema,
     scenarios: z.array(scenarioSchema),
-    unlabelled: z
-      .array(z.string())
-      .describe('With `by`: online nodes that lack the attribute, and so never fail.'),
+    unlabelled: z.array(z.string()).describe('With `by`: nodes that lack the attribute, and so never fail.'),
   })
   .meta({ id: 'Resilience' });
 export type Resilience = z.infer<typeof resilienceSchema>;
@@ -68,7 +98,9 @@ export const failureSchema = z
   .object({
     scenario: scenarioSchema,
     troubles: z.array(troubleSchema),
+    hazards: z.array(hazardSchema),
     moves: z.array(moveSchema),
+    failedMoves: z.array(moveSchema),
     roleChanges: z.array(actionSchema).describe('On Pacemaker: promotions and demotions.'),
     guestsDown: z.array(z.string()),
     loads: z.array(judgedLoadSchema).describe('The nodes that are left.'),
@@ -80,9 +112,10 @@ export type Failure = z.infer<typeof failureSchema>;
 const shiftSchema = z
   .object({
     nodes: z.array(z.string()),
-    before: gradeSchema.nullable().describe('Null if the node was not online.'),
+    before: gradeSchema.nullable().describe('Null if the node was offline.'),
     after: gradeSchema,
-    newlyStranded: z.array(z.string()),
+    effect: z.string(),
+    newlyStranded: z.array(z.string()).describe('What would no longer run, stranded or in error.'),
   })
   .meta({ id: 'ResilienceShift' });
 
@@ -102,13 +135,16 @@ const safeguardSchema = planSchema
   .extend({
     left: z.array(z.string()).describe('What would still be in trouble.'),
     moves: z.int().describe('How many moves it causes now.'),
-    after: resilienceVerdictSchema.describe('How the cluster then stands up to any single failure.'),
+    after: resilienceVerdictSchema.describe('The verdict of the same sweep afterwards.'),
   })
   .meta({ id: 'Safeguard' });
 
 export const safeguardsSchema = z
   .object({
     items: z.array(safeguardSchema).describe('Alternatives, the best for the whole cluster first.'),
+    cures: z
+      .array(z.string())
+      .describe('What to do on the cluster itself, for the guests that no rule saves.'),
     complete: z.boolean().describe('False if the time limit came first, so that there may be better ones.'),
   })
   .meta({ id: 'Safeguards' });

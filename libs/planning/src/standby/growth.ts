@@ -1,17 +1,16 @@
 import type { Simulation } from '@berth/engine';
-import { countOf, LIMITS, listOf, Refusal, type Change, type ClusterNode } from '@berth/model';
+import { countOf, isTooFull, LIMITS, listOf, Refusal, type Change, type ClusterNode } from '@berth/model';
 import { omit, sortBy } from 'es-toolkit';
 import { settle, type Context } from '../context';
 import { claimName } from '../edits';
-import { isTooFull } from '../fit';
-import { nodesIn, nodesOf, setStates } from '../nodes';
+import { nodesOf, nodesUp } from '../nodes';
 import { toPlan, type Instruction } from '../plan';
-import { FailureTrial, isSurvived } from '../resilience/scenario';
-import type { Failure } from '../resilience/schema';
+import { failureSimulator, type SimulatedFailure } from '../resilience/scenario';
 import { countScenarios } from '../resilience/sweep';
+import { describeUnproven, isLost } from '../resilience/verdict';
 import { combinations, countCombinations } from '../sets';
 import { allocatable } from './amounts';
-import { describeObstacle, idleNode } from './obstacle';
+import { findObstacle } from './obstacle';
 import type { Growth, NodePool, StandbySettings } from './schema';
 import { maximumOf } from './standby';
 
@@ -43,6 +42,11 @@ export function findGrowth(simulation: Simulation, question: GrowthQuestion, con
     rules: [],
     unsupported: settled.standing().unsupported,
   };
+  const { hazards } = settled.standing();
+  if (hazards.length > 0) {
+    const message = ['Further nodes do not help.', ...hazards.map((hazard) => hazard.message)].join(' ');
+    return { ...blank, outcome: 'useless', message };
+  }
   const added: string[] = [];
   let suspect: string[] | undefined;
   while (taken.size <= LIMITS.nodes) {
@@ -51,10 +55,13 @@ export function findGrowth(simulation: Simulation, question: GrowthQuestion, con
     const weakness = findWeakness(grown, suspect, question, added.length, context);
     if (weakness === 'timed-out') break;
     if (weakness === 'none' || weakness === 'none-of-known-size') {
+      const unproven = describeUnproven(grown.standing());
+      if (unproven && added.length === 0) return { ...blank, outcome: 'unknown', message: unproven };
       const exceedsMaximum = added.length > 0 && members.length + added.length > maximumOf(pool, settings);
       const doubt =
         weakness === 'none' ? '' : ' Some sizes are unknown, so the nodes may be fuller than Berth can tell.';
-      const message = describeSuccess(added.length, model.name, failures) + doubt;
+      const least = `It takes at least ${countOf(added.length, 'further node')} like ${model.name}. ${unproven}`;
+      const message = (unproven ? least : describeSuccess(added.length, model.name, failures)) + doubt;
       const plan = toPlan(added.length > 0 ? [step] : []);
       return {
         ...blank,
@@ -66,9 +73,8 @@ export function findGrowth(simulation: Simulation, question: GrowthQuestion, con
       };
     }
     suspect = weakness.scenario.nodes;
-    const after = grown.step(setStates(suspect, 'offline'), { now: context.now }).next;
-    const idle = idleNode(weakness, after, added);
-    if (idle) return { ...blank, ...describeObstacle(weakness, after, idle), outcome: 'useless' };
+    const obstacle = findObstacle(weakness, added);
+    if (obstacle) return { ...blank, ...obstacle, outcome: 'useless' };
     added.push(claimName(`${pool.name.replaceAll(/[._]/g, '-')}-new-${added.length + 1}`, taken));
   }
   const limit = context.budget.isSpent
@@ -98,13 +104,13 @@ function findWeakness(
   { failures = 1, warningLevel }: GrowthQuestion,
   added: number,
   context: Context,
-): Failure | 'none' | 'none-of-known-size' | 'timed-out' {
-  const trial = new FailureTrial(grown, context, warningLevel);
-  const online = nodesIn(grown.cluster, 'online');
-  const size = Math.min(failures, online.length);
-  const total = countCombinations(online.length, size);
+): SimulatedFailure | 'none' | 'none-of-known-size' | 'timed-out' {
+  const fail = failureSimulator(grown, context, warningLevel);
+  const up = nodesUp(grown.cluster);
+  const size = Math.min(failures, up.length);
+  const total = countCombinations(up.length, size);
   let [done, isSized] = [0, true];
-  for (const candidates of [suspect ? [suspect] : [], combinations(online, size)]) {
+  for (const candidates of [suspect ? [suspect] : [], combinations(up, size)]) {
     for (const nodes of candidates) {
       if (context.budget.isSpent) return 'timed-out';
       context.budget.report({
@@ -112,8 +118,8 @@ function findWeakness(
         done: Math.min(done++, total),
         total,
       });
-      const failure = trial.of(nodes);
-      if (!isSurvived(failure.scenario) || isTooFull(failure.scenario.fit)) return failure;
+      const failure = fail(nodes);
+      if (isLost(failure.scenario.grade) || isTooFull(failure.scenario.fit)) return failure;
       isSized &&= failure.scenario.fit === 'fits';
     }
   }
@@ -121,7 +127,7 @@ function findWeakness(
 }
 
 function describeSuccess(count: number, model: string, failures: number): string {
-  const survives = `any ${failures === 1 ? 'one failure strands' : `${failures} failures strand`} nothing and no node passes the warning level.`;
+  const survives = `every resource survives any ${failures === 1 ? 'one failure' : `${failures} failures`}, and no node passes the warning level.`;
   return count === 0
     ? `No further node is needed: ${survives}`
     : `With ${countOf(count, 'further node')} like ${model}, ${survives}`;

@@ -151,7 +151,7 @@ describe('the nodes to add', () => {
     expect(growth).toMatchObject({
       outcome: 'useless',
       rules: ['home'],
-      message: expect.stringContaining('pve2 is then at 125%'),
+      message: expect.stringContaining('pve2 at 125%'),
     });
   });
 

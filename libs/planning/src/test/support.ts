@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { simulate } from '@berth/engine';
+import { importFiles } from '@berth/formats';
 import { fail, location, maintain, NOW, proxmoxCluster, separate, together } from '@berth/testing';
 import { pick, uniqBy } from 'es-toolkit';
 import fc from 'fast-check';
@@ -14,6 +16,13 @@ export const follow = (simulation, { steps }) =>
   steps.reduce((state, { changes }) => step(state, ...changes).next, simulation);
 export const nodeOf = (simulation, id) => simulation.placement()[id].nodes[0];
 export const inTrouble = (simulation) => simulation.standing().troubles.map(({ resource }) => resource);
+
+/** A database on two Pacemaker nodes, promoted on node1. The secondary's promotion score says whether it is in sync. */
+export function databasePair(secondaryScore = '100') {
+  const cib = readFileSync(new URL('database-pair.xml', import.meta.url), 'utf8');
+  const scored = cib.replace(/(status-2-master-\w+" name="[\w-]+" value=")100/, `$1${secondaryScore}`);
+  return simulate(importFiles({ 'cib.xml': scored }).cluster, NOW);
+}
 
 /** A VM that prefers two nodes, of which its separate partner holds one. A third node is empty. */
 export const blockedByPartner = (more = {}) => ({

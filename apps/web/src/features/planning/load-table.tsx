@@ -1,4 +1,4 @@
-import type { Meter } from '@berth/model';
+import { fitAt, isJudged, type Meter } from '@berth/model';
 import { orderBy, uniq, upperFirst } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api';
@@ -76,9 +76,9 @@ function Reading({ meter, basis }: { meter: Meter | undefined; basis: 'configure
   if (!meter.capacity) return format(amount);
 
   const percent = (100 * amount) / meter.capacity;
-  // Where CPU use is measured, virtual CPUs are shown but not judged.
-  const isJudged = meter.unit !== 'cpus' || basis === 'used' || meter.used === null;
-  const tone: Tone = !isJudged ? 'neutral' : percent > 100 ? 'bad' : percent > level ? 'warn' : 'accent';
+  const counts = isJudged(meter, basis);
+  const fit = fitAt(percent, level);
+  const tone: Tone = !counts ? 'neutral' : fit === 'fits' ? 'accent' : FIT_LOOKS[fit].tone;
   return (
     <div
       className={classes.reading}
@@ -88,7 +88,7 @@ function Reading({ meter, basis }: { meter: Meter | undefined; basis: 'configure
       {Math.round(percent)}%
       <div className={classes.track}>
         <span style={{ width: `${Math.min(percent, 100)}%` }} />
-        {isJudged && <i style={{ left: `${level}%` }} />}
+        {counts && <i style={{ left: `${level}%` }} />}
       </div>
     </div>
   );

@@ -4,14 +4,22 @@ import {
   IconCircleCheck,
   IconHelpCircle,
   IconPlugConnectedX,
+  IconRepeat,
+  IconShieldOff,
 } from '@tabler/icons-react';
 import type { Schemas } from '../../api';
-import { meterName, type Look, type Tone } from '../../ui';
+import type { Look } from '../../ui';
 
 /** From best to worst. */
 export const GRADE_LOOKS: Record<Schemas['Grade'], Look> = {
   survives: { label: 'Survives', tone: 'good', icon: IconCircleCheck },
   tight: { label: 'Tight', tone: 'warn', icon: IconAlertTriangle },
+  'not-checked': { label: 'Not checked', tone: 'neutral', icon: IconHelpCircle },
+  unprotected: { label: 'Not protected', tone: 'bad', icon: IconShieldOff },
+  'never-settles': { label: 'Never settles', tone: 'bad', icon: IconRepeat },
+  'out-of-memory': { label: 'Out of memory', tone: 'bad', icon: IconAlertOctagon },
+  stalls: { label: 'Ceph stalls', tone: 'bad', icon: IconAlertOctagon },
+  'ends-in-error': { label: 'Ends in error', tone: 'bad', icon: IconAlertOctagon },
   strands: { label: 'Strands resources', tone: 'bad', icon: IconAlertOctagon },
   'loses-quorum': { label: 'Loses quorum', tone: 'bad', icon: IconPlugConnectedX },
 };
@@ -22,13 +30,3 @@ export const FIT_LOOKS: Record<Schemas['Fit'], Look> = {
   'above-warning': { label: 'Nearly full', tone: 'warn', icon: IconAlertTriangle },
   'does-not-fit': { label: 'Does not fit', tone: 'bad', icon: IconAlertOctagon },
 };
-
-/** Green only where every failure was tried, and Berth stands by the result. */
-export function toneOfVerdict({ grade, complete, total, unsupported }: Schemas['ResilienceVerdict']): Tone {
-  const { tone } = GRADE_LOOKS[grade];
-  return tone === 'good' && (!complete || total === 0 || unsupported.length > 0) ? 'neutral' : tone;
-}
-
-export function describePeak({ node, meter, basis, percent }: Schemas['Peak']): string {
-  return `${node} at ${Math.round(percent)}% of ${meterName(meter)} ${basis === 'used' ? 'in use' : basis}`;
-}

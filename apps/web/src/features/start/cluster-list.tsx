@@ -20,7 +20,7 @@ export function ClusterList({ clusters }: { clusters: readonly ClusterSummary[] 
             {sizeOf(cluster)}
           </div>
           {cluster.connected && <ConnectionTag name={cluster.name} />}
-          {healthOf(cluster).map(([tone, label]) => (
+          {faultsOf(cluster).map(([tone, label]) => (
             <Tag key={label} tone={tone} icon={TONE_ICONS[tone]} label={label} />
           ))}
           {cluster.counts.nodes > 0 && <ListVerdict name={cluster.name} revision={cluster.revision} />}
@@ -38,14 +38,15 @@ function sizeOf({ manager, counts: { nodes, resources, rules, groups } }: Cluste
   return parts.join(' · ');
 }
 
-function healthOf({ quorate, counts }: ClusterSummary): [Tone, string][] {
+/** What is amiss right now. Only the verdict beside it may say that all is well. */
+function faultsOf({ quorate, counts }: ClusterSummary): [Tone, string][] {
   const { nodes, onlineNodes, troubles, droppedRules, unsupported } = counts;
   if (nodes === 0) return [];
-  const health: [Tone, string][] = [];
-  if (!quorate) health.push(['bad', 'No quorum']);
-  if (troubles > 0) health.push(['bad', `${troubles} in trouble`]);
-  if (droppedRules > 0) health.push(['bad', countOf(droppedRules, 'dropped rule')]);
-  if (onlineNodes < nodes) health.push(['warn', `${onlineNodes} of ${nodes} nodes online`]);
-  if (unsupported > 0) health.push(['warn', 'Partly modelled']);
-  return health.length > 0 ? health : [['good', 'Healthy']];
+  const faults: [Tone, string][] = [];
+  if (!quorate) faults.push(['bad', 'No quorum']);
+  if (troubles > 0) faults.push(['bad', `${troubles} in trouble`]);
+  if (droppedRules > 0) faults.push(['bad', countOf(droppedRules, 'dropped rule')]);
+  if (onlineNodes < nodes) faults.push(['warn', `${onlineNodes} of ${nodes} nodes online`]);
+  if (unsupported > 0) faults.push(['warn', 'Partly modelled']);
+  return faults;
 }

@@ -1,43 +1,37 @@
-import { listOf, type NodeLoad, type StepResult } from '@berth/model';
+import { describePeak, isTooFull, judgeLoad, leftBehind, listOf, type StepResult } from '@berth/model';
 import type { ReactNode } from 'react';
-import { asProxmox, type Snapshot } from '../../cluster';
-import { countOf, Notice, shareOf } from '../../ui';
 
-const FULL = 0.9;
+import { advance, asProxmox, labelOf, type Snapshot } from '../../cluster';
+import { countOf, Notice } from '../../ui';
 
-function memoryShare(load: NodeLoad | undefined): number {
-  const meter = load?.meters.find(({ unit }) => unit === 'bytes');
-  return (meter && shareOf(meter)) ?? 0;
-}
+const placed = ({ cluster, placement, changed }: Snapshot): Parameters<typeof leftBehind>[0] => ({
+  cluster,
+  placement: () => ({ ...placement, ...changed }),
+});
 
-/** What the manager does not look out for: nodes that run out of memory, and guests that it leaves behind. */
+/** What the manager does not look out for: nodes that a step fills, and guests that it leaves behind. */
 export function LoadNotices({ result, before }: { result: StepResult; before: Snapshot }): ReactNode {
-  const loadsBefore = new Map(before.loads.map((load) => [load.node, load]));
-  const full = (result.loads ?? [])
-    .filter(
-      (load) => memoryShare(load) >= FULL && memoryShare(load) > memoryShare(loadsBefore.get(load.node)),
-    )
-    .map((load) => `${load.node} reaches ${Math.round(memoryShare(load) * 100)}%`);
-
-  const leaving = new Set(
-    result.diff?.nodes.flatMap(({ before, after }) =>
-      before?.state === 'online' && after && after.state !== 'online' ? after.name : [],
-    ),
-  );
-  const leftBehind = (asProxmox(before.cluster)?.guests ?? [])
-    .filter(({ node, running }) => running && leaving.has(node))
-    .map(({ id, name }) => name ?? id);
+  const after = advance(before, result);
+  const earlier = new Map(before.loads.map((load) => [load.node, judgeLoad(load).peak?.percent ?? 0]));
+  const filled = after.loads
+    .map((load) => judgeLoad(load))
+    .flatMap(({ node, fit, peak }) =>
+      peak && isTooFull(fit) && peak.percent > (earlier.get(node) ?? 0) ? describePeak(peak) : [],
+    );
+  const ids = leftBehind(placed(before), placed(after)).flatMap(({ guests }) => guests);
+  const nameOf = (id: string): string =>
+    asProxmox(before.cluster)?.guests.find((guest) => guest.id === id)?.name ?? labelOf(before.cluster, id);
 
   return (
     <>
-      {full.length > 0 && (
-        <Notice tone="warn" title="Memory runs short">
-          {listOf(full, 3)}.
+      {filled.length > 0 && (
+        <Notice tone="warn" title="Room runs short">
+          It leaves {listOf(filled, 3)}.
         </Notice>
       )}
-      {leftBehind.length > 0 && (
-        <Notice tone="neutral" title={`${countOf(leftBehind.length, 'guest')} outside HA`}>
-          The manager does not move {listOf(leftBehind, 4)}.
+      {ids.length > 0 && (
+        <Notice tone="neutral" title={`${countOf(ids.length, 'guest')} outside HA`}>
+          The manager does not move {listOf(ids.map(nameOf), 4)}.
         </Notice>
       )}
     </>

@@ -1,7 +1,7 @@
-import { listOf } from '@berth/model';
+import { describePeak, isTooFull, listOf } from '@berth/model';
 import type { Schemas } from '../../../api';
 import { countOf, type Tone } from '../../../ui';
-import { describePeak, FIT_LOOKS } from '../looks';
+import { FIT_LOOKS } from '../looks';
 
 export type Visit = Schemas['MaintenanceVisit'];
 
@@ -15,7 +15,6 @@ interface Concern {
 export function concernsOf(visit: Visit): Concern[] {
   const { node, quorateWhileDown, settles, left, staying, fit, peak, guests, notReturning } = visit;
   const concern = (tone: Tone, label: string, sentence: string): Concern => ({ tone, label, sentence });
-  const isTooFull = fit === 'above-warning' || fit === 'does-not-fit';
   const stuck = listOf(
     staying.map(({ resource }) => resource),
     3,
@@ -25,7 +24,7 @@ export function concernsOf(visit: Visit): Concern[] {
     left.length > 0 &&
       concern('bad', `${left.length} cannot leave`, `No other node takes ${listOf(left, 3)}.`),
     !settles && concern('bad', 'Never settles', 'The manager would keep moving resources for ever.'),
-    isTooFull &&
+    isTooFull(fit) &&
       peak &&
       concern(
         FIT_LOOKS[fit].tone,

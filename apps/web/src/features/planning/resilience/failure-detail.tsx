@@ -2,11 +2,12 @@ import { listOf, type Step } from '@berth/model';
 import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../../api';
-import { MoveList, TroubleList } from '../../../cluster';
-import { countOf, formatNumber, Notice, Section, Soft, Tag, TONE_ICONS } from '../../../ui';
+import { MoveList, ReasonText, TroubleList } from '../../../cluster';
+import { countOf, formatNumber, Notice, Section, Soft, Tag } from '../../../ui';
 import { Answered } from '../answered';
+import type { QuestionOf } from '../ask';
 import { LoadTable } from '../load-table';
-import { toneOfVerdict } from '../looks';
+import { GRADE_LOOKS } from '../looks';
 import { Offer, OpenOnBoard } from '../offer';
 import { Columns, GuestList, Part, RoleChanges } from '../parts';
 import { RescueOutcome } from '../rescue-outcome';
@@ -18,7 +19,10 @@ const failureOf = (nodes: string[]): Step => ({
   changes: nodes.map((node) => ({ op: 'set-node-state', node, state: 'offline' })),
 });
 
-export function FailureDetail({ scenario }: { scenario: Scenario }): ReactNode {
+/** Which failures the page shows. A fix is judged by the same. */
+type Sweep = Pick<QuestionOf<'resilience'>, 'failures' | 'by'>;
+
+export function FailureDetail({ scenario, sweep }: { scenario: Scenario; sweep: Sweep }): ReactNode {
   const { nodes, values } = scenario;
   const pending = useAnswer('resilience/failure', { nodes, warningLevel: useWarningLevel() });
   const labels = labelsOf(scenario);
@@ -29,15 +33,15 @@ export function FailureDetail({ scenario }: { scenario: Scenario }): ReactNode {
       actions={<OpenOnBoard steps={[failureOf(nodes)]} />}
     >
       <Answered pending={pending} label="Trying the failure">
-        {(failure) => <Consequences failure={failure} />}
+        {(failure) => <Consequences failure={failure} sweep={sweep} />}
       </Answered>
     </Section>
   );
 }
 
-function Consequences({ failure }: { failure: Schemas['Failure'] }): ReactNode {
-  const { scenario, troubles, moves, guestsDown, loads } = failure;
-  const { nodes, quorate, settles, stranded, restarts } = scenario;
+function Consequences({ failure, sweep }: { failure: Schemas['Failure']; sweep: Sweep }): ReactNode {
+  const { scenario, troubles, hazards, moves, failedMoves, guestsDown, loads } = failure;
+  const { nodes, quorate, settles, stranded, failed, restarts } = scenario;
   if (scenario.grade === 'loses-quorum') {
     return (
       <>
@@ -45,13 +49,22 @@ function Consequences({ failure }: { failure: Schemas['Failure'] }): ReactNode {
           Too few votes are left, so the manager recovers nothing. That strands{' '}
           {countOf(stranded.length, 'resource')}.
         </Notice>
-        <Safeguards nodes={nodes} otherwise="Only further nodes or votes keep quorum through this failure." />
+        <Safeguards
+          question={{ nodes, ...sweep }}
+          otherwise="Only further nodes or votes keep quorum through this failure."
+        />
       </>
     );
   }
   return (
     <>
-      {!quorate && <Notice tone="warn">Quorum is lost, though no resource waits for it.</Notice>}
+      {!quorate && <Notice tone="warn">Quorum is lost, but this cluster runs without it.</Notice>}
+      {hazards.map(({ message }) => (
+        <Notice key={message} tone="bad">
+          <ReasonText reason={{ message }} />
+        </Notice>
+      ))}
+      {scenario.grade === 'out-of-memory' && <Notice tone="bad">This failure {scenario.effect}.</Notice>}
       {!settles && (
         <Notice tone="warn" title="Never settles">
           The manager would keep moving resources for ever.
@@ -64,7 +77,9 @@ function Consequences({ failure }: { failure: Schemas['Failure'] }): ReactNode {
               <TroubleList troubles={troubles} />
             </Part>
           )}
-          {stranded.length > 0 && <Safeguards nodes={nodes} otherwise="Berth found no change that helps." />}
+          {stranded.length + failed.length > 0 && (
+            <Safeguards question={{ nodes, ...sweep }} otherwise="Berth found no change that helps." />
+          )}
           {stranded.length > 0 && <Afterwards nodes={nodes} />}
           <RoleChanges actions={failure.roleChanges} />
           <Part
@@ -76,6 +91,11 @@ function Consequences({ failure }: { failure: Schemas['Failure'] }): ReactNode {
           >
             {moves.length > 0 ? <MoveList moves={moves} /> : <Soft>Nothing moves.</Soft>}
           </Part>
+          {failedMoves.length > 0 && (
+            <Part title={countOf(failedMoves.length, 'failed move')}>
+              <MoveList moves={failedMoves} />
+            </Part>
+          )}
         </Stack>
         <Stack gap="lg">
           <Part title="Load afterwards">
@@ -92,8 +112,14 @@ function Consequences({ failure }: { failure: Schemas['Failure'] }): ReactNode {
   );
 }
 
-function Safeguards({ nodes, otherwise }: { nodes: string[]; otherwise: string }): ReactNode {
-  const pending = useAnswer('resilience/safeguards', { nodes, warningLevel: useWarningLevel() });
+function Safeguards({
+  question,
+  otherwise,
+}: {
+  question: Sweep & { nodes: string[] };
+  otherwise: string;
+}): ReactNode {
+  const pending = useAnswer('resilience/safeguards', { ...question, warningLevel: useWarningLevel() });
   return (
     <Part title="Prevent it now">
       <Answered pending={pending} label="Looking for fixes">
@@ -101,7 +127,7 @@ function Safeguards({ nodes, otherwise }: { nodes: string[]; otherwise: string }
           <Stack gap={6}>
             {items.map((safeguard, index) => (
               <Offer key={index} plan={safeguard} isBest={index === 0}>
-                <Prospect safeguard={safeguard} />
+                <SafeguardResult safeguard={safeguard} />
               </Offer>
             ))}
             {!complete ? (
@@ -116,25 +142,19 @@ function Safeguards({ nodes, otherwise }: { nodes: string[]; otherwise: string }
   );
 }
 
-function Prospect({
+function SafeguardResult({
   safeguard: { left, moves, after },
 }: {
   safeguard: Schemas['Safeguards']['items'][number];
 }): ReactNode {
-  const tone = toneOfVerdict(after);
-  const isSafe = after.notSurvived === 0 && after.complete;
   return (
     <Soft>
-      {isSafe ? (
-        <Tag
-          tone={tone}
-          icon={TONE_ICONS[tone]}
-          label={`Then survives any one failure${after.tight > 0 ? ', tightly' : ''}`}
-        />
+      {after.notSurvived === 0 ? (
+        <Tag {...GRADE_LOOKS[after.grade]} label={`Then: ${after.label}`} title={after.message} />
       ) : (
         `Afterwards: ${after.message}`
       )}{' '}
-      {left.length > 0 && `This failure still strands ${listOf(left, 3)}. `}
+      {left.length > 0 && `After this failure, ${listOf(left, 3)} would still not run. `}
       {moves > 0 ? `${countOf(moves, 'move')} now.` : 'Nothing moves now.'}
     </Soft>
   );

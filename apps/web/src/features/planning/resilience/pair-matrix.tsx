@@ -1,8 +1,9 @@
+import { describePeak } from '@berth/model';
 import { Group } from '@mantine/core';
 import { countBy, uniq } from 'es-toolkit';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { compareNaturally, countOf, formatNumber, Section, Tag } from '../../../ui';
-import { describePeak, GRADE_LOOKS } from '../looks';
+import { GRADE_LOOKS } from '../looks';
 import classes from './picture.module.css';
 import { labelsOf, outcomeOf, type PictureProps, type Scenario } from './scenarios';
 

@@ -3,7 +3,7 @@ import { NativeSelect, SegmentedControl } from '@mantine/core';
 import { maxBy, uniq } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../../api';
-import { UnsupportedNotices, useCluster } from '../../../cluster';
+import { useCluster } from '../../../cluster';
 import { compareNaturally, Notice, useParam, useSetParams } from '../../../ui';
 import { Answered } from '../answered';
 import { PlanningPage } from '../planning-page';
@@ -52,7 +52,7 @@ export function ResiliencePage(): ReactNode {
     <PlanningPage
       title="Resilience"
       description={`What the manager does in every failure.${hint}`}
-      promise="tries every failure, and says what would be left stranded"
+      promise="tries every failure, and says what would no longer run"
       actions={actions}
     >
       <Sweep key={`${failures} ${by}`} failures={failures} by={by} />
@@ -64,7 +64,7 @@ function Sweep({ failures, by }: { failures: number; by: string | undefined }): 
   const pending = useAnswer('resilience', { failures, by, warningLevel: useWarningLevel() });
   return (
     <Answered pending={pending} label="Trying failures">
-      {(resilience) => <Scenarios resilience={resilience} by={by} inPairs={failures === 2} />}
+      {(resilience) => <Scenarios resilience={resilience} by={by} failures={failures} />}
     </Answered>
   );
 }
@@ -72,20 +72,20 @@ function Sweep({ failures, by }: { failures: number; by: string | undefined }): 
 function Scenarios({
   resilience,
   by,
-  inPairs,
+  failures,
 }: {
   resilience: Schemas['Resilience'];
   by: string | undefined;
-  inPairs: boolean;
+  failures: number;
 }): ReactNode {
   const { verdict, scenarios, unlabelled } = resilience;
   const [key, setKey] = useParam('fail');
   const selected = scenarios.find((scenario) => keyOf(scenario) === key) ?? maxBy(scenarios, severityOf);
-  const Picture = inPairs && uniq(scenarios.flatMap(labelsOf)).length <= MOST_IN_MATRIX ? PairMatrix : Strip;
+  const Picture =
+    failures === 2 && uniq(scenarios.flatMap(labelsOf)).length <= MOST_IN_MATRIX ? PairMatrix : Strip;
   return (
     <>
       <VerdictNotice verdict={verdict} />
-      <UnsupportedNotices unsupported={verdict.unsupported} />
       {unlabelled.length > 0 && (
         <Notice tone="info">
           Not tried, for lack of the attribute {by}: {listOf(unlabelled)}.
@@ -98,7 +98,7 @@ function Scenarios({
             selected={selected}
             onSelect={(scenario) => setKey(keyOf(scenario))}
           />
-          <FailureDetail scenario={selected} />
+          <FailureDetail scenario={selected} sweep={{ failures, by }} />
         </>
       )}
     </>

@@ -14,13 +14,13 @@ export interface PictureProps {
 export const labelsOf = ({ values, nodes }: Scenario): string[] => values ?? nodes;
 export const keyOf = (scenario: Scenario): string => labelsOf(scenario).join();
 
-/** Higher is worse: by grade, then by how much is stranded, or else by the fullest node. */
-export function severityOf({ grade, stranded, peak }: Scenario): number {
-  const extent = stranded.length || (peak?.percent ?? 0);
+/** Higher is worse: by grade, then by how much is down, or else by the fullest node. */
+export function severityOf({ grade, stranded, failed, peak }: Scenario): number {
+  const extent = stranded.length + failed.length || (peak?.percent ?? 0);
   return Object.keys(GRADE_LOOKS).indexOf(grade) + extent / (extent + 1);
 }
 
-export function outcomeOf({ grade, stranded, settles }: Scenario): string {
+export function outcomeOf({ grade, stranded, failed }: Scenario): string {
   if (grade === 'strands') return `${formatNumber(stranded.length)} stranded`;
-  return grade === 'tight' && !settles ? 'Never settles' : GRADE_LOOKS[grade].label;
+  return grade === 'ends-in-error' ? `${formatNumber(failed.length)} in error` : GRADE_LOOKS[grade].label;
 }

@@ -1,8 +1,9 @@
+import { describePeak } from '@berth/model';
 import { UnstyledButton } from '@mantine/core';
 import { orderBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { compareNaturally, countOf, useShowMore } from '../../../ui';
-import { describePeak, GRADE_LOOKS } from '../looks';
+import { GRADE_LOOKS } from '../looks';
 import classes from './picture.module.css';
 import { keyOf, labelsOf, outcomeOf, severityOf, type PictureProps } from './scenarios';
 

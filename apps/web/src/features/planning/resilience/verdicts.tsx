@@ -1,12 +1,13 @@
 import { Semaphore } from 'es-toolkit';
-import { Button, Loader } from '@mantine/core';
+import { Button, Group, Loader } from '@mantine/core';
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { api, inCluster, unwrap, type Schemas } from '../../../api';
 import { derivedKey, ReasonText, useCluster } from '../../../cluster';
-import { countOf, Notice, Soft, Tag, TONE_ICONS } from '../../../ui';
-import { toneOfVerdict } from '../looks';
+import { useDraft } from '../../../draft';
+import { Notice, Soft, Tag } from '../../../ui';
+import { GRADE_LOOKS } from '../looks';
 import { useImpact } from './impact';
 
 type Verdict = Schemas['ResilienceVerdict'];
@@ -38,10 +39,27 @@ export function VerdictNotice({
   title?: string;
   action?: ReactNode;
 }): ReactNode {
+  const actions = (
+    <Group gap={6} justify="flex-end">
+      {action}
+      {verdict.assumptions.some(({ unchecked }) => unchecked) && <RunAnywhereButton />}
+    </Group>
+  );
   return (
-    <Notice tone={toneOfVerdict(verdict)} title={title} action={action}>
-      <ReasonText reason={verdict} /> {verdict.unsupported.length > 0 && 'The real result may differ.'}
+    <Notice tone={GRADE_LOOKS[verdict.grade].tone} title={title} action={actions}>
+      <ReasonText reason={verdict} />
     </Notice>
+  );
+}
+
+function RunAnywhereButton(): ReactNode {
+  const draft = useDraft();
+  const state = (): void =>
+    draft.addSteps([{ changes: [{ op: 'set-options', options: { 'guests-run-anywhere': true } }] }]);
+  return (
+    <Button variant="default" size="compact-xs" onClick={state}>
+      State that all guests run anywhere
+    </Button>
   );
 }
 
@@ -74,13 +92,5 @@ export function ListVerdict(cluster: { name: string; revision: number }): ReactN
   const { data: verdict, error } = useVerdict(cluster);
   if (error) return <Soft>Resilience unknown</Soft>;
   if (!verdict) return <Loader size={12} color="gray" aria-label="Trying every failure" />;
-  if (verdict.total === 0) return null;
-  const tone = toneOfVerdict(verdict);
-  return <Tag tone={tone} icon={TONE_ICONS[tone]} label={inFewWords(verdict)} title={verdict.message} />;
-}
-
-function inFewWords({ notSurvived, tight, complete, unsupported }: Verdict): string {
-  if (notSurvived > 0) return `${countOf(notSurvived, 'failure')} not survived`;
-  if (!complete || unsupported.length > 0) return 'Resilience uncertain';
-  return tight > 0 ? 'Tight after a failure' : 'Survives any one failure';
+  return <Tag {...GRADE_LOOKS[verdict.grade]} label={verdict.label} title={verdict.message} />;
 }
