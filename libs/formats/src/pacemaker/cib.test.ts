@@ -108,7 +108,16 @@ describe('export', () => {
 
   test('warns of parameters that were imported as masks', () => {
     const { notes } = exportFiles(read(write(cluster, false)).cluster, { withSecrets: true });
-    expect(notes).toEqual([expect.stringContaining('only masks for parameters of fence')]);
+    expect(notes).toEqual([expect.stringContaining('only masks for values of fence')]);
+  });
+
+  test('leaves out an empty group, but refuses a rule that names one or names nothing', () => {
+    const empty = { ...cluster.resources.find(({ id }) => id === 'web'), id: 'empty' };
+    const withEmpty = { ...cluster, resources: [...cluster.resources, empty] };
+    expect(write(withEmpty)).toBe(write(cluster));
+    const rules = [{ type: 'order', id: 'o', enabled: true, first: 'empty', second: 'web' }];
+    expect(() => write({ ...withEmpty, rules })).toThrow('o names empty, which has no members');
+    expect(() => write({ ...cluster, rules })).toThrow('o names empty, which does not exist');
   });
 
   test('leaves out a disabled rule, and says so', () => {

@@ -17,15 +17,14 @@ export function digestOf(parameters: Values): string {
 export function effectiveParameters(
   resource: PacemakerResource,
   resources: ReadonlyMap<string, PacemakerResource>,
-  secrets: ReadonlyMap<string, Values>,
 ): Values | undefined {
   const parameters: Values = {};
   const sources = [resource];
-  for (const { id, blocks = [], template, parent } of sources) {
+  for (const { parameters: own, blocks = [], template, parent } of sources) {
     const others = blocks.filter(({ field, values }) => field === 'parameters' && values);
     if (others.some(({ when }) => when)) return undefined;
-    fillIn(parameters, secrets.get(id));
-    for (const block of byPrecedence(others)) fillIn(parameters, secrets.get(block.id));
+    fillIn(parameters, own);
+    for (const block of byPrecedence(others)) fillIn(parameters, block.values);
     const holders = [resources.get(template!), resources.get(parent!)];
     for (const holder of holders) if (holder && !sources.includes(holder)) sources.push(holder);
   }

@@ -1,43 +1,42 @@
-import {
-  listOf,
-  MASK,
-  testsOf,
-  type PacemakerCluster,
-  type PacemakerNode,
-  type PacemakerRule,
-} from '@berth/model';
+import { listOf, testsOf, type PacemakerCluster, type PacemakerNode, type PacemakerRule } from '@berth/model';
 import type { ExportOptions, ExportResult } from '../files';
+import { emptyHolders, refuseDanglingNames, withoutEmptyHolders } from './loadable';
+import { reveal } from './secrets/conceal';
 import { OPTION_SECTIONS } from './vocabulary';
 import { writeResources } from './write/resources';
 import { writeRule } from './write/rules';
 import { writeStatus } from './write/status';
-import { Writer } from './write/writer';
+import { schemaOf, USUAL_SCHEMA, Writer } from './write/writer';
 import { element, writeXml, type Element } from './xml';
 
 /** That of Pacemaker 2.1.5, for a cluster that was not imported. pcs cannot edit a CIB that names none. */
 const FEATURE_SET = { crm_feature_set: '3.16.1' };
-const HEADER = { 'validate-with': 'pacemaker-3.9', admin_epoch: 0, epoch: 1, num_updates: 0 };
+const HEADER = { 'validate-with': USUAL_SCHEMA, admin_epoch: 0, epoch: 1, num_updates: 0 };
 
 /** A whole CIB. Its status section is made anew from the state that the cluster is in. */
 export function exportPacemaker(
-  cluster: PacemakerCluster,
+  stored: PacemakerCluster,
   { withSecrets = false }: ExportOptions,
 ): ExportResult {
+  refuseDanglingNames(stored);
+  const { cluster, unknown } = withSecrets ? reveal(stored) : { cluster: stored, unknown: [] };
   const { options, kept } = cluster;
   const header = { ...HEADER, ...(kept.cib?.attributes ?? FEATURE_SET) };
   const notes: string[] = [];
   const rules = cluster.rules.filter(({ enabled }) => enabled);
-  const needed = rules.reduce((most, rule) => Math.max(most, schemaNeeded(rule)), 0);
-  if (needed > schemaNumber(header['validate-with'])) {
-    header['validate-with'] = `pacemaker-${Math.floor(needed / 100)}.${needed % 100}`;
+  const schema = rules.reduce((most, rule) => Math.max(most, schemaNeeded(rule)), schemaOf(cluster));
+  if (schema > schemaOf(cluster)) {
+    header['validate-with'] = `pacemaker-${Math.floor(schema / 100)}.${schema % 100}`;
     notes.push(`The rules need a newer schema, so the CIB now names ${header['validate-with']}.`);
   }
-  const writer = new Writer(cluster, schemaNumber(header['validate-with']), withSecrets);
-  const section = (name: string, children: Element[], attributes = {}): Element =>
-    element(name, { ...kept[name]?.attributes, ...attributes }, [
+  const writer = new Writer(cluster, schema);
+  const section = (name: string, children: Element[], attributes = {}): Element => ({
+    ...element(name, { ...kept[name]?.attributes, ...attributes }, [
       ...children,
-      ...writer.children(name, kept[name]),
-    ]);
+      ...writer.children(kept[name]),
+    ]),
+    comments: kept[name]?.comments,
+  });
   const optionSection = (field: keyof typeof OPTION_SECTIONS): Element =>
     element(
       OPTION_SECTIONS[field],
@@ -59,7 +58,7 @@ export function exportPacemaker(
       {},
       cluster.nodes.map((node) => writeNode(writer, node)),
     ),
-    section('resources', writeResources(writer, cluster.resources)),
+    section('resources', writeResources(writer, withoutEmptyHolders(cluster).resources)),
     section(
       'constraints',
       rules.flatMap((rule) => writeRule(writer, rule)),
@@ -70,25 +69,21 @@ export function exportPacemaker(
       element('tags', {}, tags),
     ].filter(({ children }) => children.length > 0),
   ]);
-  const status = section('status', writeStatus(writer, cluster));
+  const status = section('status', writeStatus(cluster));
   const cib = section('cib', [configuration, status], { ...header, 'have-quorum': Number(cluster.quorate) });
 
   const disabled = cluster.rules.filter(({ enabled }) => !enabled).map(({ id }) => id);
   if (disabled.length > 0)
     notes.push(`Pacemaker cannot disable a constraint, so ${listOf(disabled)} is left out.`);
-  if (!withSecrets && cluster.secrets) {
+  const empty = [...emptyHolders(cluster)];
+  if (empty.length > 0)
+    notes.push(`Pacemaker rejects a group or clone without members, so ${listOf(empty)} is left out.`);
+  if (!withSecrets && cluster.secrets)
+    notes.push("Secrets are masked, so do not load this into a cluster. An administrator's export has them.");
+  if (unknown.length > 0)
     notes.push(
-      "Agent parameters are masked, so do not load this into a cluster. An administrator's export has them.",
+      `Berth was given only masks for values of ${listOf(unknown)}, so they are left out. Set them before you load this.`,
     );
-  }
-  const unknown = Object.entries(cluster.secrets ?? {}).filter(([, values]) =>
-    Object.values(values).includes(MASK),
-  );
-  if (withSecrets && unknown.length > 0) {
-    notes.push(
-      `Berth has only masks for parameters of ${listOf(unknown.map(([id]) => id))}. Set them before you load this.`,
-    );
-  }
   if (options['quorum-device-votes'] > 0 || cluster.nodes.some(({ votes }) => votes !== 1)) {
     notes.push('A CIB holds neither votes nor a quorum device. They belong in corosync.conf.');
   }
@@ -98,17 +93,12 @@ export function exportPacemaker(
 function writeNode(writer: Writer, node: PacemakerNode): Element {
   const { cibId: id, name, type, blocks, kept } = node;
   const score = writer.attributes(node, { score: 'score' });
-  return element('node', { id, uname: name, type, ...score, ...kept?.attributes }, [
+  const written = element('node', { id, uname: name, type, ...score, ...kept?.attributes }, [
     ...writer.blocks(id, 'attributes', node.attributes, blocks),
     ...writer.blocks(`nodes-${id}`, 'utilization', node.utilization, blocks),
-    ...writer.children(name, kept),
+    ...writer.children(kept),
   ]);
-}
-
-/** 309 for `pacemaker-3.9`. `none` and `pacemaker-next` take everything. */
-function schemaNumber(name: string): number {
-  const [, major, minor] = /^pacemaker-(\d+)\.(\d+)$/.exec(name) ?? [];
-  return major ? Number(major) * 100 + Number(minor) : 399;
+  return { ...written, comments: kept?.comments };
 }
 
 /** The first schema that has all that the rule uses. */

@@ -1,9 +1,11 @@
 import {
   freshStatus,
   LIMITS,
+  listOf,
   MASK,
   pacemakerNodeState,
   parseBoolean,
+  type Finding,
   type Kept,
   type PacemakerCluster,
   type PacemakerNode,
@@ -19,6 +21,7 @@ import { Reader, refuseFile } from './read/reader';
 import { readResources, RESOURCE_ELEMENTS } from './read/resources';
 import { readRules } from './read/rules';
 import { checkShape } from './read/shape';
+import { conceal } from './secrets/conceal';
 import { OPTION_SECTIONS } from './vocabulary';
 import { childNamed, element, parseXml, XmlError, type Element } from './xml';
 
@@ -52,7 +55,10 @@ function readCib(file: string, text: string, report: Report): PacemakerCluster {
   const configuration = childNamed(cib, 'configuration');
   if (!configuration) throw refuseFile(file, 'The CIB has no <configuration>.', cib.line);
   const status = childNamed(cib, 'status');
-  const reader = new Reader(file, configuration, report);
+  const reader = new Reader(file, configuration, report, {
+    comments: text.includes('<!--'),
+    references: text.includes('id-ref'),
+  });
   const section = (name: string): Element => childNamed(configuration, name) ?? element(name);
   checkSize(reader, 'nodes', section('nodes').children.length);
   checkSize(reader, 'rules', section('constraints').children.length);
@@ -65,17 +71,17 @@ function readCib(file: string, text: string, report: Report): PacemakerCluster {
   if (!status) assumeAllOnline(reader, nodes);
   for (const node of nodes) node.state = pacemakerNodeState(node);
 
-  const rest = (name: string, children: Element[]): Kept | undefined =>
-    reader.keep(name, element(name, {}, children), [], []).kept;
+  const rest = (children: Element[]): Kept | undefined => reader.keep(element('', {}, children), [], []).kept;
+  // From the inside out, so that each comment stays near its place.
   const kept = Object.entries({
-    cib: reader.keep('cib', cib, ['have-quorum'], ['configuration', 'status']).kept,
-    configuration: reader.keep('configuration', configuration, [], SECTIONS).kept,
-    resources: reader.keep('resources', section('resources'), [], RESOURCE_ELEMENTS).kept,
-    constraints: rest('constraints', unread),
-    status: rest('status', strangers),
+    resources: reader.keep(section('resources'), [], RESOURCE_ELEMENTS).kept,
+    constraints: rest(unread),
+    status: rest(strangers),
+    configuration: reader.keep(configuration, [], SECTIONS).kept,
+    cib: reader.keep(cib, ['have-quorum'], ['configuration', 'status']).kept,
   }).filter((entry): entry is [string, Kept] => entry[1] !== undefined);
 
-  const cluster: PacemakerCluster = {
+  const plain: PacemakerCluster = {
     manager: 'pacemaker',
     options: readOptions(reader, configuration, status, cib.attributes['validate-with']),
     nodes,
@@ -84,13 +90,15 @@ function readCib(file: string, text: string, report: Report): PacemakerCluster {
     quorate: !status || parseBoolean(cib.attributes['have-quorum']) === true,
     kept: Object.fromEntries(kept),
   };
-  checkShape(reader, cluster);
-  if (reader.secrets.size > 0) cluster.secrets = Object.fromEntries(reader.secrets);
-  if ([...reader.secrets.values()].some((values) => Object.values(values).includes(MASK))) {
-    const message = 'Its agent parameters are masked. Do not load an export of it into a real cluster.';
-    reader.note('warning', 'masked-parameters', message);
-  }
+  checkShape(reader, plain);
+  const { cluster, unknown } = conceal(plain);
+  if (unknown.length > 0) report.add({ ...maskedValuesFinding(unknown), file });
   return cluster;
+}
+
+export function maskedValuesFinding(owners: string[]): Finding {
+  const message = `The file has ${MASK} for values of ${listOf(owners)}. Berth does not have them, so no export will.`;
+  return { severity: 'warning', code: 'masked-parameters', message };
 }
 
 function findCib(text: string, file: string): Element {

@@ -22,6 +22,11 @@ export function usualBlockId(owner: string, field: BlockField): string {
   return field === 'attributes' ? `nodes-${owner}` : `${owner}-${BLOCK_ELEMENTS[field]}`;
 }
 
+/** The nearest id that XML allows. */
+export function validId(wanted: string): string {
+  return wanted.replace(/[^\p{L}\p{Nd}_.-]/gu, '.').replace(/^(?![\p{L}_])/u, '_');
+}
+
 /** Each field of a rule or set, with its XML attribute. */
 export type Spelling = Record<string, string>;
 
@@ -88,3 +93,6 @@ export const ATTRIBUTE_TEST_FIELDS: Spelling = {
   compareAs: 'type',
   valueSource: 'value-source',
 };
+
+/** A constraint has no description, so Berth writes its comment as an XML comment that starts with this. */
+export const DESCRIPTION_MARK = 'description: ';

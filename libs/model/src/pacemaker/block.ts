@@ -34,12 +34,21 @@ export type BlockField = Block['field'];
 export const keptSchema = z
   .strictObject({
     attributes: z.record(nameSchema, textSchema).optional(),
-    children: z.array(z.string()).optional().describe('XML, with agent parameters masked.'),
+    children: z.array(z.string()).optional().describe('XML, with all masked that could be a secret.'),
+    comments: z.array(z.string()).optional().describe('XML comments, masked.'),
   })
   .meta({ id: 'Kept' });
 export type Kept = z.infer<typeof keptSchema>;
 
-export const sourceFields = { blocks: z.array(blockSchema).optional(), kept: keptSchema.optional() };
+export const secretRevisionsSchema = z
+  .record(z.string(), z.int())
+  .describe('How often each hidden value, such as `parameters.password`, has been replaced.');
+
+export const sourceFields = {
+  blocks: z.array(blockSchema).optional(),
+  kept: keptSchema.optional(),
+  secretRevisions: secretRevisionsSchema.optional(),
+};
 
 /** Strongest first: the bootstrap options, then by score, then the later in the document. */
 export function byPrecedence<B extends Pick<Block, 'id' | 'score'>>(blocks: readonly B[]): readonly B[] {

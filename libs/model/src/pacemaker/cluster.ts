@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { votesSchema } from '../base';
 import { nameSchema } from '../text';
-import { blockSchema, keptSchema } from './block';
+import { blockSchema, keptSchema, secretRevisionsSchema } from './block';
 import { pacemakerNodeSchema } from './node';
 import { pacemakerResourceSchema } from './resource';
 import { pacemakerRuleSchema } from './rule';
@@ -18,6 +18,7 @@ export const pacemakerOptionsSchema = z
     tags: z.record(nameSchema, z.array(nameSchema)).describe('Named lists of resources, for use in rules.'),
     'quorum-device-votes': votesSchema.describe('0 without a quorum device.'),
     blocks: z.array(blockSchema).optional(),
+    secretRevisions: secretRevisionsSchema.optional(),
   })
   .meta({ id: 'PacemakerOptions' });
 export type PacemakerOptions = z.infer<typeof pacemakerOptionsSchema>;
@@ -36,7 +37,7 @@ export const pacemakerClusterSchema = z
     secrets: z
       .record(z.string(), valuesSchema)
       .optional()
-      .describe("Agent parameters, by the id of the resource for its main block, else by the block's id."),
+      .describe('The values that the masks stand for. No read includes them.'),
   })
   .meta({ id: 'PacemakerCluster' });
 export type PacemakerCluster = z.infer<typeof pacemakerClusterSchema>;

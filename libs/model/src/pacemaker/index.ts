@@ -1,6 +1,7 @@
 export * from './block';
 export * from './cluster';
 export * from './condition';
+export * from './harmless';
 export * from './history';
 export * from './known-settings';
 export * from './node';

@@ -2,8 +2,10 @@ import { z } from 'zod';
 
 export const pcsScriptSchema = z
   .object({
-    commands: z.array(z.string()).describe('Shell lines, to run in order on a node of the cluster.'),
-    notes: z.array(z.string()).describe('What the commands leave out.'),
+    commands: z
+      .array(z.string())
+      .describe('To run in order on a node of the cluster. One may span several lines.'),
+    notes: z.array(z.string()).describe('Why there are no commands.'),
   })
   .meta({ id: 'PcsScript' });
 export type PcsScript = z.infer<typeof pcsScriptSchema>;

@@ -31,6 +31,7 @@ export const pacemakerResourceSchema = z
     utilization: valuesSchema,
     operations: z.array(operationSchema),
     history: z.array(historySchema),
+    sharesXml: z.boolean().optional().describe('In the imported CIB, `id-ref` ties it to another item.'),
     ...sourceFields,
   })
   .meta({ id: 'PacemakerResource' });

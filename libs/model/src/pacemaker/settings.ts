@@ -37,4 +37,7 @@ export const newPacemakerResourceSchema = z
   })
   .meta({ id: 'NewPacemakerResource' });
 
-export const pacemakerOptionSettingsSchema = pacemakerOptionsSchema.omit({ blocks: true }).partial().strict();
+export const pacemakerOptionSettingsSchema = pacemakerOptionsSchema
+  .omit({ blocks: true, secretRevisions: true })
+  .partial()
+  .strict();

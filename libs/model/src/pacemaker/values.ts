@@ -80,7 +80,9 @@ export function parseDate(text: string | undefined): number | undefined {
   const [hours = 0, minutes = 0, seconds = 0, , zoneHours = 0, zoneMinutes = 0] = time
     .slice(1)
     .map(numberOr0);
-  if (month > 12 || day > 31 || ordinal > 366 || week > 53 || hours > 24 || minutes > 59) return undefined;
+  const daysInMonth = new Date(Date.UTC(year, month, 0)).getUTCDate();
+  if (month > 12 || day > daysInMonth || ordinal > 366 || week > 53 || hours > 24 || minutes > 59)
+    return undefined;
 
   // 4 January is always in the first week.
   const firstMonday = 4 - ((new Date(Date.UTC(year, 0, 4)).getUTCDay() + 6) % 7);

@@ -1,6 +1,7 @@
 import type { Change, PacemakerCluster } from '@berth/model';
 import { applyEdits, type Edits } from '../../edits';
 import { Draft } from './draft';
+import { refuseTestsOfSecrets } from './hidden-values';
 import { addNode, deleteNode, setNode, setNodeAttribute, setNodeState } from './nodes';
 import { setOptions } from './options';
 import { deleteResource, failResource } from './removal';
@@ -30,6 +31,7 @@ const EDITS: Partial<Edits<Draft>> = {
 export function applyChanges(cluster: PacemakerCluster, changes: readonly Change[], now: Date): Draft {
   const draft = new Draft(cluster, now);
   applyEdits(draft, EDITS, changes);
+  refuseTestsOfSecrets(draft);
   for (const { resource, node } of draft.moves) {
     draft.resources.get(resource);
     draft.nodes.get(node);

@@ -2,6 +2,8 @@ import {
   membersByParent,
   pacemakerRuleMembers,
   Refusal,
+  secretsKey,
+  type Block,
   type ChangeOf,
   type PacemakerCluster,
   type PacemakerNode,
@@ -10,7 +12,7 @@ import {
   type PacemakerRule,
   type Values,
 } from '@berth/model';
-import { compact } from 'es-toolkit';
+import { compact, isEmptyObject, isEqual } from 'es-toolkit';
 import { ItemList } from '../../item-list';
 import { hasQuorum } from '../../quorum';
 
@@ -27,10 +29,14 @@ export class Draft {
   membershipChanged = false;
   /** A resource has joined a group or clone, so the list is to be put back in document order. */
   regrouped = false;
+  /** The secrets that this draft gives, each as its key and name. */
+  readonly typedSecrets = new Set<string>();
+  /** The ids of the rules that this draft puts. */
+  readonly putRules = new Set<string>();
   private editedSecrets: Map<string, Values> | undefined;
 
   constructor(
-    private readonly cluster: PacemakerCluster,
+    readonly cluster: PacemakerCluster,
     readonly now: Date,
   ) {
     this.nodes = new ItemList('node', cluster.nodes);
@@ -41,17 +47,41 @@ export class Draft {
     this.options = cluster.options;
   }
 
-  get secrets(): Map<string, Values> {
-    return (this.editedSecrets ??= new Map(Object.entries(this.cluster.secrets ?? {})));
+  secretsUnder(key: string): Values | undefined {
+    const { secrets = {} } = this.cluster;
+    return this.editedSecrets
+      ? this.editedSecrets.get(key)
+      : Object.hasOwn(secrets, key)
+        ? secrets[key]
+        : undefined;
   }
 
-  /** Resources, rules and tags share one space of ids. */
+  setSecrets(key: string, values: Values): void {
+    if (isEqual(values, this.secretsUnder(key) ?? {})) return;
+    this.editedSecrets ??= new Map(Object.entries(this.cluster.secrets ?? {}));
+    if (isEmptyObject(values)) this.editedSecrets.delete(key);
+    else this.editedSecrets.set(key, values);
+  }
+
+  /** Of an item that is deleted. */
+  dropSecrets(owner: string, blocks: readonly Block[] = []): void {
+    const parts = ['parameters', 'meta', 'attributes', 'status', 'kept'] as const;
+    const keys = [
+      ...parts.map((part) => secretsKey(owner, part)),
+      ...blocks.flatMap(({ id, values }) => (values ? id : [])),
+    ];
+    for (const key of keys) this.setSecrets(key, {});
+  }
+
+  /** Resources, rules, tags and blocks share one space of ids. */
   requireFreeId(id: string): void {
     const user = this.resources.find(id)
       ? 'resource'
       : this.rules.find(id)
         ? 'rule'
-        : Object.hasOwn(this.options.tags, id) && 'tag';
+        : Object.hasOwn(this.options.tags, id)
+          ? 'tag'
+          : this.secretsUnder(id) && 'block';
     if (user) throw new Refusal(`${user}-exists`, `There is already a ${user} "${id}".`, {}, 'conflict');
   }
 

@@ -1,5 +1,6 @@
 import {
   freshStatus,
+  nodeOwner,
   pacemakerNodeSettingsSchema,
   pacemakerNodeState,
   Refusal,
@@ -7,9 +8,8 @@ import {
   type PacemakerNode,
 } from '@berth/model';
 import { narrow, withEntry } from '../../settings';
-import { withoutOverrides } from './blocks';
 import type { Draft } from './draft';
-import { requireAmounts } from './values';
+import { requireAmounts, withValues } from './values';
 
 export function addNode(draft: Draft, { node: { name, ...settings } }: ChangeOf<'add-node'>): void {
   if (!/^[\w][\w.-]*$/.test(name)) throw new Refusal('invalid-name', `"${name}" is not a host name.`);
@@ -27,8 +27,7 @@ export function setNode(draft: Draft, name: string, input: unknown): void {
   requireAmounts(settings.utilization);
   for (const field of ['attributes', 'utilization'] as const) {
     const values = settings[field];
-    if (values)
-      node = { ...node, ...withoutOverrides(node.blocks, field, node[field], values), [field]: values };
+    if (values) node = withValues(draft, nodeOwner(name), node, field, values);
   }
   draft.membershipChanged ||= settings.votes !== undefined && settings.votes !== node.votes;
   put(draft, { ...node, votes: settings.votes ?? node.votes });
@@ -78,7 +77,7 @@ export function setNodeState(draft: Draft, { node: name, state }: ChangeOf<'set-
 
 /** Rules go on naming the node, and Pacemaker drops them. */
 export function deleteNode(draft: Draft, name: string): void {
-  draft.nodes.delete(name);
+  draft.dropSecrets(nodeOwner(name), draft.nodes.delete(name).blocks);
   draft.forgotten.add(name);
   draft.membershipChanged = true;
 }

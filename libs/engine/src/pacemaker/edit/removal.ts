@@ -1,4 +1,4 @@
-import { keptSecretsKey, listOf, Refusal, type ChangeOf, type PacemakerResource } from '@berth/model';
+import { listOf, Refusal, type ChangeOf, type PacemakerResource } from '@berth/model';
 import { mapValues, pickBy } from 'es-toolkit';
 import type { Draft } from './draft';
 import { setTransientAttribute } from './nodes';
@@ -25,14 +25,9 @@ export function deleteResource(
     if (resource.kind !== 'primitive') doomed.push(...membersOf(resource.id));
     leaveOrphans(draft, resource);
     draft.resources.delete(resource.id);
-    for (const { id: owner = resource.id } of [
-      resource,
-      ...(resource.blocks ?? []),
-      ...resource.operations,
-    ]) {
-      draft.secrets.delete(owner);
-      draft.secrets.delete(keptSecretsKey(owner));
-    }
+    draft.dropSecrets(resource.id, resource.blocks);
+    for (const { id: operation, children } of resource.operations)
+      if (children) draft.dropSecrets(operation!);
     if (purge) purgeName(draft, resource.id);
   }
 }

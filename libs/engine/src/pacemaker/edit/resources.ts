@@ -1,36 +1,20 @@
 import {
   isSameAgent,
-  MASK,
-  maskValues,
   newPacemakerResourceSchema,
   pacemakerResourceSettingsSchema,
   pacemakerResourceState,
-  parseDuration,
   Refusal,
-  type Operation,
   type PacemakerResource,
   type RequestedState,
   type Values,
 } from '@berth/model';
-import { mapValues, omit } from 'es-toolkit';
+import { isEqual, omit } from 'es-toolkit';
 import { narrow } from '../../settings';
-import { entry } from '../entry';
-import { withoutOverrides } from './blocks';
 import type { Draft } from './draft';
-import { requireAmounts, requireReadable } from './values';
+import { checkedOperations } from './operations';
+import { requireAmounts, requireReadable, withValues } from './values';
 
 const HOLDS: Record<string, string[] | undefined> = { group: ['primitive'], clone: ['primitive', 'group'] };
-
-const OPERATION_SETTINGS = [
-  'timeout',
-  'role',
-  'on-fail',
-  'enabled',
-  'record-pending',
-  'start-delay',
-  'interval-origin',
-  'description',
-];
 
 export function addResource(draft: Draft, input: unknown): void {
   const { id, kind, template, ...settings } = narrow(newPacemakerResourceSchema, input, 'Pacemaker');
@@ -61,11 +45,11 @@ export function setResource(draft: Draft, id: string, input: unknown): void {
   requireReadable('clone', resource.meta, settings.meta);
 
   const meta = state ? withState(settings.meta ?? resource.meta, state) : settings.meta;
-  if (meta) resource = { ...withValues(resource, 'meta', meta), state: pacemakerResourceState(meta) };
-  if (utilization) resource = withValues(resource, 'utilization', utilization);
+  if (meta)
+    resource = { ...withValues(draft, id, resource, 'meta', meta), state: pacemakerResourceState(meta) };
+  if (utilization) resource = withValues(draft, id, resource, 'utilization', utilization);
   if (parameters) resource = withParameters(draft, resource, parameters);
-  if (operations)
-    resource = { ...resource, operations: operations.map((op) => checkedOperation(resource, op)) };
+  if (operations) resource = { ...resource, operations: checkedOperations(resource, operations) };
   if (agent && !isSameAgent(agent, resource.agent)) {
     const history = resource.history.map((record) => ({ agent: resource.agent, ...record }));
     resource = { ...resource, agent, history };
@@ -87,49 +71,13 @@ function withState(meta: Values, state: RequestedState): Values {
   return { ...managed, 'target-role': state === 'started' ? 'Started' : 'Stopped' };
 }
 
-function withValues(
-  resource: PacemakerResource,
-  field: 'meta' | 'utilization',
-  values: Values,
-): PacemakerResource {
-  return {
-    ...resource,
-    ...withoutOverrides(resource.blocks, field, resource[field], values),
-    [field]: values,
-  };
-}
-
-/** Any value that is given counts as new, so that the restart does not confirm a guess. */
-function withParameters({ secrets }: Draft, resource: PacemakerResource, given: Values): PacemakerResource {
-  const known = secrets.get(resource.id);
-  const isSame = Object.keys({ ...resource.parameters, ...given }).every(
-    (name) => given[name] === resource.parameters[name],
-  );
-  if (isSame) return resource;
-  const values = mapValues(given, (value, name) => (value === MASK ? (entry(known, name) ?? MASK) : value));
-  if (Object.keys(values).length > 0) secrets.set(resource.id, values);
-  else secrets.delete(resource.id);
+function withParameters(draft: Draft, resource: PacemakerResource, given: Values): PacemakerResource {
+  if (isEqual(given, resource.parameters)) return resource;
   const history = resource.history.map((record) => ({
     ...record,
     operations: record.operations.map((result) => ({ ...result, outdated: 'restart' as const })),
   }));
-  return { ...resource, parameters: maskValues(values), history };
-}
-
-/** An operation's own XML can only be kept, not written. */
-function checkedOperation(
-  resource: PacemakerResource,
-  { children: _given, ...operation }: Operation,
-): Operation {
-  const old = resource.operations.find(({ id }) => id !== undefined && id === operation.id);
-  const stranger = Object.keys(operation.settings).find(
-    (name) => !OPERATION_SETTINGS.includes(name) && !entry(old?.settings, name),
-  );
-  if (stranger) throw invalid(`An operation has no setting "${stranger}".`);
-  if (operation.interval !== old?.interval && parseDuration(operation.interval) === undefined) {
-    throw invalid(`The interval "${operation.interval}" is not a duration, such as 10s.`);
-  }
-  return old?.children ? { ...operation, children: old.children } : operation;
+  return { ...withValues(draft, resource.id, resource, 'parameters', given), history };
 }
 
 function withParent(draft: Draft, resource: PacemakerResource, parent: string | null): PacemakerResource {

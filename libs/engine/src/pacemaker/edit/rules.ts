@@ -3,6 +3,7 @@ import {
   isProxmoxRule,
   pacemakerRuleMembers,
   Refusal,
+  type DateTest,
   testsOf,
   type ChangeOf,
   type Condition,
@@ -10,11 +11,10 @@ import {
   type Rule,
   type Test,
 } from '@berth/model';
+import { isEqual } from 'es-toolkit';
 import { narrow } from '../../settings';
 import { compilePattern } from '../config/locations';
 import type { Draft } from './draft';
-
-const CREDENTIAL = /pass|pwd|secret|token|key|credential|community|auth/i;
 
 export function putRule(draft: Draft, input: Rule): void {
   if (isProxmoxRule(input)) {
@@ -40,6 +40,7 @@ export function putRule(draft: Draft, input: Rule): void {
   const [one, other] = pacemakerRuleMembers(rule);
   if (!rule.sets && one === other && rule.type === 'scored-colocation')
     throw invalid(rule, `joins ${one} to itself`);
+  draft.putRules.add(rule.id);
   draft.rules.put({ ...rule, ...(old?.kept && old.type === rule.type && { kept: old.kept }) });
 }
 
@@ -73,18 +74,24 @@ function checkCondition(rule: PacemakerRule, condition: Condition, earlier: Test
       };
       if (!needed[test.operation])
         throw invalid(rule, `has a date test "${test.operation}" that lacks its date`);
+      if (!earlier.some((old) => isEqual(old, test))) checkCalendar(rule, test);
       continue;
     }
-    const { attribute, operation, value, valueSource } = test;
+    const { attribute, operation, value } = test;
     if (value === undefined && !operation.endsWith('defined'))
       throw invalid(rule, `compares ${attribute} with no value`);
-    // Scores would tell whether a guess is higher or lower, and so give a password away.
-    const isKnown = earlier.some(
-      (one) => one.test === 'attribute' && one.valueSource === 'param' && one.value === value,
-    );
-    if (valueSource === 'param' && CREDENTIAL.test(value ?? '') && !isKnown) {
-      throw invalid(rule, `compares with the parameter ${value}, which may be a credential`);
-    }
+  }
+}
+
+/** Pacemaker's ranges do not wrap around, so `22-6` would never hold. */
+function checkCalendar(rule: PacemakerRule, { calendar = {} }: DateTest): void {
+  for (const [field, range] of Object.entries(calendar)) {
+    const [from, to] = range.split('-');
+    if (from && to && Number(from) > Number(to))
+      throw invalid(
+        rule,
+        `has the ${field} ${range}, which never hold. Use two tests, ${from}- and -${to}, of which any holds`,
+      );
   }
 }
 

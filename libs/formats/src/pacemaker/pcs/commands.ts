@@ -1,181 +1,257 @@
 import {
   diffClusters,
-  MASK,
+  isClusterProperty,
+  pacemakerRuleMembers,
   type Change,
   type Edit,
   type PacemakerCluster,
   type PacemakerNode,
   type PacemakerOptions,
-  type PacemakerResource,
   type PacemakerRule,
   type PcsScript,
-  type Values,
 } from '@berth/model';
-import { isEqual, omit, omitBy } from 'es-toolkit';
-import {
-  changeParent,
-  createPrimitive,
-  deleteResource,
-  NO_DEFAULT_OPERATIONS,
-  updateResource,
-} from './resources';
-import { createRule } from './rules';
-import { changedPairs, shellLine, withWords, type Command } from './shell';
+import { isEqual, omit } from 'es-toolkit';
+import { refuseDanglingNames, withoutEmptyHolders } from '../loadable';
+import { OPTION_SECTIONS } from '../vocabulary';
+import { schemaOf, Writer } from '../write/writer';
+import { element, type Element } from '../xml';
+import { Hierarchy } from './hierarchy';
+import { ResourceCommands } from './resources';
+import { RuleCommands } from './rules';
+import { NoCommand, shellLine, type Command } from './shell';
+import { editValues, TypedValues } from './values';
+
+/** One previewed step. */
+export interface PcsStep {
+  before: PacemakerCluster;
+  after: PacemakerCluster;
+  changes: readonly Change[];
+}
+
+/** What a step comes to: edits of the configuration, and what is done to the live cluster around them. */
+interface StepCommands {
+  /** A new node must have joined before its attributes can be set. */
+  joins: Command[];
+  edits: Command[];
+  starts: Command[];
+  last: Command[];
+}
+
+const PRIVATE_FOLDER = ['work=$(mktemp -d)', 'trap \'rm -r "$work"\' EXIT', 'cd "$work"'];
 
 /**
- * The pcs commands that take a cluster from `before` to `after`, by these changes. The configuration is
- * edited in a copy and pushed at once, so that Pacemaker never acts on half of it.
+ * The commands that take a cluster through these steps, as one shell command that ends at the first error.
+ * Each step is made in a copy of the CIB and pushed at once, so that Pacemaker never acts on half of it.
  */
+export function pcsScript(steps: readonly PcsStep[]): PcsScript {
+  return script(() => chain(steps.map(commandsOf)));
+}
+
+/** The same for one step, but a single command needs no copy. */
 export function pcsCommands(
   before: PacemakerCluster,
   after: PacemakerCluster,
   changes: readonly Change[],
 ): PcsScript {
-  const diff = diffClusters(before, after);
-  const nodes = diff.nodes as Edit<PacemakerNode>[];
-  const notes: string[] = [];
-  const decline = (id: string): [] => {
-    notes.push(`pcs has no command for the change to ${id}. Export the CIB to get it.`);
-    return [];
-  };
-  const rules = diff.rules as Edit<PacemakerRule>[];
-  const ruleEdits = rules
-    .filter((edit) => !isEqual(inForce(edit.before), inForce(edit.after)))
-    .flatMap(({ before: old, after: rule }) => {
-      const created = rule?.enabled ? createRule(rule) : [];
-      return created
-        ? { deleted: old?.enabled ? [['constraint', 'delete', old.id]] : [], created }
-        : decline(rule!.id);
-    });
-  const resources = (diff.resources as Edit<PacemakerResource>[]).flatMap((edit) =>
-    isBeyondPcs(edit) ? decline((edit.after ?? edit.before)!.id) : edit,
-  );
-  const edits: Command[] = [
-    ...ruleEdits.flatMap(({ deleted }) => deleted),
-    ...nodes.flatMap(editNode),
-    ...editResources(resources, [...before.resources, ...after.resources], changes),
-    ...editOptions(before.options, after.options),
-    ...ruleEdits.flatMap(({ created }) => created),
+  return script(() => {
+    const step = commandsOf({ before, after, changes });
+    const all = [...step.joins, ...step.edits, ...step.starts, ...step.last];
+    return all.length === 1 ? shellLine(withOptionsFirst(all[0]!)) : chain([step]);
+  });
+}
+
+/** Part of a draft is not what was reviewed, so there are commands for all of it or for none. */
+function script(write: () => string): PcsScript {
+  try {
+    const command = write();
+    return { commands: command ? [command] : [], notes: [] };
+  } catch (error) {
+    if (!(error instanceof NoCommand)) throw error;
+    return {
+      commands: [],
+      notes: [`There are no commands, since ${error.message}. Export the CIB instead.`],
+    };
+  }
+}
+
+function chain(steps: StepCommands[]): string {
+  const lines = steps
+    .map(linesOf)
+    .filter((step) => step.length > 0)
+    .flatMap((step, index) => (index === 0 ? step : ['crm_resource --wait', ...step]));
+  const needsCopy = steps.some(({ edits }) => edits.length > 0);
+  return needsCopy ? `(\n${[...PRIVATE_FOLDER, ...lines].join(' &&\n')}\n)` : lines.join(' &&\n');
+}
+
+function linesOf({ joins, edits, starts, last }: StepCommands): string[] {
+  if (edits.length === 0) return [...joins, ...starts, ...last].map(shellLine);
+  return [
+    ...joins.map(shellLine),
+    'pcs cluster cib before.xml',
+    'cp before.xml draft.xml',
+    ...edits.map(inCopy),
+    ...starts.map(shellLine),
+    'pcs cluster cib-push draft.xml diff-against=before.xml',
+    ...last.map(shellLine),
   ];
-  const batch: Command[] = [
-    ['pcs', 'cluster', 'cib', 'before.xml'],
-    ['cp', 'before.xml', 'draft.xml'],
-    ...edits.map((edit) => ['pcs', '-f', 'draft.xml', edit.some(looksLikeOption) && '--', ...edit]),
-    ['pcs', 'cluster', 'cib-push', 'draft.xml', 'diff-against=before.xml'],
-  ];
-  const commands = [
-    ...nodes.flatMap(bringUp),
-    ...(edits.length > 0 ? batch : []),
-    ...changeTickets(before.options, after.options),
-    ...nodes.flatMap(takeDown),
-  ];
-  return { commands: commands.map(shellLine), notes };
+}
+
+function inCopy(edit: Command): string {
+  const [program, ...words] = withOptionsFirst(edit);
+  return program === 'pcs'
+    ? shellLine([program, '-f', 'draft.xml', ...words])
+    : `CIB_file=draft.xml ${shellLine(edit)}`;
 }
 
 /** Without "--" before it, pcs would take a negative score for an option. */
-function looksLikeOption(word: Command[number]): boolean {
-  return typeof word === 'string' && word.startsWith('-') && word !== NO_DEFAULT_OPERATIONS;
+function withOptionsFirst(command: Command): Command {
+  const isNegative = command.some((word) => /^-(\d|INFINITY)/.test(word || ''));
+  return isNegative ? command.toSpliced(1, 0, '--') : command;
 }
 
-function inForce(rule: PacemakerRule | undefined): object | undefined {
-  return rule?.enabled ? omit(rule, ['comment']) : undefined;
+function commandsOf({ changes, ...step }: PcsStep): StepCommands {
+  refuseDanglingNames(step.after);
+  const [before, after] = [withoutEmptyHolders(step.before), withoutEmptyHolders(step.after)];
+  const nodes = diffClusters(before, after).nodes as Edit<PacemakerNode>[];
+  const typed = new TypedValues(changes);
+  const votesDiffer = nodes.some(({ before: old, after: node }) => node && node.votes !== (old?.votes ?? 1));
+  if (votesDiffer || before.options['quorum-device-votes'] !== after.options['quorum-device-votes'])
+    throw new NoCommand('votes belong in corosync.conf, which you have to edit yourself');
+  const each = (commands: (edit: Edit<PacemakerNode>) => Command | false | undefined): Command[] =>
+    nodes.flatMap((edit) => {
+      const words = commands(edit);
+      return words ? [['pcs', 'cluster', ...words]] : [];
+    });
+  const start = (state: string): Command[] =>
+    each(
+      ({ before: old, after: node }) =>
+        old?.state === 'offline' && node?.state === state && ['start', node.name],
+    );
+  const oldNodes = new Map(before.nodes.map((node) => [node.name, node]));
+  return {
+    joins: each(({ before: old, after: node }) => !old && ['node', 'add', node!.name, '--start', '--wait']),
+    edits: [
+      ...editOptions(before.options, after.options, typed),
+      ...after.nodes.flatMap((node) => editNode(oldNodes.get(node.name), node, typed)),
+      ...editResourcesAndRules({ before, after, changes }, typed),
+    ],
+    starts: start('online'),
+    last: [
+      // Only now, or it would take resources until its standby arrives.
+      ...start('maintenance'),
+      ...nodes.flatMap(clearTransient),
+      ...changeTickets(before.options, after.options),
+      ...each(
+        ({ before: old, after: node }) =>
+          old?.state !== 'offline' && node?.state === 'offline' && ['stop', node.name],
+      ),
+      ...each(({ before: old, after: node }) => !node && ['node', 'remove', old!.name]),
+    ],
+  };
 }
 
-function isBeyondPcs({ before, after }: Edit<PacemakerResource>): boolean {
-  if (before && after && isEqual(omit(before, ['history']), omit(after, ['history']))) return false;
-  const { kind, template } = (after ?? before)!;
-  if (kind === 'template' || (kind === 'bundle' && !after)) return true;
-  return before ? after !== undefined && !isEqual(before.agent, after.agent) : template !== undefined;
-}
+/** Rules and tags go first and come last, since pcs deletes or rewrites those of a resource that it regroups. */
+function editResourcesAndRules({ before, after, changes }: PcsStep, typed: TypedValues): Command[] {
+  const writer = new Writer(after, schemaOf(after));
+  const [resources, rules] = [new ResourceCommands(typed, writer), new RuleCommands(before, after, writer)];
+  const added = changes.flatMap((change) => (change.op === 'add-resource' ? change.resource.id : []));
+  const { commands, created, disturbed } = new Hierarchy(
+    before.resources,
+    after.resources,
+    new Set(added),
+    resources,
+  );
+  const oldResources = new Map(before.resources.map((resource) => [resource.id, resource]));
 
-function editResources(
-  edits: Edit<PacemakerResource>[],
-  known: PacemakerResource[],
-  changes: readonly Change[],
-): Command[] {
-  const byId = new Map(known.map((resource) => [resource.id, resource]));
-  const given = givenParameters(changes);
-  const edited = new Set(edits.map(({ after }) => after?.id));
-  // A new value under an old name does not show in a diff, since both are masked.
-  const hidden = [...given.keys()].filter((id) => !edited.has(id) && byId.has(id));
-  const all = [...edits, ...hidden.map((id) => ({ before: byId.get(id), after: byId.get(id) }))];
-  const parameters = ({ after }: Edit<PacemakerResource>): Values => given.get(after?.id ?? '') ?? {};
-  const ofKind = (kind: string): Edit<PacemakerResource>[] => all.filter(({ after }) => after?.kind === kind);
+  const staleTags = (these: PacemakerOptions, those: PacemakerOptions): [string, string[]][] =>
+    Object.entries(these.tags).filter(
+      ([id, members]) => !isEqual(members, those.tags[id]) || members.some((id) => disturbed.has(id)),
+    );
+  const [oldTags, newTags] = [
+    staleTags(before.options, after.options),
+    staleTags(after.options, before.options),
+  ];
+  for (const [id] of oldTags) disturbed.add(id);
+  const staleRules = (these: PacemakerRule[], those: PacemakerRule[]): PacemakerRule[] => {
+    const others = new Map(those.map((rule) => [rule.id, rule]));
+    const isStale = (rule: PacemakerRule): boolean =>
+      !isSameConstraint(rule, others.get(rule.id)) ||
+      pacemakerRuleMembers(rule).some((id) => disturbed.has(id));
+    return these.filter((rule) => rule.enabled && isStale(rule));
+  };
+  const newRules = staleRules(after.rules, before.rules);
+  const superseded = new Set(disturbed.size > 0 ? [] : newRules.flatMap((rule) => rules.supersededBy(rule)));
+  const oldRules = staleRules(before.rules, after.rules).filter(({ id }) => !superseded.has(id));
   return [
-    ...ofKind('primitive').flatMap((edit) =>
-      edit.before ? [] : [createPrimitive(edit.after!, parameters(edit))],
+    ...oldRules.map(({ id }) => ['pcs', 'constraint', 'delete', id]),
+    ...oldTags.map(([id]) => ['pcs', 'tag', 'delete', id]),
+    ...commands,
+    ...after.resources.flatMap((resource) =>
+      resources.update(created.has(resource.id) ? undefined : oldResources.get(resource.id), resource),
     ),
-    ...[...ofKind('primitive'), ...ofKind('group')].flatMap((edit) =>
-      changeParent(edit, (id) => byId.get(id)),
-    ),
-    ...all.flatMap((edit) =>
-      edit.after ? updateResource(edit, parameters(edit)) : deleteResource(edit.before!),
-    ),
+    ...newTags.map(([id, members]) => ['pcs', 'tag', 'create', id, ...new Set(members)]),
+    ...newRules.flatMap((rule) => rules.create(rule)),
   ];
 }
 
-/** The parameter values that the changes spell out. Stored ones never appear in a command. */
-function givenParameters(changes: readonly Change[]): Map<string, Values> {
-  const given = new Map<string, Values>();
-  const add = (id: string, values: Values): unknown =>
-    given.set(id, { ...given.get(id), ...(omitBy(values, (value) => value === MASK) as Values) });
-  for (const change of changes) {
-    if (change.op === 'set-resource' && change.settings.parameters)
-      add(change.resource, change.settings.parameters);
-    if (change.op === 'add-resource' && 'kind' in change.resource) {
-      add(change.resource.id, change.resource.parameters ?? {});
-    }
-  }
-  return given;
+function isSameConstraint(rule: PacemakerRule, other: PacemakerRule | undefined): boolean {
+  return (
+    rule === other || (other !== undefined && isEqual(omit(rule, ['comment']), omit(other, ['comment'])))
+  );
 }
 
-function editNode({ before, after }: Edit<PacemakerNode>): Command[] {
-  if (!after) return [];
-  const { name, attributes, utilization } = after;
+function editNode(before: PacemakerNode | undefined, after: PacemakerNode, typed: TypedValues): Command[] {
+  const { name, cibId } = after;
+  const around = (block: Element): Element => element('node', { id: cibId }, [block]);
+  const edit = (field: 'attributes' | 'utilization', verb: string, owner: string): Command[] => {
+    const pcs = ['pcs', 'node', verb, name];
+    return editValues({ field, before, after, typed: typed.of(field, name), pcs, owner, around });
+  };
   return [
-    ...withWords(['node', 'attribute', name], changedPairs(before?.attributes ?? {}, attributes)),
-    ...withWords(['node', 'utilization', name], changedPairs(before?.utilization ?? {}, utilization)),
+    ...edit('attributes', 'attribute', cibId).map((command) => {
+      const verb = { 'standby=on': 'standby', 'standby=': 'unstandby' }[command.slice(4).join()];
+      return verb ? ['pcs', 'node', verb, name] : command;
+    }),
+    ...edit('utilization', 'utilization', `nodes-${cibId}`),
   ];
 }
 
-function bringUp({ before, after }: Edit<PacemakerNode>): Command[] {
-  if (after && !before)
-    return [['pcs', 'cluster', 'node', 'add', after.name, after.state !== 'offline' && '--start']];
-  return after && before?.state === 'offline' && after.state !== 'offline'
-    ? [['pcs', 'cluster', 'start', after.name]]
-    : [];
+/** Setting an attribute deletes the transient one that would hide it, which is not in the configuration. */
+function clearTransient({ before, after }: Edit<PacemakerNode>): Command[] {
+  if (!before?.status || !after?.status || before.state === 'offline' || after.state === 'offline') return [];
+  return Object.keys(before.status.attributes)
+    .filter((name) => !Object.hasOwn(after.status!.attributes, name))
+    .filter((name) => name === 'standby' || before.attributes[name] !== after.attributes[name])
+    .map((name) => [
+      'crm_attribute',
+      `--node=${after.name}`,
+      `--name=${name}`,
+      '--lifetime=reboot',
+      '--delete',
+    ]);
 }
 
-function takeDown({ before, after }: Edit<PacemakerNode>): Command[] {
-  if (before && !after) return [['pcs', 'cluster', 'node', 'remove', before.name]];
-  return before && before.state !== 'offline' && after?.state === 'offline'
-    ? [['pcs', 'cluster', 'stop', after.name]]
-    : [];
-}
-
-function editOptions(before: PacemakerOptions, after: PacemakerOptions): Command[] {
-  const changed = (field: 'properties' | 'resourceDefaults' | 'operationDefaults'): string[] =>
-    changedPairs(before[field], after[field]);
-  const [oldTags, newTags] = [new Map(Object.entries(before.tags)), new Map(Object.entries(after.tags))];
+function editOptions(before: PacemakerOptions, after: PacemakerOptions, typed: TypedValues): Command[] {
+  const edit = (field: keyof typeof OPTION_SECTIONS, ...words: Command): Command[] => {
+    const owner = OPTION_SECTIONS[field];
+    const around = (block: Element): Element => element('configuration', {}, [element(owner, {}, [block])]);
+    return editValues({
+      field,
+      before,
+      after,
+      typed: typed.of(field),
+      pcs: ['pcs', ...words],
+      owner,
+      around,
+    });
+  };
+  const isCustom = (name: string): boolean =>
+    before.properties[name] !== after.properties[name] && !isClusterProperty(name);
+  const hasCustom = Object.keys({ ...typed.of('properties'), ...after.properties }).some(isCustom);
   return [
-    ...withWords(['property', 'set'], changed('properties')),
-    ...withWords(['resource', 'defaults', 'update'], changed('resourceDefaults')),
-    ...withWords(['resource', 'op', 'defaults', 'update'], changed('operationDefaults')),
-    ...withWords(
-      ['tag', 'delete'],
-      [...oldTags.keys()].filter((id) => !newTags.has(id)),
-    ),
-    ...[...newTags].flatMap(([id, members]) => editTag(id, oldTags.get(id), members)),
-  ];
-}
-
-function editTag(id: string, before: string[] | undefined, after: string[]): Command[] {
-  if (!before) return [['tag', 'create', id, ...after]];
-  const only = (these: string[], those: string[]): string[] =>
-    these.filter((member) => !those.includes(member));
-  return [
-    ...withWords(['tag', 'update', id, 'add'], only(after, before)),
-    ...withWords(['tag', 'update', id, 'remove'], only(before, after)),
+    ...edit('properties', 'property', 'set', hasCustom && '--force'),
+    ...edit('resourceDefaults', 'resource', 'defaults', 'update'),
+    ...edit('operationDefaults', 'resource', 'op', 'defaults', 'update'),
   ];
 }
 
@@ -186,7 +262,9 @@ function changeTickets(before: PacemakerOptions, after: PacemakerOptions): Comma
     standby: ['--standby', '--grant'],
     revoked: ['--revoke'],
   };
-  return Object.entries(after.tickets)
-    .filter(([id, state]) => before.tickets[id] !== state)
-    .flatMap(([id, state]) => flags[state].map((flag) => ['crm_ticket', `--ticket=${id}`, flag, '--force']));
+  return Object.keys({ ...before.tickets, ...after.tickets })
+    .filter((id) => (before.tickets[id] ?? 'revoked') !== (after.tickets[id] ?? 'revoked'))
+    .flatMap((id) =>
+      flags[after.tickets[id] ?? 'revoked'].map((flag) => ['crm_ticket', `--ticket=${id}`, flag, '--force']),
+    );
 }

@@ -1,7 +1,11 @@
 import { shellWord } from '@berth/model';
+import { writeXml, type Element } from '../xml';
 
 /** One command, as its words. Those that are undefined or false are left out. */
 export type Command = (string | false | undefined)[];
+
+/** A change that no command can make without the values that Berth keeps hidden, or not exactly. */
+export class NoCommand extends Error {}
 
 export function shellLine(command: Command): string {
   return command
@@ -15,14 +19,19 @@ export function pairs(values: Record<string, string | number | boolean | undefin
   return Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`));
 }
 
-/** The pairs that turn `before` into `after`. To pcs, an empty value deletes. */
-export function changedPairs(before: Record<string, string>, after: Record<string, string>): string[] {
-  const removed = Object.keys(before).filter((name) => !Object.hasOwn(after, name));
-  const changed = Object.entries(after).filter(([name, value]) => before[name] !== value);
-  return [...removed.map((name) => `${name}=`), ...pairs(Object.fromEntries(changed))];
+/** Pacemaker's own editor, for what pcs has no words for, or would do differently in one of its releases. */
+export function cibadmin(action: 'modify' | 'delete' | `create ${string}`, xml: Element): Command {
+  const [verb, section] = action.split(' ');
+  const text = writeXml(xml).replace(/\n */g, '');
+  return ['cibadmin', `--${verb}`, section && `--scope=${section}`, '--xml-text', text];
 }
 
-/** The command with these words added, or none if there are no words. */
-export function withWords(command: Command, words: string[]): Command[] {
-  return words.length > 0 ? [[...command, ...words]] : [];
+const KEYWORDS = new Set(
+  `add and clone config date date-spec defined delete demote group integer meta not_defined number op or promotable
+   promote ref remove rule set setoptions show start stop string then version with`.split(/\s+/),
+);
+
+/** Whether every release of pcs reads this as one name, wherever it stands. */
+export function isPlainWord(word: string | undefined): boolean {
+  return word !== undefined && /^[\w#][\w.-]*$/.test(word) && !KEYWORDS.has(word);
 }

@@ -1,7 +1,6 @@
 import {
   byPrecedence,
   conditionSchema,
-  maskValues,
   parseScore,
   type Block,
   type BlockField,
@@ -24,12 +23,6 @@ export class BlockReader {
     if (sources.length === 0) return {};
     const blocks = sources.map((source) => readBlock(this.reader, source, field));
     const main = byPrecedence(blocks).find(({ when }) => !when);
-    if (field === 'parameters') {
-      for (const block of blocks) {
-        this.reader.secrets.set(block === main ? owner : block.id, block.values!);
-        block.values = maskValues(block.values!);
-      }
-    }
     const values = main?.values ?? {};
     delete main?.values;
     const isUsual = main?.id === usualBlockId(owner, field) && !main.pairIds && main.score === undefined;

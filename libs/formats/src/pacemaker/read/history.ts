@@ -80,7 +80,7 @@ export class HistoryReader {
   ): OperationResult['outdated'] {
     const matters = lastFailure || (interval === 0 && name !== 'stop' && name !== 'migrate_to');
     if (!matters || !recorded['op-digest']) return undefined;
-    const inherited = effectiveParameters(resource, this.resources, this.reader.secrets);
+    const inherited = effectiveParameters(resource, this.resources);
     if (!inherited || this.digest(inherited) === recorded['op-digest']) return undefined;
 
     // An operation's own parameters count too, and the timeout of a recurring one. Neither is worked out here.

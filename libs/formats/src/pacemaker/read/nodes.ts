@@ -25,7 +25,7 @@ export function readNodes(reader: Reader, section: Element | undefined): Pacemak
       utilization: blocks.read(`nodes-${cibId}`, element, 'utilization'),
       status: null,
       ...blocks.layout(),
-      ...reader.keep(name, element, ['id', 'uname', 'type', 'score'], ['instance_attributes', 'utilization']),
+      ...reader.keep(element, ['id', 'uname', 'type', 'score'], ['instance_attributes', 'utilization']),
     });
   }
   return [...nodes.values()];

@@ -1,6 +1,5 @@
-import { keptSecretsKey, MASK, type Finding, type Kept, type Refusal, type Values } from '@berth/model';
+import type { Finding, Kept, Refusal } from '@berth/model';
 import { unreadable, type Report } from '../../report';
-import { secretSlots } from '../secret-slots';
 import { descendants, writeXml, type Element } from '../xml';
 
 /** References may copy this many elements in all, so that a small file cannot grow without bound. */
@@ -12,14 +11,16 @@ export function refuseFile(file: string, message: string, line?: number): Refusa
 
 /** What the parts of one import share. */
 export class Reader {
-  readonly secrets = new Map<string, Values>();
   private definitions: Map<string, Element> | undefined;
+  private referenced: Set<string | undefined> | undefined;
   private copied = 0;
 
   constructor(
     private readonly file: string,
     private readonly configuration: Element,
     private readonly report: Report,
+    /** Whether the text has any at all. Most have none, and need no search. */
+    private readonly has: { comments: boolean; references: boolean },
   ) {}
 
   note(severity: Finding['severity'], code: string, message: string, at?: Element): void {
@@ -51,35 +52,51 @@ export class Reader {
     return target;
   }
 
-  /** The attributes and children of an element that have not been read. */
-  keep(owner: string, element: Element, attributes: string[], children: string[]): { kept?: Kept } {
+  /** Whether any of these elements refers to another by `id-ref`, or is referred to. */
+  areShared(elements: Element[]): boolean {
+    if (!this.has.references) return false;
+    const references = (this.referenced ??= new Set(
+      descendants(this.configuration).flatMap(({ attributes }) => attributes['id-ref'] ?? []),
+    ));
+    return elements
+      .flatMap((one) => descendants(one))
+      .some(({ attributes }) => attributes['id-ref'] !== undefined || references.has(attributes.id));
+  }
+
+  /**
+   * The attributes and children of an element that have not been read, and the comments that no other
+   * item has kept. Those in `members` are left to them.
+   */
+  keep(element: Element, attributes: string[], children: string[], members: string[] = []): { kept?: Kept } {
     const kept: Kept = {};
     for (const name in element.attributes) {
       if (!attributes.includes(name)) (kept.attributes ??= {})[name] = element.attributes[name]!;
     }
-    const unread = element.children.filter(({ name }) => !children.includes(name));
-    if (unread.length > 0) kept.children = this.keepWhole(owner, unread);
-    return kept.attributes || kept.children ? { kept } : {};
+    for (const child of element.children) {
+      if (!children.includes(child.name) && !members.includes(child.name))
+        (kept.children ??= []).push(this.asText(child));
+    }
+    if (this.has.comments) {
+      const parts = element.children.filter(({ name }) => !members.includes(name));
+      const comments = [element, ...parts.flatMap((part) => descendants(part))].flatMap((one) =>
+        this.takeComments(one),
+      );
+      if (comments.length > 0) kept.comments = comments;
+    }
+    return kept.attributes || kept.children || kept.comments ? { kept } : {};
   }
 
-  /** Elements as XML, with what may be a password moved to the secrets. */
-  keepWhole(owner: string, elements: Element[]): string[] {
-    const copies = structuredClone(elements);
-    const hidden: Values = {};
-    for (const [index, { holder, attribute }] of secretSlots(copies).entries()) {
-      hidden[index] = holder.attributes[attribute]!;
-      holder.attributes[attribute] = MASK;
+  private asText(element: Element): string {
+    // Digests are taken over passwords.
+    for (const { attributes } of descendants(element)) {
+      for (const name in attributes) if (name.endsWith('-digest')) delete attributes[name];
     }
-    if (0 in hidden) this.secrets.set(keptSecretsKey(owner), hidden);
-    for (const one of copies.flatMap((copy) => descendants(copy))) {
-      one.comments = harmlessComments(one);
-      for (const name in one.attributes) if (name.endsWith('-digest')) one.attributes[name] = undefined;
-    }
-    return copies.map((copy) => writeXml(copy).trimEnd());
+    const text = writeXml(element).trimEnd();
+    for (const one of descendants(element)) this.takeComments(one);
+    return text;
   }
-}
 
-/** A comment that holds markup is configuration that was switched off, perhaps with its password. */
-export function harmlessComments({ comments = [] }: Element): string[] {
-  return comments.filter((comment) => !/<|passw|secret/i.test(comment));
+  private takeComments(element: Element): string[] {
+    return element.comments?.splice(0) ?? [];
+  }
 }

@@ -1,7 +1,7 @@
 import { pacemakerResourceState, type Agent, type Operation, type PacemakerResource } from '@berth/model';
 import { childNamed, childrenNamed, type Element } from '../xml';
 import { BlockReader, readPairs } from './blocks';
-import { harmlessComments, type Reader } from './reader';
+import type { Reader } from './reader';
 
 const KINDS = new Map<string, PacemakerResource['kind']>([
   ['primitive', 'primitive'],
@@ -49,8 +49,7 @@ export function readResources(reader: Reader, section: Element | undefined): Map
 function readResource(reader: Reader, element: Element, parent: string | undefined): PacemakerResource {
   const id = reader.required(element, 'id');
   const kind = KINDS.get(element.name)!;
-  const { description, template } = element.attributes;
-  const comment = description ?? harmlessComments(element).join('\n');
+  const { description: comment, template } = element.attributes;
   const hasAgent = kind === 'template' || (kind === 'primitive' && template === undefined);
   const blocks = new BlockReader(reader);
   const meta = blocks.read(id, element, 'meta');
@@ -72,11 +71,9 @@ function readResource(reader: Reader, element: Element, parent: string | undefin
   if (comment) resource.comment = comment;
   if (parent) resource.parent = parent;
   if (template) resource.template = template;
-  return Object.assign(
-    resource,
-    blocks.layout(),
-    reader.keep(id, element, ATTRIBUTES, PARTS.concat(MEMBERS[kind])),
-  );
+  if (reader.areShared(element.children.filter(({ name }) => PARTS.includes(name))))
+    resource.sharesXml = true;
+  return Object.assign(resource, blocks.layout(), reader.keep(element, ATTRIBUTES, PARTS, MEMBERS[kind]));
 }
 
 export function readAgent(reader: Reader, element: Element): Agent {
@@ -88,7 +85,8 @@ export function readAgent(reader: Reader, element: Element): Agent {
 
 function readOperation(reader: Reader, element: Element): Operation {
   const id = reader.required(element, 'id');
-  const { kept } = reader.keep(id, element, ['id', 'name', 'interval'], []);
+  // Its comments are left to its resource.
+  const { kept } = reader.keep({ ...element, comments: undefined }, ['id', 'name', 'interval'], []);
   const onFail = readPairs(reader, childrenNamed(element, 'meta_attributes'))['on-fail'];
   return {
     id,

@@ -5,13 +5,14 @@ import {
   type OrderRule,
   type PacemakerRule,
 } from '@berth/model';
+import { remove } from 'es-toolkit';
 import { z } from 'zod';
-import { CLAUSE_FIELDS, CONSTRAINTS, SET_FIELDS } from '../vocabulary';
+import { CLAUSE_FIELDS, CONSTRAINTS, DESCRIPTION_MARK, SET_FIELDS } from '../vocabulary';
 import { childrenNamed, type Element } from '../xml';
 import { AS_IS, compiledForMany } from './compiled';
 import { readCondition } from './conditions';
 import { readFields } from './fields';
-import { harmlessComments, type Reader } from './reader';
+import type { Reader } from './reader';
 
 const TYPES = new Map(
   Object.entries(CONSTRAINTS).map(([type, { element, fields }]) => [
@@ -36,6 +37,9 @@ export function readRules(reader: Reader, section: Element): { rules: PacemakerR
   const rules = new Map<string, PacemakerRule>();
   const unread: Element[] = [];
   for (const element of section.children) {
+    // Reading takes the comments out, and one that is kept whole needs them.
+    const { comments } = element;
+    element.comments &&= [...element.comments];
     const flat = element.children.length === 0 ? FLAT_SCHEMAS.get(element.name) : undefined;
     const schema = flat?.(section.children.length) ?? pacemakerRuleSchema;
     const { data: rule, error } = schema.safeParse(readRule(reader, element), AS_IS);
@@ -44,7 +48,7 @@ export function readRules(reader: Reader, section: Element): { rules: PacemakerR
       const name = element.attributes.id ?? `<${element.name}>`;
       const cause = [...path, message].join(': ');
       reader.note('warning', 'unread-constraint', `${name} is kept, but not applied (${cause}).`, element);
-      unread.push(element);
+      unread.push({ ...element, comments });
       continue;
     }
     if (rules.has(rule.id)) throw reader.refusal(`Two constraints have the id "${rule.id}".`, element);
@@ -62,7 +66,8 @@ function readRule(reader: Reader, element: Element): unknown {
   if (!known) return { type: element.name };
   const { type, fields, attributes } = known;
   const id = reader.required(element, 'id');
-  const comment = harmlessComments(element).join('\n');
+  const [description] = remove(element.comments ?? [], (text) => text.startsWith(DESCRIPTION_MARK));
+  const comment = description?.slice(DESCRIPTION_MARK.length);
   const sets = childrenNamed(element, 'resource_set').map((set) => readSet(reader.resolve(set)));
   const clauses = childrenNamed(element, 'rule').map((rule) => ({
     ...readFields(reader.resolve(rule), CLAUSE_FIELDS),
@@ -77,7 +82,7 @@ function readRule(reader: Reader, element: Element): unknown {
   if (comment) rule.comment = comment;
   if (sets.length > 0) rule.sets = sets;
   if (clauses.length > 0) rule.clauses = clauses;
-  return Object.assign(rule, reader.keep(id, element, attributes, ['resource_set', 'rule']));
+  return Object.assign(rule, reader.keep(element, attributes, ['resource_set', 'rule']));
 }
 
 /** The old spelling of an order's kind. */

@@ -1,5 +1,5 @@
 import type { PacemakerRule, ResourceSet } from '@berth/model';
-import { CLAUSE_FIELDS, CONSTRAINTS, SET_FIELDS } from '../vocabulary';
+import { CLAUSE_FIELDS, CONSTRAINTS, DESCRIPTION_MARK, SET_FIELDS } from '../vocabulary';
 import { element, type Element } from '../xml';
 import { writeCondition } from './conditions';
 import type { Writer } from './writer';
@@ -19,9 +19,14 @@ export function writeRule(writer: Writer, rule: PacemakerRule): Element[] {
     ...clauses.map((clause) =>
       writeCondition(writer, clause.when, id, writer.attributes(clause, CLAUSE_FIELDS)),
     ),
-    ...writer.children(id, kept),
+    ...writer.children(kept),
   ]);
-  return [comment ? { ...constraint, comments: [comment] } : constraint];
+  return [
+    {
+      ...constraint,
+      comments: [...(kept?.comments ?? []), ...(comment ? [DESCRIPTION_MARK + comment] : [])],
+    },
+  ];
 }
 
 function writeSet(writer: Writer, set: ResourceSet, owner: string): Element {

@@ -10,20 +10,18 @@ import {
 } from '@berth/model';
 import { digestOf, effectiveParameters } from '../digest';
 import { element, type Element } from '../xml';
-import type { Writer } from './writer';
 
 const NO_UUID = '00000000-0000-0000-0000-000000000000';
 const PROBE: OperationResult = { name: 'monitor', interval: 0, call: 1, code: 7, expected: 7, status: 0 };
 
-export function writeStatus(writer: Writer, cluster: PacemakerCluster): Element[] {
+export function writeStatus(cluster: PacemakerCluster): Element[] {
   const resources = new Map(cluster.resources.map((resource) => [resource.id, resource]));
   const seen = cluster.nodes.filter(({ status }) => status).sort((a, b) => a.status!.rank - b.status!.rank);
   const records = new Map(seen.map(({ name }) => [name, [] as Element[]]));
 
   for (const resource of cluster.resources.filter(({ kind }) => kind === 'primitive')) {
     const agent = resource.agent ?? resources.get(resource.template!)?.agent;
-    const parameters = effectiveParameters(resource, resources, writer.secrets) ?? {};
-    const masked = writer.secrets.size === 0 ? resource.parameters : undefined;
+    const parameters = effectiveParameters(resource, resources) ?? {};
     // Only promotion depends on where a resource has been probed.
     const probed = isPromoted(resource, resources) ? seen.filter(({ status }) => status!.probed) : [];
     const probes = probed
@@ -31,7 +29,7 @@ export function writeStatus(writer: Writer, cluster: PacemakerCluster): Element[
       .map(({ name }) => ({ node: name, instance: undefined, operations: [PROBE] }));
     for (const history of [...resource.history, ...probes]) {
       const id = history.instance === undefined ? resource.id : `${resource.id}:${history.instance}`;
-      records.get(history.node)?.push(writeHistory({ id, agent, ...history }, masked ?? parameters));
+      records.get(history.node)?.push(writeHistory({ id, agent, ...history }, parameters));
     }
   }
   const tickets = Object.entries(cluster.options.tickets).map(([id, state]) =>

@@ -1,15 +1,12 @@
 import {
   formatScore,
-  keptSecretsKey,
-  MASK,
   type Block,
   type BlockField,
   type Kept,
   type PacemakerCluster,
   type Values,
 } from '@berth/model';
-import { secretSlots } from '../secret-slots';
-import { BLOCK_ELEMENTS, usualBlockId, type Spelling } from '../vocabulary';
+import { BLOCK_ELEMENTS, usualBlockId, validId, type Spelling } from '../vocabulary';
 import { descendants, element, parseXml, type Element } from '../xml';
 import { writeCondition } from './conditions';
 
@@ -17,24 +14,20 @@ const OLD_ROLES: Record<string, string> = { Promoted: 'Master', Unpromoted: 'Sla
 
 /** What the parts of one export share. */
 export class Writer {
-  /** Empty in an export that masks them. */
-  readonly secrets: ReadonlyMap<string, Values>;
   private readonly ids: Set<string>;
 
   constructor(
     cluster: PacemakerCluster,
     /** The schema's version as a number that sorts: 3.9 is 309. */
     readonly schema: number,
-    withSecrets: boolean,
   ) {
-    this.secrets = new Map(withSecrets ? Object.entries(cluster.secrets ?? {}) : []);
     const items = [...cluster.resources, ...cluster.rules].map(({ id }) => id);
     this.ids = new Set([...items, ...Object.keys(cluster.options.tags)]);
   }
 
   /** The wanted id, made valid and unique in the document. */
   claim(wanted: string): string {
-    const valid = wanted.replace(/[^\p{L}\p{Nd}_.-]/gu, '.').replace(/^(?![\p{L}_])/u, '_');
+    const valid = validId(wanted);
     let id = valid;
     for (let n = this.ids.size; this.ids.has(id); n++) id = `${valid}-${n}`;
     this.ids.add(id);
@@ -60,9 +53,8 @@ export class Writer {
     }
     return blocks.map((block) => {
       const id = this.claim(block.id);
-      const secrets = field === 'parameters' ? this.secrets.get(block.values ? block.id : owner) : undefined;
       const pairIds = new Map(Object.entries(block.pairIds ?? {}));
-      const pairs = Object.entries(secrets ?? block.values ?? values).map(([name, value]) =>
+      const pairs = Object.entries(block.values ?? values).map(([name, value]) =>
         element('nvpair', { id: this.claim(pairIds.get(name) ?? `${id}-${name}`), name, value }),
       );
       // Before 4.0, the schema asks every rule for a score.
@@ -75,17 +67,21 @@ export class Writer {
     });
   }
 
-  /** Kept XML, with its passwords back in place. */
-  children(owner: string, kept: Pick<Kept, 'children'> | undefined): Element[] {
-    if (!kept?.children) return [];
-    const children = kept.children.map(parseXml);
-    const secrets = this.secrets.get(keptSecretsKey(owner));
-    for (const [index, { holder, attribute }] of secretSlots(children).entries()) {
-      holder.attributes[attribute] = secrets?.[index] ?? MASK;
-    }
+  children(kept: Pick<Kept, 'children'> | undefined): Element[] {
+    const children = kept?.children?.map(parseXml) ?? [];
     for (const { attributes } of children.flatMap((child) => descendants(child))) {
       if (attributes.id) this.ids.add(attributes.id);
     }
     return children;
   }
+}
+
+/** That of Pacemaker 2.1.5, for a cluster that was not imported. */
+export const USUAL_SCHEMA = 'pacemaker-3.9';
+
+/** The schema that the CIB names: 309 for `pacemaker-3.9`. `none` and `pacemaker-next` take everything. */
+export function schemaOf({ kept }: PacemakerCluster): number {
+  const name = kept.cib?.attributes?.['validate-with'] ?? USUAL_SCHEMA;
+  const [, major, minor] = /^pacemaker-(\d+)\.(\d+)$/.exec(name) ?? [];
+  return major ? Number(major) * 100 + Number(minor) : 399;
 }
