@@ -70,7 +70,7 @@ test('--survive fails a guest whose disk is on one node, whatever is stated', ()
     ]),
   ).toMatchObject({
     status: 1,
-    stdout: expect.stringMatching(/leaves vm:100 in error\..*Its disk is on local-lvm of a\./),
+    stdout: expect.stringMatching(/leaves vm:100 in error\..*its disk is on local-lvm of a\./),
   });
 });
 

@@ -48,13 +48,15 @@ export function failureFindings(
     ({ grade }) => grade === 'tight' || (isLost(grade) && grade !== 'unprotected'),
   );
   const listed = sortBy(noteworthy, [({ grade }) => !isLost(grade)]).slice(0, MOST_FAILURES_LISTED);
+  const findings = listed.map(describe);
+  const isSaid = findings.some(({ message }) => message.startsWith(verdict.message));
   const isUnknown = verdict.grade === 'not-checked';
   return [
-    ...listed.map(describe),
+    ...findings,
     {
       severity: verdict.passes ? 'info' : 'error',
       code: isUnknown ? 'survival-unknown' : 'resilience',
-      message: verdict.message,
+      message: isSaid ? `${verdict.label}.` : verdict.message,
     },
     ...(verdict.assumptions.some(({ unchecked }) => unchecked) ? [RUN_ANYWHERE_HINT] : []),
   ];
