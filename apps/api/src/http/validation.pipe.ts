@@ -1,5 +1,5 @@
 import type { ArgumentMetadata, PipeTransform } from '@nestjs/common';
-import { minBy } from 'es-toolkit';
+import { minBy, upperFirst } from 'es-toolkit';
 import { z } from 'zod';
 import { Problem } from './problem';
 
@@ -7,8 +7,18 @@ const ISSUES_SHOWN = 10;
 /** A request up to this size is worth checking again, for all of its faults. */
 const SMALL_CHARACTERS = 100_000;
 
+/** Keys that only carry a request's content, and mean nothing to whoever typed it. */
+const WRAPPERS = ['steps', 'changes', 'settings'];
+const TYPES: Record<string, string> = {
+  string: 'text',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'an object',
+};
+
 interface Issue {
-  path: string;
+  path: PropertyKey[];
   message: string;
 }
 
@@ -24,14 +34,45 @@ export function parseRequest<Value>(schema: z.ZodType<Value>, value: unknown, na
   const result = checkQuickly(schema, value);
   if (result.success) return result.data;
   const isSmall = (JSON.stringify(value)?.length ?? 0) < SMALL_CHARACTERS;
-  const error = (isSmall && schema.safeParse(value).error) || result.error;
-  const issues = error.issues
+  const error = (isSmall && schema.safeParse(value, { error: plainMessage }).error) || result.error;
+  const faults = error.issues
     .slice(0, ISSUES_SHOWN)
     .flatMap((issue) => pinpoint(issue, []))
-    .slice(0, ISSUES_SHOWN)
-    .map(({ path, message }) => ({ path: path || name, message }));
-  const detail = issues.map(({ path, message }) => `${path}: ${message}`).join('; ');
+    .slice(0, ISSUES_SHOWN);
+  const detail = faults
+    .map(({ path, message }) => `${inWords(path) || upperFirst(name)}: ${message}.`)
+    .join(' ');
+  const issues = faults.map(({ path, message }) => ({
+    path: z.core.toDotPath(path).slice(0, 300) || name,
+    message,
+  }));
   throw new Problem(400, 'malformed-request', detail, { issues });
+}
+
+/** "Max restart of the resource". Programs get the exact path in `issues`. */
+function inWords(path: PropertyKey[]): string {
+  const keys = path.filter((key): key is string => typeof key === 'string');
+  const [field = '', ...holders] = keys
+    .toReversed()
+    .map((key) => key.slice(0, 100).replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
+  const holder = holders.find((key) => !WRAPPERS.includes(key));
+  return upperFirst(holder ? `${field} of the ${holder}` : field);
+}
+
+/** Where a schema has no message of its own. */
+function plainMessage(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'invalid_type')
+    return issue.input === undefined
+      ? 'is missing'
+      : `must be ${TYPES[issue.expected] ?? `a ${issue.expected}`}`;
+  if (issue.code === 'invalid_value') return `must be one of ${issue.values.map(String).join(', ')}`;
+  if (issue.code !== 'too_small' && issue.code !== 'too_big') return undefined;
+  const bound = issue.code === 'too_small' ? `at least ${issue.minimum}` : `at most ${issue.maximum}`;
+  if (issue.origin === 'string' || issue.origin === 'array')
+    return bound === 'at least 1'
+      ? 'is empty'
+      : `must have ${bound} ${issue.origin === 'string' ? 'characters' : 'items'}`;
+  return issue.inclusive ? `must be ${bound}` : undefined;
 }
 
 /** Stops at the first wrong type. Listing 100,000 faults takes zod seconds, and more overflow its stack. */
@@ -55,5 +96,5 @@ function pinpoint(issue: z.core.$ZodIssue, parent: PropertyKey[]): Issue[] {
         ? issue.issues
         : undefined;
   if (causes) return causes.slice(0, ISSUES_SHOWN).flatMap((cause) => pinpoint(cause, path));
-  return [{ path: z.core.toDotPath(path).slice(0, 300), message: issue.message.slice(0, 500) }];
+  return [{ path, message: issue.message.slice(0, 500) }];
 }
