@@ -20,6 +20,8 @@ export type EntryContent = Pick<HistoryEntry, 'steps' | 'moves' | 'diff' | 'memb
 
 /** What the manager and the guests change by themselves, all the time. */
 const OBSERVED = ['status', 'history', 'fenced', 'usedCpus', 'usedMemory', 'overheadCpus', 'overheadMemory'];
+/** What Berth reads of guests and nodes, and no change can set. A connection reads it bit by bit. */
+export const HARDWARE = ['hardware', 'bridges', 'cpuModel'];
 
 export function contentOf(transition: Transition): EntryContent {
   const { kind, before, after, steps = [], moves = [] } = transition;
@@ -30,7 +32,7 @@ export function contentOf(transition: Transition): EntryContent {
   return {
     steps: steps.map(({ changes }) => ({ changes: changes.map(maskChange) })),
     moves,
-    diff: entryDiff(transition.diff),
+    diff: entryDiff(transition.diff, kind === 'sync' ? [...OBSERVED, ...HARDWARE] : OBSERVED),
     memberships: changedMemberships(before, after),
   };
 }
@@ -43,14 +45,17 @@ export async function packContent(content: EntryContent): Promise<Buffer> {
 export const unpackContent = (packed: Buffer): Promise<Json<EntryContent>> => promisify(gunzip)(packed);
 
 /** The part of a write's diff that history keeps. */
-export function entryDiff(diff: Diff): Diff {
-  return { ...diff, ...Object.fromEntries(COLLECTIONS.map((name) => [name, diff[name].filter(matters)])) };
+export function entryDiff(diff: Diff, ignored = OBSERVED): Diff {
+  const kept = COLLECTIONS.map(
+    (name) => [name, diff[name].filter((edit) => matters(edit, ignored))] as const,
+  );
+  return { ...diff, ...Object.fromEntries(kept) };
 }
 
-function matters({ before, after }: Edit<Record<string, unknown>>): boolean {
+function matters({ before, after }: Edit<Record<string, unknown>>, ignored: string[]): boolean {
   if (!before || !after) return true;
   const differs = (field: string): boolean =>
-    before[field] !== after[field] && !OBSERVED.includes(field) && !isEqual(before[field], after[field]);
+    before[field] !== after[field] && !ignored.includes(field) && !isEqual(before[field], after[field]);
   return (
     Object.keys(before).some(differs) ||
     Object.keys(after).some((field) => !(field in before) && differs(field))
@@ -64,5 +69,6 @@ export function pathsIn(diff: Diff): string[] {
     const edits: Edit<ItemOf<Collection>>[] = diff[collection];
     return edits.map(({ before, after }) => pathOf({ collection, key: keyOf((before ?? after)!) }));
   });
-  return diff.options ? [...paths, pathOf({ collection: 'options', key: 'options' })] : paths;
+  const wholes = (['options', 'infrastructure'] as const).filter((key) => diff[key]);
+  return [...paths, ...wholes.map((key) => pathOf({ collection: 'options', key }))];
 }

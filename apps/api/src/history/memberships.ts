@@ -1,10 +1,11 @@
-import { keyOf, membersByParent, type Cluster } from '@berth/model';
+import { keyOf, membersByParent, type Cluster, type Resource } from '@berth/model';
 import { isEqual, union } from 'es-toolkit';
 import type { Membership } from './history.schemas';
 
 /** The members of each Pacemaker group and clone, in the order in which they start. */
 export function memberIds(cluster: Cluster): Map<string, string[]> {
-  const holders = membersByParent(cluster.manager === 'pacemaker' ? cluster.resources : []);
+  const resources: Resource[] = cluster.resources;
+  const holders = membersByParent(resources.filter((resource) => 'meta' in resource));
   holders.delete(undefined);
   return new Map(Array.from(holders, ([parent, members]) => [parent!, members.map(keyOf)]));
 }

@@ -1,21 +1,13 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { packagePath } from '../../src/package-path';
+import { exampleFiles } from '../../src/clusters/examples';
 import type { Client } from '../support/client';
 import { damaged } from './damage';
 
 const CLUSTER = '/clusters/damaged';
 
-export function filesOf(example: string): Record<string, string> {
-  const names = readdirSync(packagePath('examples', example)).filter((name) => name !== 'about.txt');
-  return Object.fromEntries(
-    names.map((name) => [name, readFileSync(packagePath('examples', example, name), 'utf8')]),
-  );
-}
-
 /** Imports an example with one file damaged. It must be refused and leave nothing, or else be a cluster that works. */
 export async function fuzzImports(api: Client, example: string, rounds: number, seed: number) {
-  const intact = filesOf(example);
+  const intact = await exampleFiles(example);
   const damagedFile = fc.oneof(
     ...Object.entries(intact).map(([name, text]) => damaged(text).map((text) => ({ name, text }))),
   );

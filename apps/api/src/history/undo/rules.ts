@@ -9,8 +9,7 @@ import {
 } from '@berth/model';
 import { isEqual, pickBy } from 'es-toolkit';
 import type { z } from 'zod';
-import { revert } from './revert';
-import type { UndoContext, Versions } from './undo-context';
+import { revert, type UndoContext, type Versions } from './undo-context';
 
 /** The names that the cluster has once the undo has brought nodes and resources back. */
 export interface Known {

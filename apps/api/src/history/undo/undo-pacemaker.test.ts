@@ -86,3 +86,17 @@ test('a deleted member comes back in its place, and the note names the parameter
   expect(memberIds(undone.cluster).get('web')).toEqual(['web-address', 'nginx', 'cache']);
   expect(undone.notes).toEqual([expect.stringContaining('Set ip of web-address again')]);
 });
+
+test('hidden values that an undo cannot bring back are named, and never stored as masks', () => {
+  const start = write(
+    cluster,
+    set('backup', { meta: { password: 'one', note: 'x' }, parameters: { key: 'a' } }),
+  ).after;
+  const { entry, after } = write(start, set('backup', { meta: {}, parameters: { key: 'b', more: 'c' } }));
+  const undone = undo(entry, after);
+  expect(undone.notes).toEqual([
+    expect.stringContaining('leaves key and more of backup unchanged'),
+    expect.stringMatching(/Set password.* of backup again/),
+  ]);
+  expect(undone.cluster.resources.find(({ id }) => id === 'backup').meta).not.toHaveProperty('password');
+});

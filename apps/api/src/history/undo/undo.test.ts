@@ -9,7 +9,7 @@ import {
   separate,
   smallProxmoxCluster,
 } from '@berth/testing';
-import { omit } from 'es-toolkit';
+import { mapValues, omit } from 'es-toolkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { undo, write, writeIfAllowed } from '../../../test/support/undo';
@@ -18,7 +18,7 @@ import { invert } from './undo';
 /** All that an administrator sets, whatever its order, without where things run. */
 function settingsOf(cluster) {
   const clean = (item) => ({
-    ...omit(item, ['node', 'running', 'status', 'fenced', 'usedCpus', 'usedMemory']),
+    ...omit(item, ['node', 'running', 'status', 'fenced', 'usedCpus', 'usedMemory', 'lastMode']),
     ...(item.resources && { resources: item.resources.toSorted() }),
   });
   const byKey = (name) =>
@@ -48,6 +48,8 @@ const anyChange = (start) =>
       { op: 'set-resource', resource: 'vm:99', settings: { group: 'group1' } },
       { op: 'put-group', group: { id: 'group0', nodes: { pve3: 1 }, restricted: false, nofailback: true } },
       { op: 'set-options', options: { scheduler: 'static' } },
+      { op: 'set-options', options: { 'guests-run-anywhere': true, release: '5.0.4' } },
+      { op: 'shut-down-node', node: 'pve1', reboot: true },
     ),
   );
 
@@ -109,4 +111,24 @@ test('a rule comes back without a member that is gone, and says so', () => {
 test('a manual move is taken back', () => {
   const { entry, after } = write(cluster, move('vm:102', 'pve3'));
   expect(invert(entry, after).steps).toEqual([{ changes: [move('vm:102', 'pve2')] }]);
+});
+
+test('a guest outside HA that was moved and stopped is taken back, and started', () => {
+  const start = write(cluster, { op: 'delete-resource', resource: 'vm:102' }).after;
+  const { entry, after } = write(
+    start,
+    { op: 'move-guest', id: 'vm:102', node: 'pve3' },
+    { op: 'set-guest-state', id: 'vm:102', state: 'stopped' },
+  );
+  expect(after.guests).toMatchObject([{ node: 'pve3', running: false }]);
+  expect(undo(entry, after).cluster.guests).toMatchObject([{ node: 'pve2', running: true }]);
+});
+
+test('an entry from before an option existed leaves that option alone', () => {
+  const { entry, after } = write(cluster, { op: 'set-options', options: { scheduler: 'static' } });
+  const options = mapValues(entry.diff.options, (version) => omit(version, ['disarm', 'release']));
+  const now = { ...after, options: { ...after.options, release: '5.0.4' } };
+  expect(invert({ ...entry, diff: { ...entry.diff, options } }, now).steps).toEqual([
+    { changes: [{ op: 'set-options', options: { scheduler: 'basic' } }] },
+  ]);
 });

@@ -1,55 +1,35 @@
-import {
-  itemsOf,
-  keyOf,
-  listOf,
-  pacemakerOptionSettingsSchema,
-  proxmoxOptionSettingsSchema,
-  type Change,
-  type ChangeOf,
-  type Cluster,
-  type Step,
-} from '@berth/model';
-import { isEmptyObject, uniq, uniqBy } from 'es-toolkit';
+import { itemsOf, keyOf, listOf, ruleMembers } from '@berth/model';
+import type { Change, ChangeOf, Cluster, Manager, NodeState, Resource, Step } from '@berth/model';
+import { isEmptyObject, pick } from 'es-toolkit';
 import type { EntryContent } from '../entry-content';
-import { orderAroundFlag } from './flag-order';
-import { undoNodes } from './nodes';
-import { undoResources } from './resources';
+import { PACEMAKER_UNDO } from './pacemaker';
+import { PROXMOX_UNDO } from './proxmox';
 import { undoGroups, undoRules } from './rules';
-import { UndoContext } from './undo-context';
+import { ofOp, UndoContext, type ManagerUndo, type ResourceUndo, type Versions } from './undo-context';
 
-const OPTIONS = {
-  proxmox: Object.keys(proxmoxOptionSettingsSchema.shape),
-  pacemaker: Object.keys(pacemakerOptionSettingsSchema.shape),
-};
+const MANAGERS: Record<Manager, ManagerUndo> = { proxmox: PROXMOX_UNDO, pacemaker: PACEMAKER_UNDO };
 
 export interface Inverse extends Pick<UndoContext, 'clashes' | 'notes'> {
   steps: Step[];
 }
-
-const changesIn = (steps: Step[]): Change[] => steps.flatMap(({ changes }) => changes);
-
-const ofOp = <Op extends Change['op']>(changes: Change[], op: Op): ChangeOf<Op>[] =>
-  changes.filter((change): change is ChangeOf<Op> => change.op === op);
 
 /**
  * The changes that take an entry's edits out of the cluster as it is now, and keep later ones.
  * They restore settings and take back manual moves. Where the rest then runs is the manager's decision.
  */
 export function invert(entry: EntryContent, cluster: Cluster): Inverse {
-  const undo = new UndoContext(cluster, entry.diff);
-  const changes = settingsBack(undo, entry);
-  noteParameters(undo, entry);
-  // A resource moves only once its node and its rules are back.
-  const steps = [changes, movesBack(undo, entry)]
+  const [undo, manager] = [new UndoContext(cluster, entry), MANAGERS[cluster.manager]];
+  const steps = manager
+    .steps(undo, settingsBack(undo, manager))
     .filter(({ length }) => length > 0)
     .map((changes) => ({ changes }));
   return { steps, clashes: undo.clashes, notes: undo.notes };
 }
 
-function settingsBack(undo: UndoContext, { memberships }: EntryContent): Change[] {
-  const { cluster } = undo;
-  const nodes = undoNodes(undo);
-  const resources = undoResources(undo, memberships);
+function settingsBack(undo: UndoContext, manager: ManagerUndo): Change[] {
+  const { cluster, entry } = undo;
+  const nodes = undoNodes(undo, manager);
+  const resources = undoResources(undo, manager);
   const known = {
     nodes: new Set([
       ...cluster.nodes.map(keyOf),
@@ -68,13 +48,71 @@ function settingsBack(undo: UndoContext, { memberships }: EntryContent): Change[
     ...undoRules(undo, known),
     ...groups.removals,
   ];
+  const options = {
+    ...entry.diff.options,
+    now: cluster.options,
+    collection: 'options',
+    key: 'options',
+  } as const;
   return [
     ...nodes.edits,
     ...resources.additions,
-    ...orderAroundFlag(cluster, edits, optionsBack(undo)),
+    ...manager.withOptions(undo, edits, undo.revertedSettings(options, manager.settings.options)),
     ...resources.removals,
     ...nodes.removals,
   ];
+}
+
+function undoNodes(undo: UndoContext, manager: ManagerUndo): { edits: Change[]; removals: Change[] } {
+  const fields = manager.settings.nodes;
+  const occupied = manager.occupiedNodes(undo);
+  const [edits, removals]: [Change[], Change[]] = [[], []];
+  for (const versions of undo.versions('nodes')) {
+    const { key: node, before } = versions;
+    const fate = undo.fateOf(versions, fields);
+    if (fate === 'remove' && occupied.has(node))
+      undo.notes.push(`${node} stays, since it holds guests. Move them, then delete it.`);
+    else if (fate === 'remove') removals.push({ op: 'delete-node', node });
+    if (fate === 'restore' && before) {
+      edits.push({ op: 'add-node', node: { name: node, ...pick(before, fields as never[]) } });
+      if (before.state !== 'online') edits.push({ op: 'set-node-state', node, state: before.state });
+    }
+    if (fate === 'edit') {
+      const { state, ...settings } = undo.revertedSettings(versions, [...fields, 'state']);
+      if (!isEmptyObject(settings)) edits.push({ op: 'set-node', node, settings });
+      if (state) edits.push({ op: 'set-node-state', node, state: state as NodeState });
+    }
+  }
+  return { edits, removals };
+}
+
+function undoResources(undo: UndoContext, manager: ManagerUndo): ResourceUndo & { removals: Change[] } {
+  const fields = manager.settings.resources;
+  const result: ResourceUndo = { additions: [], edits: [] };
+  const added: Versions<Resource>[] = [];
+  for (const versions of undo.versions('resources')) {
+    const fate = undo.fateOf(versions, fields);
+    if (fate === 'remove') added.push(versions);
+    if (fate === 'restore') manager.restore(undo, versions.before!, result);
+    if (fate === 'edit') {
+      const settings = undo.revertedSettings(versions, fields);
+      if (!isEmptyObject(settings))
+        result.edits.push({ op: 'set-resource', resource: versions.key, settings });
+    }
+  }
+  warnOfLaterRules(undo, added);
+  return { ...result, removals: manager.remove(undo, added, result) };
+}
+
+function warnOfLaterRules(undo: UndoContext, removed: Versions<Resource>[]): void {
+  const ids = new Set(removed.map(({ key }) => key));
+  const ownRules = new Set(undo.versions('rules').map(({ key }) => key));
+  for (const rule of undo.cluster.rules) {
+    const members = ownRules.has(rule.id) ? [] : ruleMembers(rule).filter((id) => ids.has(id));
+    if (members.length === 0) continue;
+    const message = `${rule.id} names ${listOf(members)}, which undoing deletes.`;
+    undo.clash({ collection: 'rules', key: rule.id }, message);
+  }
 }
 
 function withKnownGroups(
@@ -93,33 +131,4 @@ function withKnownGroups(
     undo.notes.push(`${edit.resource} cannot rejoin the group ${group}, which the cluster does not have.`);
     return isEmptyObject(settings) ? [] : [{ ...edit, settings }];
   });
-}
-
-function optionsBack(undo: UndoContext): Record<string, unknown> {
-  const { diff, cluster } = undo;
-  const versions = { ...diff.options, now: cluster.options, collection: 'options', key: 'options' } as const;
-  return undo.revertedSettings(versions, OPTIONS[cluster.manager]);
-}
-
-/** On Pacemaker a manual move is a rule, and is undone as one. */
-function movesBack(undo: UndoContext, { steps, moves }: EntryContent): Change[] {
-  if (undo.cluster.manager !== 'proxmox') return [];
-  const asked = new Set(ofOp(changesIn(steps), 'move-resource').map(({ resource }) => resource));
-  const versions = new Map(undo.versions('resources').map((item) => [item.key, item]));
-  return uniqBy(moves, ({ resource }) => resource).flatMap(({ resource, from }): Change[] => {
-    const item = versions.get(resource);
-    const [left, now] = [item?.after, item?.now].map(
-      (version) => version && 'node' in version && version.node,
-    );
-    if (!asked.has(resource) || !item?.before || !now || now === from) return [];
-    if (now !== left) undo.clash(item, `${resource} has moved again since, to ${now}.`);
-    return [{ op: 'move-resource', resource, node: from }];
-  });
-}
-
-function noteParameters(undo: UndoContext, { steps }: EntryContent): void {
-  const edits = ofOp(changesIn(steps), 'set-resource').filter(({ settings }) => settings.parameters);
-  const ids = edits.map(({ resource }) => resource);
-  if (ids.length > 0)
-    undo.notes.push(`History keeps no agent parameters, so those of ${listOf(uniq(ids))} stay as they are.`);
 }
