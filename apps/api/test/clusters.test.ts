@@ -156,17 +156,12 @@ describe('writes', () => {
     expect(await api.patch(`${at}/rules/home`, { id: 'other' })).toMatchObject(problem(422, 'id-mismatch'));
   });
 
-  test('a request that is too heavy for the main thread gives the same answer', async () => {
+  test('an answer that would be too large to send is refused', async () => {
     const at = await open({ example: 'proxmox-9-rules' });
-    const explain = await ids(`${at}/resources`);
-    const ask = async (path, count) => {
-      const steps = Array.from({ length: count }, (_, i) => ({ changes: i === 0 ? [fail('pve2')] : [] }));
-      return (await api.post(`${at}/${path}`, { steps, explain })).body.steps[0];
-    };
-    const light = await ask('preview', 1);
-    expect(await ask('preview', 120)).toEqual(light);
-    expect(await ask('changes', 120)).toEqual(light);
-    expect((await api.get(`${at}/nodes/pve2`)).body).toMatchObject({ state: 'offline', fenced: true });
+    const [steps, explain] = [Array(600).fill({ changes: [] }), Array(500).fill('vm:100')];
+    expect(await api.post(`${at}/preview`, { steps, explain })).toMatchObject(
+      problem(422, 'answer-too-large'),
+    );
   });
 });
 

@@ -10,7 +10,8 @@ import { ThreadPool, type Limits } from './thread-pool';
 const KEEP_MS = 60_000;
 
 export type InputOf<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[1];
-type Output<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
+type Parsed<Value> = Value extends Uint8Array & Json<infer Inner> ? Inner : Value;
+type Output<Name extends JobName> = Parsed<Awaited<ReturnType<(typeof JOBS)[Name]>>>;
 type Plain<Value> = Value extends Simulation ? Cluster : Value;
 
 /** What a job gives, with a cluster in place of the simulation that it ends in. */

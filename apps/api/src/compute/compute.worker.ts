@@ -19,8 +19,9 @@ interface Resident {
 /** By name. `ComputeThread` decides which stay, and so always knows what is here. */
 const residents = new Map<string, Resident>();
 
-const send = (message: FromWorker, transfer?: Uint8Array): void =>
-  parentPort!.postMessage(message, transfer && [transfer.buffer as ArrayBuffer]);
+/** A large answer is handed over, not copied. A small one may share its memory with other buffers. */
+const send = (message: FromWorker, json?: Uint8Array): void =>
+  parentPort!.postMessage(message, json && json.length > Buffer.poolSize ? [json.buffer as ArrayBuffer] : []);
 
 parentPort!.on('message', (message: ToWorker) => {
   perform(message)

@@ -6,7 +6,7 @@ import * as planning from './planning';
 import * as views from './views';
 
 /**
- * Every job. Each takes a `Start` and plain data, and gives an object that JSON can hold. That may have an `end`:
+ * Every job. Each takes a `Start` and plain data, and gives an object that JSON can hold, or its `Json`. An object may have an `end`:
  * the simulation that the job leads to, which the worker keeps and the caller gets as a cluster.
  */
 export const JOBS = { ...views, ...changes, groupsMigration, ...files, ...planning, ...live };

@@ -1,6 +1,8 @@
 import { explainDraft, type Simulation, type Standing } from '@berth/engine';
 import {
   itemsOf,
+  keyOf,
+  LIMITS,
   ruleMembers,
   type Cluster,
   type ClusterState,
@@ -14,9 +16,11 @@ import {
   type Rule,
   type RuleState,
 } from '@berth/model';
-import { omit } from 'es-toolkit';
+import { chunk, omit } from 'es-toolkit';
 import { fits, pageOf, type Page } from '../../clusters/routes/paging';
 import type { ResourceQuery, RuleQuery } from '../../clusters/routes/queries';
+import type { Json } from '../sliced-json';
+import { refuseHugeAnswer, valuesToExplain } from './answer-size';
 import type { Start } from './start';
 
 // Jobs that read a cluster as it is stored.
@@ -68,12 +72,17 @@ export function resources({ simulation }: Start, query: ResourceQuery): Page<Res
   return findResources(simulation, query, simulation.cluster.resources);
 }
 
-export function scores({ simulation }: Start, query: ResourceQuery): Page<Explanation> {
+export function scores({ simulation }: Start, query: ResourceQuery): Json<Page<Explanation>> {
   const places = simulation.placement();
   const all: Resource[] = simulation.cluster.resources;
   const placed = all.filter(({ id }) => Object.hasOwn(places, id));
   const { items, total } = findResources(simulation, query, placed);
-  return { items: simulation.explain(items.map(({ id }) => id)), total };
+  refuseHugeAnswer(valuesToExplain(simulation, items.length), 'Ask for a page of it, with `limit`.');
+  // Verdicts take many times the memory of their text, so few are there at once.
+  const runs = chunk(items.map(keyOf), LIMITS.explanationsPerRequest).map((ids, index) =>
+    Buffer.from((index > 0 ? ',' : '') + JSON.stringify(simulation.explain(ids)).slice(1, -1)),
+  );
+  return Buffer.concat([Buffer.from('{"items":['), ...runs, Buffer.from(`],"total":${total}}`)]);
 }
 
 export function rules({ simulation }: Start, query: RuleQuery): Page<Rule> {
