@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { filesOf } from './fuzz/fuzz-imports';
+import { exampleFiles } from '../src/clusters/examples';
 import { issueToken, sharedBerth, uniqueName } from './support';
 
 const api = sharedBerth();
@@ -76,7 +77,7 @@ test.each([
   const { path, read, apply } = await create(example);
   await apply({ ...drain, node });
   const { moves } = await read('/history/2');
-  await api.put(`${path}/files`, { files: filesOf(example) });
+  await api.put(`${path}/files`, { files: await exampleFiles(example) });
   const back = moves.map(({ resource, from, to }) =>
     expect.objectContaining({ resource, from: to, to: from, action: 'observed' }),
   );
@@ -87,7 +88,7 @@ test.each([
 test('an import can be undone', async () => {
   const { path, read } = await create();
   const { items: rules } = await read('/rules');
-  await api.put(`${path}/files`, { files: { ...filesOf('proxmox-9-rules'), 'rules.cfg': '' } });
+  await api.put(`${path}/files`, { files: { ...(await exampleFiles('proxmox-9-rules')), 'rules.cfg': '' } });
   expect((await read('/history')).items[0]).toMatchObject({
     kind: 'import',
     counts: { edits: rules.length },
@@ -125,9 +126,40 @@ test("the gauges follow a cluster's health, and go with it", async () => {
   expect((await gauges()).quorate).toBe(0);
 
   const clash = '\nresource-affinity: clash\n\taffinity positive\n\tresources ct:102,ct:103\n';
-  const files = filesOf('proxmox-9-rules');
+  const files = await exampleFiles('proxmox-9-rules');
   await api.put(`${path}/files`, { files: { ...files, 'rules.cfg': files['rules.cfg'] + clash } });
   expect((await gauges()).dropped_rules).toBe(2);
   await api.delete(path);
   expect(await gauges()).toEqual({});
+});
+
+test('undoing a re-import says which guests it leaves where the import found them', async () => {
+  const { path, read, apply } = await create();
+  await apply({ op: 'set-node-state', node: 'pve2', state: 'offline' });
+  await apply({ op: 'set-node-state', node: 'pve2', state: 'online' });
+  const before = await read('/placement');
+  const { revision } = (await api.put(`${path}/files`, { files: await exampleFiles('proxmox-9-rules') }))
+    .body;
+
+  const { steps, notes } = await read(`/history/${revision}/undo`);
+  if (steps.length > 0) await api.post(`${path}/changes`, { steps });
+  const after = await read('/placement');
+  const left = Object.keys(before).filter((id) => before[id].nodes[0] !== after[id].nodes[0]);
+  expect(left).not.toEqual([]);
+  expect(notes).toContainEqual(expect.stringMatching(`not places: ${left.length} of .*${left[0]}`));
+});
+
+test('a write with an id can be found by it, and is applied once however often it is sent', async () => {
+  const { path, read } = await create();
+  const [id, changes] = [randomUUID(), [comment('once')]];
+  expect((await read(`/history?write=${id}`)).items).toEqual([]);
+
+  const answers = await Promise.all([1, 2, 3].map(() => api.post(`${path}/changes`, { id, changes })));
+  answers.push(await api.post(`${path}/changes`, { id, changes, revision: 1 }));
+  expect(answers.map(({ body }) => `${body.code ?? 'applied'} ${body.revision}`).sort()).toEqual([
+    ...Array(3).fill('already-applied 2'),
+    'applied 2',
+  ]);
+  expect((await read(`/history?write=${id}`)).items).toMatchObject([{ revision: 2 }]);
+  expect((await read('')).revision).toBe(2);
 });

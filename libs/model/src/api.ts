@@ -5,7 +5,13 @@ import { clusterSchema } from './cluster';
 import { diffSchema } from './diff';
 import { findingSchema } from './finding';
 import { LIMITS } from './limits';
-import { draftSchema, previewRequestSchema, stepResultSchema, stepsSchema } from './preview';
+import {
+  draftSchema,
+  previewRequestSchema,
+  stepResultSchema,
+  stepsSchema,
+  type PreviewRequest,
+} from './preview';
 import { groupSchema, locationRuleSchema } from './proxmox';
 import { explanationSchema, moveOptionSchema } from './reason';
 import {
@@ -119,11 +125,14 @@ export const writeRequestSchema = previewRequestSchema
   .extend({
     changes: z.array(changeSchema).max(LIMITS.changesPerRequest).optional().describe('Short for one step.'),
     steps: stepsSchema.optional(),
+    id: z.uuid().optional().describe('Names the write, so that sending it again never applies it twice.'),
     revision: z.int().optional().describe('Refuse the write unless the cluster is still at this revision.'),
   })
   .refine(({ changes, steps }) => !changes !== !steps, { error: 'give either changes or steps' })
   .meta({ id: 'WriteRequest' });
 export type WriteRequest = z.infer<typeof writeRequestSchema>;
+/** A write in its one full form. */
+export type WriteSteps = PreviewRequest & Pick<WriteRequest, 'id'>;
 
 export const objectionSchema = z.object({ code: z.string(), message: z.string() }).meta({ id: 'Objection' });
 export type Objection = z.infer<typeof objectionSchema>;

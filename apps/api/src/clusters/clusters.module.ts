@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { ConnectionsModule } from '../connections/connections.module';
+import { HistoryModule } from '../history/history.module';
 import { ClustersService } from './clusters.service';
 import { ChangesController } from './routes/changes.controller';
 import { ClustersController } from './routes/clusters.controller';
@@ -13,7 +14,7 @@ import { RulesController } from './routes/rules.controller';
 import { ClusterStorageModule } from './storage/cluster-storage.module';
 
 @Module({
-  imports: [ClusterStorageModule, ConnectionsModule],
+  imports: [ClusterStorageModule, ConnectionsModule, HistoryModule],
   controllers: [
     ClustersController,
     ChangesController,

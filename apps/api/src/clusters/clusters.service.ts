@@ -1,4 +1,4 @@
-import type { Change, Cluster, Collection, PreviewRequest, Results, StepResult } from '@berth/model';
+import type { Change, Cluster, Collection, Results, StepResult, WriteSteps } from '@berth/model';
 import { Injectable } from '@nestjs/common';
 import { Compute } from '../compute';
 import { LiveWrites } from '../connections/writes/live-writes';
@@ -30,10 +30,10 @@ export class ClustersService {
   /** On behalf of a route, with its If-Match, dryRun and ETag. */
   async write(
     call: ClusterCall,
-    build: (cluster: Cluster) => PreviewRequest,
+    build: (cluster: Cluster) => WriteSteps,
     revision?: number,
   ): Promise<Results> {
-    const requestFor = (current: StoredCluster): PreviewRequest => {
+    const requestFor = (current: StoredCluster): WriteSteps => {
       call.requireMatch(current);
       requireRevision(current, revision);
       return build(current.cluster);
@@ -53,7 +53,7 @@ export class ClustersService {
   async writeStandalone(
     name: string,
     actor: Actor,
-    requestFor: (current: StoredCluster) => PreviewRequest | Promise<PreviewRequest>,
+    requestFor: (current: StoredCluster) => WriteSteps | Promise<WriteSteps>,
   ): Promise<Results> {
     let results: StepResult[] = [];
     const { revision } = await this.store.update(name, async (current) => {
@@ -62,7 +62,7 @@ export class ClustersService {
       const { steps, end } = await this.compute.run('write', current, request);
       results = steps;
       const moves = steps.flatMap((step) => step.moves);
-      return { kind: 'changes', actor, after: end, steps: request.steps, moves };
+      return { kind: 'changes', actor, after: end, steps: request.steps, moves, writeId: request.id };
     });
     return { revision, steps: results };
   }

@@ -1,9 +1,10 @@
 import type { Change } from '@berth/model';
-import { Column, Entity, ForeignKey, PrimaryColumn } from 'typeorm';
+import { Column, Entity, ForeignKey, PrimaryColumn, Unique } from 'typeorm';
 import { ClusterEntity } from '../clusters/storage/cluster.entity';
 import type { HistoryEntry } from './history.schemas';
 
 @Entity('history')
+@Unique('history_write_id_key', ['clusterId', 'writeId'])
 export class HistoryEntity {
   @PrimaryColumn('uuid', { name: 'cluster_id', primaryKeyConstraintName: 'history_pkey' })
   @ForeignKey(() => ClusterEntity, { name: 'history_cluster_id_fkey', onDelete: 'CASCADE' })
@@ -24,6 +25,9 @@ export class HistoryEntity {
 
   @Column('text', { nullable: true })
   summary!: string | null;
+
+  @Column('uuid', { name: 'write_id', nullable: true })
+  writeId!: string | null;
 
   // The next three repeat a little of the content, which can be large, so that lists stay quick.
   @Column('json', { name: 'first_change', nullable: true })

@@ -9,5 +9,6 @@ import { HistoryEntity } from './history.entity';
   imports: [ClusterStorageModule, TypeOrmModule.forFeature([HistoryEntity])],
   controllers: [HistoryController],
   providers: [History],
+  exports: [History],
 })
 export class HistoryModule {}

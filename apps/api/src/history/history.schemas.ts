@@ -16,6 +16,7 @@ export const historyQuerySchema = z.object({
   limit: z.coerce.number().int().min(1).max(1000).default(100),
   before: revisionSchema.optional().describe('Only entries older than this revision.'),
   actor: nameSchema.optional(),
+  write: z.uuid().optional().describe('Only the entry of the write that had this `id`.'),
 });
 export type HistoryQuery = z.infer<typeof historyQuerySchema>;
 

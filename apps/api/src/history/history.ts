@@ -2,7 +2,7 @@ import { Refusal } from '@berth/model';
 import { Injectable } from '@nestjs/common';
 import { InjectRepository } from '@nestjs/typeorm';
 import { LessThan, Repository } from 'typeorm';
-import type { StoredCluster } from '../clusters';
+import { ClusterStore, type StoredCluster } from '../clusters';
 import { Compute, parseInSlices } from '../compute';
 import { pathOf, unpackContent } from './entry-content';
 import { HistoryEntity } from './history.entity';
@@ -26,17 +26,35 @@ const OWN_RECORD =
 export class History {
   constructor(
     @InjectRepository(HistoryEntity) private readonly rows: Repository<HistoryEntity>,
+    private readonly store: ClusterStore,
     private readonly compute: Compute,
   ) {}
 
-  async list({ id }: StoredCluster, { limit, before, actor }: HistoryQuery): Promise<HistorySummary[]> {
+  async list(
+    { id }: StoredCluster,
+    { limit, before, actor, write }: HistoryQuery,
+  ): Promise<HistorySummary[]> {
     const rows = await this.rows.find({
       select: SUMMARY_COLUMNS,
-      where: { clusterId: id, ...(before && { revision: LessThan(before) }), ...(actor && { actor }) },
+      where: {
+        clusterId: id,
+        ...(before && { revision: LessThan(before) }),
+        ...(actor && { actor }),
+        ...(write && { writeId: write }),
+      },
       order: { revision: 'DESC' },
       take: limit,
     });
     return rows.map(summaryOf);
+  }
+
+  /** So that a client whose answer was lost can send its write again. */
+  async refuseRepeat(name: string, writeId: string | undefined): Promise<void> {
+    if (!writeId) return;
+    const [row] = await this.list(await this.store.read(name), { limit: 1, write: writeId });
+    if (!row) return;
+    const message = `This write has been applied already, as revision ${row.revision}.`;
+    throw new Refusal('already-applied', message, { revision: row.revision }, 'conflict');
   }
 
   async entry(stored: StoredCluster, revision: number): Promise<HistoryEntry> {

@@ -4,15 +4,15 @@ import { contentOf, packContent, pathsIn } from './entry-content';
 
 /** Plain SQL, since every write pays for it. */
 const INSERT = `
-  INSERT INTO history (cluster_id, revision, at, actor, kind, summary, first_change, counts, touched, content)
-  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`;
+  INSERT INTO history (cluster_id, revision, at, actor, kind, summary, write_id, first_change, counts, touched, content)
+  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`;
 
 /** The columns from `actor` on. */
 export type NewEntry = unknown[];
 
 /** It runs before the write's transaction, which so stays short. Nothing if the history has no use for the write. */
 export async function prepareEntry(transition: Transition): Promise<NewEntry | undefined> {
-  const { actor, kind, summary } = transition;
+  const { actor, kind, summary, writeId } = transition;
   const content = contentOf(transition);
   const changes = content.steps.flatMap((step) => step.changes);
   const touched = pathsIn(content.diff);
@@ -20,7 +20,7 @@ export async function prepareEntry(transition: Transition): Promise<NewEntry | u
   if (kind === 'sync' && !summary && touched.length === 0) return undefined;
 
   const counts = { changes: changes.length, moves: content.moves.length, edits: touched.length };
-  return [actor.name, kind, summary, changes[0], counts, touched, await packContent(content)];
+  return [actor.name, kind, summary, writeId, changes[0], counts, touched, await packContent(content)];
 }
 
 export async function insertEntry(

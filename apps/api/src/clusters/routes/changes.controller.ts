@@ -12,6 +12,7 @@ import {
 } from '@berth/model';
 import { Body, Post } from '@nestjs/common';
 import { Compute, type Json } from '../../compute';
+import { History } from '../../history/history';
 import { ClustersService } from '../clusters.service';
 import type { StoredCluster } from '../storage/stored-cluster';
 import { Call, ClusterCall, ClusterController, Reads, Stored, Writes } from './cluster-call';
@@ -21,6 +22,7 @@ export class ChangesController {
   constructor(
     private readonly clusters: ClustersService,
     private readonly compute: Compute,
+    private readonly history: History,
   ) {}
 
   @Post('preview')
@@ -43,11 +45,18 @@ export class ChangesController {
 
   @Post('changes')
   @Writes('Apply changes, all or nothing')
-  apply(
+  async apply(
     @Call() call: ClusterCall,
     @Body({ schema: writeRequestSchema }) body: WriteRequest,
   ): Promise<Results> {
     const { changes = [], steps = [{ changes }], revision, ...rest } = body;
-    return this.clusters.write(call, () => ({ ...rest, steps }), revision);
+    await this.history.refuseRepeat(call.name, body.id);
+    try {
+      return await this.clusters.write(call, () => ({ ...rest, steps }), revision);
+    } catch (error) {
+      // The same write may have been under way.
+      await this.history.refuseRepeat(call.name, body.id);
+      throw error;
+    }
   }
 }

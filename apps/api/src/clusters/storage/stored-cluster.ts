@@ -21,6 +21,8 @@ export interface Revision {
   steps?: Step[];
   moves?: Move[];
   summary?: string;
+  /** What the client called the write. */
+  writeId?: string;
   connected?: boolean;
   /** Writes more rows in the same transaction. */
   inTransaction?: (manager: EntityManager, stored: StoredCluster) => Promise<unknown>;
