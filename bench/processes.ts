@@ -1,6 +1,6 @@
 import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { measure } from './measure';
 import type { Subject } from './subject';
 import { withNodeOffline } from './workloads';
@@ -13,7 +13,10 @@ const OPTIONS = {
 
 function writeFiles(scratch: string, files: Record<string, string>): string {
   const folder = mkdtempSync(join(scratch, 'files-'));
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
   return folder;
 }
 
