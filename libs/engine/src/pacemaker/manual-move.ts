@@ -1,85 +1,72 @@
-import {
-  INFINITY,
-  pacemakerRuleMembers,
-  type Change,
-  type ChangeOf,
-  type MoveOption,
-  type PacemakerRule,
-  type Reason,
-  type ScoredLocation,
-} from '@berth/model';
-import { maxBy } from 'es-toolkit';
-import { Config } from './config/config';
-import { compileLocation } from './config/locations';
-import type { ResourceSpec } from './config/spec';
+import { INFINITY, type Change, type MoveOption, type PacemakerCluster, type Reason } from '@berth/model';
+import { maxBy, sumBy } from 'es-toolkit';
+import { compile } from './config/config';
+import { applyChanges } from './edit/apply';
 import * as because from './reasons';
 import { firstPrimitives, partsOn, refusalsOn } from './report/verdicts';
 import { Scheduler, type Run } from './scheduler';
 import type { Host } from './state/host';
 import type { Resource } from './state/resource';
 
-/** What `crm_resource --move` does: it pins the resource to the node, and lifts an earlier ban from there. */
-interface ManualMove {
-  pin: ScoredLocation;
-  liftedBan: string;
+/** Up to this many scores in all, a move is tried on the whole cluster for every node. */
+const MOST_SCORES_TRIED = 500_000;
+
+/** Why a move is not even tried, if it is not. The scheduler must include the resource. */
+export function objectionTo(scheduler: Scheduler, id: string, node: string): Reason[] {
+  const host = scheduler.hostNamed(node)!;
+  const resources = firstPrimitives(scheduler, id);
+  const [resource] = resources;
+  const cloning = resource?.spec.cloning;
+  if (!resource || (cloning && !cloning.promotable)) {
+    const message = resource
+      ? 'A clone has no one node to move from. Ban it from a node instead.'
+      : 'Berth places nothing for it.';
+    return [{ code: 'not-movable', message }];
+  }
+  if (resources.some((one) => one.isActiveOn(host) && (!cloning || one.isPromoted)))
+    return [
+      { code: 'already-there', message: `It is ${cloning ? 'promoted ' : ''}on ${node} already.`, node },
+    ];
+  if (!host.available) return [because.unavailable(host)];
+  return resource.spec.options.targetRole === 'Stopped' ? [because.stopped(host)] : [];
 }
 
-/** For a promotable clone, it is the promoted role that moves. */
-function manualMove(run: Run, id: string, node: string): ManualMove {
-  const { spec } = run.copiesOf(id)[0]!;
-  const target = spec.cloning ? spec.top.id : id;
-  const role = spec.cloning ? 'Promoted' : 'Started';
-  return {
-    pin: {
+/**
+ * What `crm_resource --move` does: it pins the resource to the node, and lifts an earlier ban from there. For a
+ * promotable clone, it is the promoted role that moves.
+ */
+export function withMove({ cluster, config, now }: Scheduler, id: string, node: string): PacemakerCluster {
+  const { cloning, top } = config.catalog.copies.get(id)![0]!;
+  const resource = cloning ? top.id : id;
+  const role = cloning ? 'Promoted' : 'Started';
+  const ban = `cli-ban-${resource}-on-${node}`;
+  const lift: Change[] = cluster.rules.some((rule) => rule.id === ban)
+    ? [{ op: 'delete-rule', id: ban }]
+    : [];
+  const pin: Change = {
+    op: 'put-rule',
+    rule: {
       type: 'scored-location',
-      id: `cli-prefer-${target}`,
+      id: `cli-prefer-${resource}`,
       enabled: true,
-      resource: target,
+      resource,
       role,
       node,
       score: INFINITY,
     },
-    liftedBan: `cli-ban-${target}-on-${node}`,
   };
+  return applyChanges(cluster, [...lift, pin], now).toCluster();
 }
 
-/** The edits that a manual move comes to. */
-export function pinning(run: Run, { resource, node }: ChangeOf<'move-resource'>): Change[] {
-  const { pin, liftedBan } = manualMove(run, resource, node);
-  const isBanned = run.cluster.rules.some(({ id }) => id === liftedBan);
-  return [
-    ...(isBanned ? [{ op: 'delete-rule', id: liftedBan } as const] : []),
-    { op: 'put-rule', rule: pin },
-  ];
-}
-
-/** Tries the move on a copy of the run. */
-export function moveOption(run: Run, id: string, host: Host): MoveOption {
-  const node = host.name;
-  const objection = objectTo(run, id, host);
-  if (objection) return { node, blockers: [objection], along: [] };
-
-  const { pin, liftedBan } = manualMove(run, id, node);
-  const { locations, catalog, nodeIndexes } = run.config;
-  const others = locations.filter(({ rule }) => rule.id !== pin.id && rule.id !== liftedBan);
-  const trial = run.again({
-    explained: [id],
-    locations: [...others, ...compileLocation(pin, catalog, nodeIndexes)],
-  });
+/** Why a run with the move does not take the resource there. Empty if it does. The run must have itemized it. */
+export function blockersIn(trial: Run, id: string, node: string): Reason[] {
+  const target = trial.hostNamed(node)!;
   const resources = firstPrimitives(trial, id);
-  const target = trial.hosts[host.index]!;
   const arrived = resources.find(({ assigned }) => assigned === target);
-  if (!arrived || !trial.flags.can(arrived, pin.role === 'Promoted' ? 'promote' : 'start')) {
-    const resource = arrived ?? resources.at(-1)!;
-    const refusals = refusalsOn(trial, resource, target);
-    return { node, blockers: refusals.length > 0 ? refusals : [outweighed(resource, target)], along: [] };
-  }
-  const isDrawn = ({ isActive, assigned, spec }: Resource): boolean =>
-    isActive && assigned?.index !== run.resource(spec).assigned?.index;
-  const along = trial.actions.filter(
-    ({ resource, start }) => start && isDrawn(resource) && !resources.includes(resource),
-  );
-  return { node, blockers: [], along: [...new Set(along.map(({ resource }) => resource.spec.name))] };
+  if (arrived && trial.flags.can(arrived, arrived.spec.cloning ? 'promote' : 'start')) return [];
+  const resource = arrived ?? resources.at(-1)!;
+  const refusals = refusalsOn(trial, resource, target);
+  return refusals.length > 0 ? refusals : [outweighed(resource, target)];
 }
 
 /** Why a node that refuses nothing still loses, with INFINITY on its side. */
@@ -91,87 +78,43 @@ function outweighed(resource: Resource, target: Host): Reason {
   return { ...reason, message: `${winner.name} scores INFINITY too, and wins the tie. ${reason.message}` };
 }
 
-function objectTo(run: Run, id: string, host: Host): Reason | undefined {
-  const resources = firstPrimitives(run, id);
-  const [resource] = resources;
-  const cloning = resource?.spec.cloning;
-  if (!resource || (cloning && !cloning.promotable)) {
-    const message = resource
-      ? 'A clone has no one node to move from. Ban it from a node instead.'
-      : 'Berth places nothing for it.';
-    return { code: 'not-movable', message };
-  }
-  const isThere = resources.some((one) => one.isActiveOn(host) && (!cloning || one.isPromoted));
-  if (isThere)
-    return {
-      code: 'already-there',
-      message: `It is ${cloning ? 'promoted ' : ''}on ${host.name} already.`,
-      node: host.name,
-    };
-  if (!host.available) return because.unavailable(host);
-  return resource.spec.options.targetRole === 'Stopped' ? because.stopped(host) : undefined;
+/** Tries a move to every node. */
+export function moveOptions(scheduler: Scheduler, id: string): MoveOption[] {
+  const run = scheduler.itemizing([id]);
+  const start = isolated(run, id) ?? run;
+  return run.hosts.map(({ name: node }) => {
+    const objection = objectionTo(run, id, node);
+    if (objection.length > 0) return { node, blockers: objection, along: [] };
+    const pinned = withMove(start, id, node);
+    const trial = start.again([id], pinned, compile(pinned, run.now, start.config));
+    const blockers = blockersIn(trial, id, node);
+    return { node, blockers, along: blockers.length > 0 ? [] : drawnAlong(start, trial, id) };
+  });
 }
 
-/** Up to this many scores in all, a move is tried on the whole cluster for every node. */
-const MOST_SCORES_TRIED = 500_000;
+function drawnAlong(before: Run, trial: Run, id: string): string[] {
+  const moved = firstPrimitives(trial, id);
+  const isDrawn = ({ isActive, assigned, spec }: Resource): boolean =>
+    isActive &&
+    assigned?.index !==
+      (before.includes(spec) ? before.resource(spec).assigned : before.settledHost(spec))?.index;
+  const along = trial.actions.filter(
+    ({ resource, start }) => start && isDrawn(resource) && !moved.includes(resource),
+  );
+  return [...new Set(along.map(({ resource }) => resource.spec.name))];
+}
 
 /**
- * A run of only what rules tie to a resource, which answers the same about moving it. That holds while there
- * is room to spare, since the rest of the cluster then bears on nothing but ties.
+ * In a large cluster, a run of the resource's component alone. It answers the same about a move while there is
+ * room to spare, since the rest of the cluster then bears on nothing but ties.
  */
-export function neighbourhoodOf(run: Run, id: string): Run {
-  const { cluster, config, resources, hosts, now } = run;
-  const start = run.copiesOf(id)[0]?.spec.top;
-  if (!start || resources.length * hosts.length ** 2 <= MOST_SCORES_TRIED) return run;
-
-  const { tops, rules } = tiedTo(start, run);
-  const inside = config.catalog.all.filter(({ top }) => tops.has(top));
-  const demand = (i: number): number =>
-    inside.reduce((sum, { definition }) => sum + (definition.demand[i] ?? 0), 0);
-  const isRoomy = config.dimensions.every((_, i) => demand(i) <= run.leastFree[i]!);
-  if (run.properties.strategy !== 'default' && !isRoomy) return run;
-
-  // Without a fence device, nothing would be managed.
-  const fenceDevice = config.catalog.all.find(({ definition }) => definition.agent?.class === 'stonith')?.top;
-  const kept = config.catalog.all.filter(({ top }) => tops.has(top) || top === fenceDevice);
-  const ids = new Set(kept.map(({ name }) => name));
-  const part = {
-    ...cluster,
-    resources: cluster.resources.filter((resource) => ids.has(resource.id) || resource.kind === 'template'),
-    rules: cluster.rules.filter(
-      (rule) => rules.has(rule) || (rule.type === 'scored-location' && rule.pattern),
-    ),
-  };
-  return new Scheduler(part, Config.of(part, now), now).decided();
-}
-
-/** The top-level resources that rules and containers join to one, directly or not, and those rules. */
-function tiedTo(
-  start: ResourceSpec,
-  { cluster, config }: Run,
-): { tops: Set<ResourceSpec>; rules: Set<PacemakerRule> } {
-  const ties = new Map<ResourceSpec, { rule?: PacemakerRule; members: ResourceSpec[] }[]>();
-  const tie = (members: ResourceSpec[], rule?: PacemakerRule): void => {
-    const bond = { rule, members };
-    for (const { top } of members) {
-      if (!ties.has(top)) ties.set(top, []);
-      ties.get(top)!.push(bond);
-    }
-  };
-  for (const rule of cluster.rules) {
-    if (rule.enabled && !config.dropped.has(rule))
-      tie(config.catalog.expand(pacemakerRuleMembers(rule)), rule);
-  }
-  for (const spec of config.catalog.all) if (spec.container) tie([spec, spec.container]);
-
-  const tops = new Set([start]);
-  const rules = new Set<PacemakerRule>();
-  for (const top of tops) {
-    for (const { rule, members } of ties.get(top) ?? []) {
-      if (rule && rules.has(rule)) continue;
-      if (rule) rules.add(rule);
-      for (const member of members) tops.add(member.top);
-    }
-  }
-  return { tops, rules };
+function isolated(run: Run, id: string): Run | undefined {
+  const { cluster, config, hosts, now } = run;
+  const component = config.catalog.copies.get(id)?.[0]!.component;
+  if (!component || config.catalog.all.length * hosts.length ** 2 <= MOST_SCORES_TRIED) return undefined;
+  const isRoomy = config.dimensions.every(
+    (_, i) => sumBy(component.specs, ({ definition }) => definition.demand[i] ?? 0) <= run.leastFree[i]!,
+  );
+  if (run.properties.strategy !== 'default' && !isRoomy) return undefined;
+  return Scheduler.read(cluster, config, now, { only: id }).decided();
 }

@@ -16,9 +16,10 @@ import { once } from 'es-toolkit';
 import type { Requirements } from '../requirements';
 import type { Simulation, Standing, StepOptions, Transition } from '../simulation';
 import { sequence } from './actions/sequence';
-import { Config } from './config/config';
+import type { Baseline } from './baseline';
+import { compile, type Config } from './config/config';
 import { applyChanges } from './edit/apply';
-import { moveOption, neighbourhoodOf, pinning } from './manual-move';
+import { blockersIn, moveOptions, objectionTo, withMove } from './manual-move';
 import { explain } from './report/explain';
 import { hazardsOf } from './report/hazards';
 import { loadsOf } from './report/loads';
@@ -37,6 +38,7 @@ const MOST_LIKELY_MOVERS = 16;
 
 /** A Pacemaker cluster at one moment. All that it reports comes from the run that would start from there. */
 export class PacemakerSimulation implements Simulation {
+  private hasBeenStepped = false;
   private knownStanding: Standing | undefined;
   private knownRequirements: Requirements | undefined;
   private knownPlacement: Placement | undefined;
@@ -45,15 +47,19 @@ export class PacemakerSimulation implements Simulation {
     readonly cluster: PacemakerCluster,
     private readonly config: Config,
     private readonly now: Date,
+    /** That of the run that led here. */
+    private readonly inherited?: Baseline,
     private knownScheduler?: Scheduler,
   ) {}
 
   static of(cluster: PacemakerCluster, now: Date): PacemakerSimulation {
-    return new PacemakerSimulation(cluster, Config.of(cluster, now), now);
+    return new PacemakerSimulation(cluster, compile(cluster, now), now);
   }
 
   private get scheduler(): Scheduler {
-    return (this.knownScheduler ??= new Scheduler(this.cluster, this.config, this.now));
+    return (this.knownScheduler ??= Scheduler.read(this.cluster, this.config, this.now, {
+      baseline: this.inherited,
+    }));
   }
 
   private get run(): Run {
@@ -87,21 +93,30 @@ export class PacemakerSimulation implements Simulation {
     const itemized = [...explained, ...likelyMovers(changes)];
     const draft = applyChanges(this.cluster, changes, now);
     let cluster = draft.toCluster();
-    let run = this.runOn(cluster, now, itemized);
+    let scheduler = this.read(cluster, now, [...itemized, ...draft.moves.map(({ resource }) => resource)]);
     const refusedMoves: RefusedMove[] = [];
-    for (const move of draft.moves) {
-      const { blockers } = moveOption(run, move.resource, run.hostNamed(move.node)!);
-      if (blockers.length > 0) {
-        refusedMoves.push({ resource: move.resource, node: move.node, blockers });
-        continue;
+    for (const { resource, node } of draft.moves) {
+      let blockers = objectionTo(scheduler, resource, node);
+      if (blockers.length === 0) {
+        const pinned = withMove(scheduler, resource, node);
+        const trial = this.read(pinned, now, scheduler.explained, scheduler.config).decided();
+        blockers = blockersIn(trial, resource, node);
+        if (blockers.length === 0) [cluster, scheduler] = [pinned, trial];
       }
-      cluster = applyChanges(cluster, pinning(run, move), now).toCluster();
-      run = this.runOn(cluster, now, itemized);
+      if (blockers.length > 0) refusedMoves.push({ resource, node, blockers });
     }
+    this.hasBeenStepped = true;
 
+    const run = scheduler.decided();
     const after = writeBack(cluster, run);
-    const isUnchanged = itemized.length === 0 && run.holdsFor(after, run.config, now);
-    const next = new PacemakerSimulation(after, run.config, now, isUnchanged ? run : undefined);
+    const isUnchanged = run.explained.length === 0 && run.holdsFor(after, run.config, now);
+    const next = new PacemakerSimulation(
+      after,
+      run.config,
+      now,
+      run.asBaseline(),
+      isUnchanged ? run : undefined,
+    );
     return {
       outcome: this.outcomeOf(run, next, refusedMoves),
       next,
@@ -110,10 +125,22 @@ export class PacemakerSimulation implements Simulation {
     };
   }
 
-  private runOn(cluster: PacemakerCluster, now: Date, explained: string[]): Run {
-    const config = Config.of(cluster, now, this.config);
-    if (explained.length === 0 && this.knownScheduler?.holdsFor(cluster, config, now)) return this.run;
-    return new Scheduler(cluster, config, now, { explained }).decided();
+  /** The scheduler on an edit of this cluster. It visits only what the edit can reach. */
+  private read(
+    cluster: PacemakerCluster,
+    now: Date,
+    explained: readonly string[],
+    earlier = this.config,
+  ): Scheduler {
+    const config = compile(cluster, now, earlier);
+    if (explained.length === 0 && this.knownScheduler?.holdsFor(cluster, config, now)) return this.scheduler;
+    const baseline = config.catalog === this.config.catalog ? this.baseline() : undefined;
+    return Scheduler.read(cluster, config, now, { baseline, explained });
+  }
+
+  /** A run of its own also settles what has just moved. That pays only where several steps start from here. */
+  private baseline(): Baseline {
+    return this.inherited && !this.hasBeenStepped ? this.inherited : this.scheduler.asBaseline();
   }
 
   /** What may take a further run is worked out when it is first read. */
@@ -176,31 +203,25 @@ export class PacemakerSimulation implements Simulation {
   }
 
   ruleStates(): RuleState[] {
-    return ruleStatesOf(this.run);
+    return ruleStatesOf(this.scheduler.complete());
   }
 
   requirements(): Requirements {
-    return (this.knownRequirements ??= requirementsOf(this.run));
+    return (this.knownRequirements ??= requirementsOf(this.scheduler.complete().decided()));
   }
 
   explain(resources: readonly string[]): Explanation[] {
     for (const id of resources) if (!this.has(id)) throw unknown('resource', id);
-    const run = new Scheduler(this.cluster, this.config, this.now, { explained: resources }).decided();
+    const run = this.read(this.cluster, this.now, resources).decided();
     return resources.map((id) => explain(run, id));
   }
 
   motion(resource: string): MoveOption[] {
     if (!this.has(resource)) throw unknown('resource', resource);
-    const near = neighbourhoodOf(this.run, resource);
-    // Another resource's failure can take a node away, which only the whole run knows.
-    return this.run.hosts.map((host) =>
-      host.available
-        ? moveOption(near, resource, near.hosts[host.index]!)
-        : moveOption(this.run, resource, host),
-    );
+    return moveOptions(this.scheduler, resource);
   }
 
-  /** Date rules and timeouts are met in the course of a run, so it takes a reading of the state to tell. */
+  /** Date rules and timeouts are met in the course of a run, so the state must be read to tell. */
   holdsAt(now: Date): boolean {
     return this.scheduler.clock.holdsAt(now);
   }
@@ -218,12 +239,6 @@ export class PacemakerSimulation implements Simulation {
 
 /** Itemizing a few scores from the start spares a second run for the reasons of their moves. */
 function likelyMovers(changes: readonly Change[]): string[] {
-  const named = changes.flatMap((change) =>
-    change.op === 'put-rule'
-      ? ruleMembers(change.rule)
-      : change.op === 'move-resource'
-        ? change.resource
-        : [],
-  );
+  const named = changes.flatMap((change) => (change.op === 'put-rule' ? ruleMembers(change.rule) : []));
   return named.slice(0, MOST_LIKELY_MOVERS);
 }

@@ -7,17 +7,20 @@ import type { Resource } from '../state/resource';
 import { compareFreeCapacity } from './choice';
 
 /** Bans the nodes that lack room. Where no node has room for all that must run with it, it names the roomiest. */
-export function applyCapacity(state: ClusterState, resource: Resource): Host | undefined {
+export function applyCapacity(
+  state: ClusterState,
+  resource: Resource,
+  colocated: number[],
+): Host | undefined {
   const { dimensions } = state.config;
   const own = resource.spec.definition.demand;
   const { table } = resource;
-  const colocated = colocatedDemand(state, resource);
-  if (shortage(colocated, state.leastFree) < 0) return undefined;
+  if (fits(colocated, state.leastFree)) return undefined;
   let allFit = false;
   let isTight = false;
   for (const host of state.hosts) {
     if (!host.available || table[host.index]! < 0) continue;
-    if (shortage(colocated, host.free) < 0) allFit = true;
+    if (fits(colocated, host.free)) allFit = true;
     else isTight = true;
   }
   if (!isTight) return undefined;
@@ -40,6 +43,19 @@ export function applyCapacity(state: ClusterState, resource: Resource): Host | u
     : candidates.reduce((a, b) => ((compareFreeCapacity(a, b) || a.nameRank - b.nameRank) < 0 ? a : b));
 }
 
+export function occupy({ leastFree }: ClusterState, host: Host, demand: number[], sign: 1 | -1): void {
+  const { free, available } = host;
+  host.load += sign;
+  for (let i = 0; i < demand.length; i++) {
+    const left = (free[i]! -= sign * demand[i]!);
+    if (available && left < leastFree[i]!) leastFree[i] = left;
+  }
+}
+
+export function fits(demand: number[], free: number[]): boolean {
+  return shortage(demand, free) < 0;
+}
+
 /** The first dimension in which there is too little, or -1. */
 function shortage(demand: number[], free: number[]): number {
   for (let i = 0; i < demand.length; i++) if (demand[i]! > free[i]! && demand[i] !== 0) return i;
@@ -49,7 +65,7 @@ function shortage(demand: number[], free: number[]): number {
 /** The demand of the unassigned primitives that must run on the same node as this one. */
 export function colocatedDemand(state: ClusterState, start: Resource): number[] {
   const { toPrimaries, toDependents, definition } = start.spec;
-  if (start.colocatedDemand) return start.colocatedDemand;
+  if (start.colocatedDemand) return start.colocatedDemand.slice();
   if (!start.parent && toPrimaries.length === 0 && toDependents.length === 0) return definition.demand;
 
   const { colocated, isFixed } = colocatedWith(state, start);
@@ -62,10 +78,10 @@ export function colocatedDemand(state: ClusterState, start: Resource): number[] 
     if (kind === 'primitive') addDemand(demand, resource, 1);
     else for (const member of resource.children[0]!.primitives) addDemand(demand, member, 1);
   }
-  return demand;
+  return demand.slice();
 }
 
-/** Takes a primitive that has had its turn out of the demand that its pack shares. */
+/** Takes a primitive that has had its turn out of the demand that it shares with those that must run with it. */
 export function dropFromDemand(resource: Resource): void {
   if (resource.colocatedDemand) addDemand(resource.colocatedDemand, resource, -1);
 }
@@ -75,7 +91,7 @@ function addDemand(total: number[], { spec }: Resource, sign: 1 | -1): void {
   for (let i = 0; i < demand.length; i++) total[i]! += sign * demand[i]!;
 }
 
-/** Without clones and roles, a pack is fixed: the same from each of its members, throughout the run. */
+/** Without clones and roles, the set is fixed: the same from each of its members, throughout the run. */
 function colocatedWith(state: ClusterState, start: Resource): { colocated: Resource[]; isFixed: boolean } {
   const colocated: Resource[] = [];
   let isFixed = true;

@@ -53,3 +53,16 @@ export function chooseHost(
   }
   return best;
 }
+
+/** Whether its scores alone gave a primitive its node, so that the load of the nodes had no say. */
+export function isOutrightChoice(
+  { hosts }: ClusterState,
+  { reported, table, assigned, current }: Resource,
+): boolean {
+  const scores = reported ?? table;
+  const score = scores[assigned!.index]!;
+  const beaten = score > 0 && assigned === current ? score : score - 1;
+  for (const host of hosts)
+    if (host.available && scores[host.index]! > beaten && host !== assigned) return false;
+  return true;
+}

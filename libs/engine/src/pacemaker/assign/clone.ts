@@ -4,9 +4,10 @@ import { ABSENT } from '../score-table';
 import type { ClusterState } from '../state/cluster-state';
 import type { Host } from '../state/host';
 import type { Resource } from '../state/resource';
+import { occupy } from './capacity';
 import { hasFailed, instanceOrder } from './instance-order';
 import { isInfluential, WALKS, type ScoreMerger } from './merge-scores';
-import { assignMembers, occupy, type Assigning } from './primitive';
+import { assignMembers, type Assigning } from './primitive';
 import { addPromotionScores, promote } from './promotion';
 
 export function* assignClone(state: ClusterState, merger: ScoreMerger, clone: Resource): Assigning {
@@ -110,7 +111,7 @@ function checkpoint(state: ClusterState, instance: Resource): () => void {
   });
   return () => {
     for (const { resource, table, nextRole, entries } of saved) {
-      if (resource.assigned) occupy(state, resource, resource.assigned, -1);
+      if (resource.assigned) occupy(state, resource.assigned, resource.spec.definition.demand, -1);
       resource.table.set(table);
       resource.scoreLog?.splice(entries);
       resource.nextRole = nextRole;

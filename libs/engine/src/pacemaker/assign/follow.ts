@@ -132,9 +132,11 @@ function adjust(
   isPrimaryStopped = false,
 ): void {
   const { table } = resource;
-  const isLeft = (host: Host): boolean =>
-    host.available && addScores(table[host.index]!, amountOn(host)) >= 0;
-  if (canUndo && !state.hosts.some(isLeft)) return;
+  if (canUndo) {
+    const sums = state.newTable();
+    for (const host of state.hosts) sums[host.index] = addScores(table[host.index]!, amountOn(host));
+    if (!resource.basis.hasCandidates(sums)) return;
+  }
   const why = because.following(colocation, isPrimaryStopped);
   for (const host of state.hosts) {
     const amount = amountOn(host);

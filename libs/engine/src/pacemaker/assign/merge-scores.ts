@@ -2,6 +2,7 @@ import { INFINITY } from '@berth/model';
 import type { Colocation } from '../config/spec';
 import * as because from '../reasons';
 import { addScores, type ScoreTable } from '../score-table';
+import type { DecisionBasis } from '../state/basis';
 import type { ClusterState } from '../state/cluster-state';
 import type { Resource, ScoreEntry } from '../state/resource';
 
@@ -43,7 +44,7 @@ interface Visit {
   isDeadEnd: boolean;
 }
 
-/** Adds to a table the scores of the resources that are linked to its owner, directly or not. */
+/** Adds to a table the scores of the resources that are colocated with its owner, directly or not. */
 export class ScoreMerger {
   // The state of the walk under way. A run makes thousands of walks, so they share these buffers.
   private walk: Walk = WALKS.intoPrimitive;
@@ -54,27 +55,39 @@ export class ScoreMerger {
   /** The indexes of the nodes that are not banned. Nothing lifts a ban, so only those need a look. */
   private readonly open: Int32Array;
   private openCount = 0;
+  /** What the present colocation adds to each node, and what that comes to. */
   private readonly amounts: Int32Array;
   private readonly sums: Int32Array;
   private readonly siteScores: Int32Array;
+  private ifUnavailable: ScoreTable | undefined;
   private scoreLog: ScoreEntry[] | undefined;
   /** The table as it stood when the score log was full. */
   private itemized: ScoreTable | undefined;
 
   constructor(private readonly state: ClusterState) {
-    const buffer = (): Int32Array => new Int32Array(state.hosts.length);
-    this.target = this.original = buffer();
-    this.open = buffer();
-    this.amounts = buffer();
-    this.sums = buffer();
-    this.siteScores = buffer();
+    this.target = this.original = state.newTable();
+    this.open = state.newTable();
+    this.amounts = state.newTable();
+    this.sums = state.newTable();
+    this.siteScores = state.newTable();
   }
 
-  /** Depth first, with a stack of its own, since chains can be thousands long. */
-  merge(table: ScoreTable, first: Colocation, walk: Walk, scoreLog?: ScoreEntry[]): void {
+  /**
+   * Depth first, with a stack of its own, since chains can be thousands long. `ifUnavailable` gets what each
+   * node would get if it were unavailable.
+   */
+  merge(
+    table: ScoreTable,
+    first: Colocation,
+    walk: Walk,
+    scoreLog?: ScoreEntry[],
+    ifUnavailable?: ScoreTable,
+  ): void {
     const { state, path } = this;
     this.begin(table, walk, scoreLog);
+    this.ifUnavailable = ifUnavailable;
     if (this.openCount > 0) this.enter(first, walk.from, Math.fround(first.score / INFINITY));
+    else if (ifUnavailable) state.resource(first.primary).basis.isRepeatable = false;
     while (path.length > 0) {
       const visit = path[path.length - 1]!;
       const { toPrimaries, toDependents } = visit.source.spec;
@@ -98,7 +111,7 @@ export class ScoreMerger {
     this.itemized = undefined;
     let count = 0;
     for (let index = 0; index < table.length; index++) {
-      this.original[index] = table[index]!;
+      this.original[index] = this.sums[index] = table[index]!;
       if (table[index]! > -INFINITY) this.open[count++] = index;
     }
     this.openCount = count;
@@ -110,11 +123,17 @@ export class ScoreMerger {
     const source = named.spec.kind === 'group' ? named.children[0]! : named;
     if (source.visiting || factor === 0 || state.isExhausted) return;
     state.effort += EFFORT_PER_COLOCATION + this.openCount;
-    const isViable = this.weigh(colocation, source, factor);
+    if (source.stage === 'assigned') source.basis.isRepeatable = false;
+    const onUnavailable = this.amountOf(colocation, -INFINITY, factor);
+    this.weigh(colocation, source, factor, onUnavailable);
+    const isViable = source.basis.hasCandidates(sums);
     if (!isViable && this.walk.discards) return;
     if (scoreLog && scoreLog.length > MOST_ENTRIES) this.itemized ??= target.slice();
     if (scoreLog && !this.itemized) this.itemize(scoreLog, because.inherited(colocation, factor));
-    for (let i = 0; i < this.openCount; i++) target[open[i]!] = sums[i]!;
+    for (let i = 0; i < this.openCount; i++) target[open[i]!] = sums[open[i]!]!;
+    const { ifUnavailable } = this;
+    for (let i = 0; ifUnavailable && onUnavailable !== 0 && i < ifUnavailable.length; i++)
+      ifUnavailable[i] = addScores(ifUnavailable[i]!, onUnavailable);
     source.visiting = true;
     this.path.push({ source, factor, next: 0, isDeadEnd: !isViable });
   }
@@ -127,30 +146,32 @@ export class ScoreMerger {
     }
   }
 
-  /** Works out `amounts` and `sums` for the open nodes, and whether one of them would still be usable. */
-  private weigh(colocation: Colocation, source: Resource, factor: number): boolean {
+  /** Works out `amounts` and `sums` for the open nodes. */
+  private weigh(colocation: Colocation, source: Resource, factor: number, onUnavailable: number): void {
     const { target, open, amounts, sums } = this;
     const { hosts } = this.state;
     const scores = this.scoresOf(source, colocation);
     const bySite = colocation.attribute !== undefined;
-    let isViable = false;
     for (let i = 0; i < this.openCount; i++) {
       const index = open[i]!;
-      const { available } = hosts[index]!;
       const score = target[index]!;
-      const preference = available || bySite ? Math.max(scores[index]!, -INFINITY) : -INFINITY;
-      const isSkipped =
-        preference === 0 ||
-        score === FROZEN ||
-        (factor < 0 && preference < 0 && !this.pushesOff(colocation, preference));
-      const amount = isSkipped ? 0 : scale(preference, factor);
-      let sum = isSkipped ? score : addScores(score, amount);
+      const amount =
+        score === FROZEN
+          ? 0
+          : bySite || hosts[index]!.available
+            ? this.amountOf(colocation, Math.max(scores[index]!, -INFINITY), factor, source.basis)
+            : onUnavailable;
+      let sum = amount === 0 ? score : addScores(score, amount);
       if (sum < 0 && score >= 0 && this.walk.nonNegative) sum = score > 0 ? FROZEN : 0;
-      amounts[i] = amount;
-      sums[i] = sum;
-      if (available && sum >= 0) isViable = true;
+      amounts[index] = amount;
+      sums[index] = sum;
     }
-    return isViable;
+  }
+
+  /** What one score of the source adds. With a `basis`, it is a score on which a decision may rest. */
+  private amountOf(colocation: Colocation, score: number, factor: number, basis?: DecisionBasis): number {
+    if (score === 0 || (factor < 0 && score < 0 && !this.pushesOff(colocation, score, basis))) return 0;
+    return scale(score, factor);
   }
 
   /** The source's scores. With a node attribute, each node gets the best of the nodes that match it. */
@@ -174,10 +195,13 @@ export class ScoreMerger {
   }
 
   /** Whether a primary should make way on the only node that a dependent, which avoids it, can use. */
-  private pushesOff(colocation: Colocation, preference: number): boolean {
-    if (colocation.primary.options.stickiness >= -preference || !isInfluential(this.state, colocation))
+  private pushesOff(colocation: Colocation, score: number, basis: DecisionBasis | undefined): boolean {
+    if (colocation.primary.options.stickiness >= -score || !isInfluential(this.state, colocation))
       return false;
     const table = this.tableOf(this.state.resource(colocation.dependent));
+    if (basis?.hasCandidates(table, 2)) return false;
+    // Pacemaker counts unavailable nodes here too.
+    if (basis) basis.isRepeatable = false;
     let usable = 0;
     for (let i = 0; i < table.length && usable < 2; i++) if (table[i]! >= 0) usable++;
     return usable === 1;
@@ -189,7 +213,7 @@ export class ScoreMerger {
 
   private itemize(scoreLog: ScoreEntry[], why: ScoreEntry['why']): void {
     for (let i = 0; i < this.openCount; i++) {
-      const value = this.amounts[i]!;
+      const value = this.amounts[this.open[i]!]!;
       if (value !== 0) scoreLog.push({ host: this.state.hosts[this.open[i]!]!, value, why });
     }
   }
@@ -204,7 +228,7 @@ export class ScoreMerger {
 }
 
 /** In 32-bit floats, rounding half away from zero, and never to nothing. */
-function scale(preference: number, factor: number): number {
-  const product = Math.fround(factor * preference);
+function scale(score: number, factor: number): number {
+  const product = Math.fround(factor * score);
   return Math.trunc(product + (product < 0 ? -0.5 : 0.5)) || Math.sign(factor);
 }

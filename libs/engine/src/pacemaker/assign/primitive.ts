@@ -5,10 +5,12 @@ import * as because from '../reasons';
 import type { ClusterState } from '../state/cluster-state';
 import type { Host } from '../state/host';
 import type { Resource } from '../state/resource';
-import { applyCapacity, dropFromDemand } from './capacity';
+import { applyCapacity, colocatedDemand, dropFromDemand, occupy } from './capacity';
 import { chooseHost } from './choice';
 import { follow } from './follow';
 import { isInfluential, WALKS, type ScoreMerger } from './merge-scores';
+
+const NO_DEMAND: number[] = [];
 
 /** An assignment under way. It yields each resource that must be assigned before it can go on. */
 export type Assigning = Generator<Resource, void, void>;
@@ -44,8 +46,8 @@ export function* assignMembers(
 }
 
 /**
- * With one node left, scores change only the scores, not the choice. Unless something will read those,
- * skipping them keeps a long chain linear.
+ * With one node left, its dependents change only its scores, not the choice. Unless something will read
+ * those, skipping them keeps a long chain linear.
  */
 function hasOneNodeLeft(
   state: ClusterState,
@@ -92,6 +94,7 @@ export function decide(state: ClusterState, resource: Resource, preferred?: Host
   if (properties.fencing && !config.hasFenceDevice) resource.managed = false;
 
   let host: Host | undefined;
+  let neededRoom = NO_DEMAND;
   if (!resource.managed) {
     host = resource.current;
     resource.nextRole = resource.isPromoted
@@ -100,7 +103,9 @@ export function decide(state: ClusterState, resource: Resource, preferred?: Host
         ? 'Unpromoted'
         : undefined;
   } else if (!properties.stopAll) {
-    const roomiest = properties.strategy === 'default' ? undefined : applyCapacity(state, resource);
+    if (properties.strategy !== 'default') neededRoom = colocatedDemand(state, resource);
+    const roomiest = applyCapacity(state, resource, neededRoom);
+    if (roomiest) resource.basis.isRepeatable = false;
     host = chooseHost(state, resource, preferred ?? roomiest);
   }
   resource.stage = 'assigned';
@@ -108,15 +113,8 @@ export function decide(state: ClusterState, resource: Resource, preferred?: Host
   dropFromDemand(resource);
   if (host) {
     resource.assignedScore = resource.managed ? resource.table[host.index]! : 0;
-    occupy(state, resource, host, 1);
+    const { demand } = resource.spec.definition;
+    occupy(state, host, demand, 1);
+    state.bookings.push({ node: host.index, demand, neededRoom });
   } else resource.nextRole = 'Stopped';
-}
-
-export function occupy({ leastFree }: ClusterState, { spec }: Resource, host: Host, sign: 1 | -1): void {
-  const { demand } = spec.definition;
-  host.load += sign;
-  for (let i = 0; i < demand.length; i++) {
-    host.free[i]! -= sign * demand[i]!;
-    if (host.available) leastFree[i] = Math.min(leastFree[i]!, host.free[i]!);
-  }
 }

@@ -1,4 +1,5 @@
 import type { Agent, OrderAction, PacemakerResource, Role, Values } from '@berth/model';
+import type { Component } from './components';
 import type { CloneOptions, ResourceOptions } from './resource-options';
 
 /** What the configuration says of one resource. All instances of a clone share it. */
@@ -25,7 +26,7 @@ export class ResourceSpec {
   readonly children: ResourceSpec[] = [];
   /** Of a clone, and of everything inside one. */
   cloning: CloneOptions | undefined;
-  /** The colocations that it follows and those that it leads, as configured. */
+  /** The colocations in which it is the dependent, and those in which it is the primary, as configured. */
   readonly ownToPrimaries: Colocation[] = [];
   readonly ownToDependents: Colocation[] = [];
   /** The same, with those that reach it through its group or clone. */
@@ -34,6 +35,8 @@ export class ResourceSpec {
   /** Of a top-level resource: the orders that have it, or anything inside it, on either side. */
   readonly orders: Order[] = [];
   container: ResourceSpec | undefined = undefined;
+  /** Set once all constraints are compiled. */
+  component: Component = undefined!;
 
   constructor(
     readonly index: number,

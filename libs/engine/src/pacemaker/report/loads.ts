@@ -1,7 +1,9 @@
 import type { NodeLoad } from '@berth/model';
-import type { ClusterState } from '../state/cluster-state';
+import type { Scheduler } from '../scheduler';
+import type { Host } from '../state/host';
 
-export function loadsOf({ hosts, resources, capacityNames }: ClusterState): NodeLoad[] {
+export function loadsOf(scheduler: Scheduler): NodeLoad[] {
+  const { hosts, config, capacityNames } = scheduler;
   const loads = hosts.map((host): NodeLoad => ({
     node: host.name,
     running: 0,
@@ -11,12 +13,18 @@ export function loadsOf({ hosts, resources, capacityNames }: ClusterState): Node
       return { name, unit: 'units', capacity, configured: 0, used: null };
     }),
   }));
-  for (const { spec, activities } of resources) {
-    for (const { host } of spec.kind === 'primitive' ? activities : []) {
-      const load = loads[host.index]!;
-      load.running++;
-      spec.definition.demand.forEach((amount, i) => (load.meters[i]!.configured += amount));
-    }
+  const add = (host: Host | undefined, demand: number[]): void => {
+    if (!host) return;
+    const load = loads[host.index]!;
+    load.running++;
+    for (let i = 0; i < demand.length; i++) load.meters[i]!.configured += demand[i]!;
+  };
+  for (const spec of config.catalog.all) {
+    if (spec.kind !== 'primitive') continue;
+    const { demand } = spec.definition;
+    if (scheduler.includes(spec))
+      for (const { host } of scheduler.resource(spec).activities) add(host, demand);
+    else add(scheduler.settledHost(spec), demand);
   }
   return loads;
 }

@@ -2,8 +2,7 @@ import { formatScore, type Move, type Reason } from '@berth/model';
 import { difference, maxBy } from 'es-toolkit';
 import type { ResourceActions } from '../actions/resource-actions';
 import * as because from '../reasons';
-import type { Run } from '../scheduler';
-import type { ClusterState } from '../state/cluster-state';
+import type { Run, Scheduler } from '../scheduler';
 import type { Host } from '../state/host';
 import type { Resource } from '../state/resource';
 import { TIE_BREAKS } from './explain';
@@ -17,7 +16,7 @@ interface Relocation {
 }
 
 /** Pairs each start with a node that the resource left, in this run or by the changes since `before`. */
-function relocationsOf(run: Run, before: ClusterState): Relocation[] {
+function relocationsOf(run: Run, before: Scheduler): Relocation[] {
   const starts = new Map<string, ResourceActions[]>();
   for (const own of run.actions) {
     const { name } = own.resource.spec;
@@ -25,7 +24,7 @@ function relocationsOf(run: Run, before: ClusterState): Relocation[] {
   }
   const stopped = new Set(run.actions.flatMap(({ stops }) => stops));
   return [...starts].flatMap(([id, actions]) => {
-    const earlier = before.copiesOf(id).flatMap(({ activities }) => activities.map(({ host }) => host.name));
+    const earlier = nodesRunning(before, id);
     const activities = run.copiesOf(id).flatMap((resource) => resource.activities);
     const remaining = activities
       .filter((one) => !stopped.has(one) && !one.host.getsFenced)
@@ -44,8 +43,18 @@ function relocationsOf(run: Run, before: ClusterState): Relocation[] {
   });
 }
 
+function nodesRunning(scheduler: Scheduler, id: string): string[] {
+  const names: string[] = [];
+  for (const spec of scheduler.config.catalog.copies.get(id) ?? []) {
+    if (scheduler.includes(spec))
+      for (const { host } of scheduler.resource(spec).activities) names.push(host.name);
+    else if (scheduler.settledHost(spec)) names.push(scheduler.settledHost(spec)!.name);
+  }
+  return names;
+}
+
 /** Only a move from a node that is still available needs its scores itemized. */
-export function movesOf(run: Run, before: ClusterState): Move[] {
+export function movesOf(run: Run, before: Scheduler): Move[] {
   const relocations = relocationsOf(run, before);
   const unclear = relocations
     .filter(({ from }) => run.hostNamed(from)?.available)

@@ -1,13 +1,13 @@
 import { compareText, type PacemakerResource, type Place, type Placement } from '@berth/model';
 import type { Scheduler } from '../scheduler';
+import type { ClusterState } from '../state/cluster-state';
 import type { Resource } from '../state/resource';
 
 /** Where everything was active when the run began. */
 export function placementOf(scheduler: Scheduler): Placement {
   const placement: Placement = {};
   for (const resource of scheduler.cluster.resources) {
-    if (resource.kind === 'primitive')
-      placement[resource.id] = placeOf(scheduler, scheduler.copiesOf(resource.id));
+    if (resource.kind === 'primitive') placement[resource.id] = placeOf(scheduler, resource.id);
     if (resource.kind === 'bundle') placement[resource.id] = placeOfBundle(scheduler, resource);
   }
   for (const { id, position, host, promoted } of scheduler.orphans) {
@@ -18,7 +18,16 @@ export function placementOf(scheduler: Scheduler): Placement {
   return placement;
 }
 
-function placeOf(scheduler: Scheduler, copies: Resource[]): Place {
+function placeOf(scheduler: Scheduler, id: string): Place {
+  const spec = scheduler.config.catalog.copies.get(id)?.[0];
+  if (spec && !scheduler.includes(spec)) {
+    const host = scheduler.settledHost(spec);
+    return {
+      nodes: host ? [host.name] : [],
+      state: !spec.options.managed ? 'ignored' : host ? 'running' : 'stopped',
+    };
+  }
+  const copies = scheduler.copiesOf(id);
   const activities =
     copies.length === 1 ? copies[0]!.activities : copies.flatMap((resource) => resource.activities);
   const place: Place = {
@@ -43,13 +52,13 @@ export function stateOf(scheduler: Scheduler, copies: Resource[]): Place['state'
     return 'error';
   if (!first.spec.options.managed) return 'ignored';
   if (copies.some(({ isActive }) => isActive)) return 'running';
-  return isWanted(scheduler, first) && !copies.some((resource) => scheduler.flags.can(resource, 'start'))
+  return isWanted(scheduler, first) && !copies.some((resource) => scheduler.can(resource, 'start'))
     ? 'stranded'
     : 'stopped';
 }
 
 /** Whether the administrator asks for it to run. A group runs only up to its first stopped member. */
-export function isWanted({ properties }: Scheduler, resource: Resource): boolean {
+export function isWanted({ properties }: ClusterState, resource: Resource): boolean {
   const { parent, spec } = resource;
   const members = parent?.spec.kind === 'group' && spec.options.colocated ? parent.children : [resource];
   const isStopped = (member: Resource): boolean => member.spec.options.targetRole === 'Stopped';

@@ -60,7 +60,7 @@ function confinementsOf(run: Run, wanted: ResourceSpec[]): Confinement[] {
     if (!target.cloning && nodes.length < run.hosts.length)
       confinements.push({ rules, resource: headOf(target), nodes, yieldsToMove });
   };
-  for (const location of run.config.locations) {
+  for (const location of run.config.locationsByRule.flat()) {
     const { rule, target } = location;
     const banned = new Set(
       bannedBy(run, location).flatMap(({ host, role }) => (role === 'Promoted' ? [] : host)),
@@ -94,15 +94,15 @@ function capacitiesOf({ config, hosts }: Run, wanted: ResourceSpec[]): Capacity[
 }
 
 export function placementUnitsOf(run: Run): PlacementUnit[] {
-  const { catalog, locations, colocations, orders, tickets } = run.config;
-  const pieces = new Map(catalog.roots.flatMap(unitsOf).map((unit) => [unit, blankUnit(unit)]));
+  const { catalog, locationsByRule, colocations, orders, tickets } = run.config;
+  const units = new Map(catalog.roots.flatMap(unitsOf).map((unit) => [unit, blankUnit(unit)]));
   const add = (target: ResourceSpec, others: ResourceSpec[], how: Omit<Influence, 'on'>): void => {
     for (const unit of unitsOf(target)) {
       const on = new Set(others.flatMap(unitsOf).flatMap((other) => (other === unit ? [] : other.id)));
-      if (how.rule !== undefined || on.size > 0) pieces.get(unit)!.influences.push({ ...how, on: [...on] });
+      if (how.rule !== undefined || on.size > 0) units.get(unit)!.influences.push({ ...how, on: [...on] });
     }
   };
-  for (const location of locations) {
+  for (const location of locationsByRule.flat()) {
     const { rule, target } = location;
     const bars = rule.discovery === 'exclusive' || bannedBy(run, location).length > 0;
     add(target, [], { rule: rule.id, isDemand: bars && !isManualMove(rule), isByNode: false });
@@ -115,7 +115,7 @@ export function placementUnitsOf(run: Run): PlacementUnit[] {
     if (mandatory || needed !== undefined) add(second, firsts, { rule, isDemand: true, isByNode });
   }
   for (const { rule, target } of tickets) add(target, [], { rule: rule.id, isDemand: true, isByNode: false });
-  return [...pieces.values()];
+  return [...units.values()];
 }
 
 /** The nodes that a location rule gives -INFINITY, each with the role that it is for. */

@@ -31,7 +31,7 @@ export function troublesOf(scheduler: Scheduler): Trouble[] {
 function troubleOf(scheduler: Scheduler, id: string, copies: Resource[]): Trouble | undefined {
   const state = stateOf(scheduler, copies);
   if (state === 'stranded') {
-    const lacksQuorum = copies.some((resource) => scheduler.flags.lacksQuorum(resource));
+    const lacksQuorum = copies.some((resource) => scheduler.decided().flags.lacksQuorum(resource));
     return { resource: id, kind: 'stranded', node: null, reasons: lacksQuorum ? [because.NO_QUORUM] : [] };
   }
   for (const resource of copies) {
@@ -57,7 +57,7 @@ function troubleOf(scheduler: Scheduler, id: string, copies: Resource[]): Troubl
     return undefined;
   const isPromotable =
     copies.some((resource) => resource.isPromoted) ||
-    copies.some((resource) => scheduler.flags.can(resource, 'promote'));
+    copies.some((resource) => scheduler.can(resource, 'promote'));
   return isPromotable
     ? undefined
     : { resource: id, kind: 'error', node: null, reasons: [because.NO_PROMOTION] };

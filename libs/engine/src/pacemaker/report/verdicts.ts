@@ -1,6 +1,6 @@
 import { Refusal, type Reason, type ScorePart, type Scores } from '@berth/model';
 import * as because from '../reasons';
-import type { Run } from '../scheduler';
+import { Scheduler, type Run } from '../scheduler';
 import { ABSENT } from '../score-table';
 import type { ClusterState } from '../state/cluster-state';
 import type { Host } from '../state/host';
@@ -12,7 +12,11 @@ export function scoreOn({ reported, table }: Resource, { index }: Host): number 
 }
 
 export function allScores(deciding: Run): Scores {
-  const run = deciding.skippedScores ? deciding.again({ allScores: true }) : deciding;
+  const { cluster, config, now, baseline, skippedScores } = deciding;
+  const run =
+    baseline || skippedScores
+      ? Scheduler.read(cluster, config, now, { allScores: true }).decided()
+      : deciding;
   if (run.isExhausted && !deciding.isExhausted) {
     throw new Refusal(
       'past-limit',

@@ -1,6 +1,6 @@
 import { parseScore } from '@berth/model';
 import type { TicketConstraint } from '../config/config';
-import type { Location } from '../config/locations';
+import type { ClusterProperties } from '../config/properties';
 import { entry } from '../entry';
 import * as because from '../reasons';
 import { ABSENT, addScores } from '../score-table';
@@ -11,27 +11,34 @@ import type { Resource } from '../state/resource';
 import { LocationScorer, spread } from './locations';
 
 /** Fills each resource's table with all that does not depend on where the others go. */
-export function scoreNodes(state: ClusterState, failCounts: FailCounts, locations: Location[]): void {
+export function scoreNodes(state: ClusterState, failCounts: FailCounts): void {
   applyHealth(state);
   applyTickets(state);
   if (state.properties.shutdownLock)
     for (const resource of state.resources) applyShutdownLock(state, resource);
   const scorer = new LocationScorer(state);
-  for (let i = locations.length - 1; i >= 0; i--) scorer.apply(locations[i]!);
+  for (const { index } of state.components) {
+    const locations = state.config.locationsByComponent[index]!;
+    for (let i = locations.length - 1; i >= 0; i--) scorer.apply(locations[i]!);
+  }
   for (const resource of state.resources) applyStickiness(resource);
   failCounts.banPastThresholds();
   scorer.banUndiscovered();
 }
 
-function applyHealth({ properties: { health }, hosts, roots }: ClusterState): void {
-  if (!health) return;
+export function healthOf({ health }: ClusterProperties, host: Host): number {
+  if (!health) return 0;
   const scoreOf = (value = ''): number =>
     value === 'red' || value === 'yellow' || value === 'green' ? health[value] : (parseScore(value) ?? 0);
+  return host
+    .attributeNames()
+    .filter((name) => name.startsWith('#health'))
+    .reduce((sum, name) => addScores(sum, scoreOf(host.attribute(name)?.toLowerCase())), health.base);
+}
+
+function applyHealth({ properties, hosts, roots }: ClusterState): void {
   for (const host of hosts) {
-    const score = host
-      .attributeNames()
-      .filter((name) => name.startsWith('#health'))
-      .reduce((sum, name) => addScores(sum, scoreOf(host.attribute(name)?.toLowerCase())), health.base);
+    const score = healthOf(properties, host);
     for (const root of score === 0 ? [] : roots) {
       if (score > 0 || !root.spec.options.allowUnhealthy) spread(root, host, score, because.health);
     }
@@ -78,7 +85,7 @@ export function isGranted({ cluster }: ClusterState, { rule }: TicketConstraint)
 /** Takes resources away from a site that does not hold their ticket. */
 export function applyTickets(state: ClusterState): void {
   for (const constraint of state.config.tickets) {
-    if (isGranted(state, constraint)) continue;
+    if (isGranted(state, constraint) || !state.includes(constraint.target)) continue;
     const { rule, target, role } = constraint;
     const written = rule.lossPolicy ?? (role === 'Promoted' ? 'demote' : 'stop');
     const lossPolicy = written === 'fence' && !state.properties.fencing ? 'stop' : written;

@@ -1,10 +1,12 @@
 import { compareText, Refusal, type PacemakerCluster, type ResourceHistory } from '@berth/model';
 import { Clock } from '../conditions/clock';
+import type { Component } from '../config/components';
 import type { Config } from '../config/config';
 import type { ClusterProperties } from '../config/properties';
 import type { ResourceSpec } from '../config/spec';
 import * as because from '../reasons';
 import { ABSENT, tableMaker, type ScoreTable } from '../score-table';
+import { DecisionBasis } from './basis';
 import { Host } from './host';
 import { Resource } from './resource';
 
@@ -21,13 +23,27 @@ export interface ActiveOrphan {
   managed: boolean;
 }
 
+/** A primitive's share of the node that it has been assigned. */
+export interface Booking {
+  node: number;
+  demand: number[];
+  /** What had to be free there, for it and for all that must run with it. */
+  neededRoom: number[];
+}
+
 /** The nodes and resources of one run. Each phase of the run writes to them. */
 export class ClusterState {
   readonly properties: ClusterProperties;
   readonly clock: Clock;
   readonly hosts: Host[];
+  /** The components that the run visits, and their resources in document order. */
+  components: Component[] = [];
   readonly resources: Resource[] = [];
   readonly roots: Resource[] = [];
+  /** By the index of each component that the run visits. */
+  readonly bases: (DecisionBasis | undefined)[];
+  /** What has been assigned in the present turn. */
+  bookings: Booking[] = [];
   readonly orphans: ActiveOrphan[] = [];
   /** What live migrations have left on record on their sources. */
   readonly departures: { position: number; history: ResourceHistory }[] = [];
@@ -40,12 +56,14 @@ export class ClusterState {
   leastFree: number[] = [];
   /** The utilization names: those that resources ask for, then those that only nodes have. */
   readonly capacityNames: string[];
+  readonly newTable: () => ScoreTable;
+  private readonly byIndex: (Resource | undefined)[];
   private readonly sites = new Map<string, Int32Array>();
 
   constructor(
     readonly cluster: PacemakerCluster,
     readonly config: Config,
-    now: Date,
+    readonly now: Date,
   ) {
     const { properties, catalog } = config;
     this.properties = properties;
@@ -68,36 +86,52 @@ export class ClusterState {
         `Resources and clone instances times nodes may come to ${MOST_SCORES}.`,
       );
     }
-    const newTable = tableMaker(width);
-    for (const spec of catalog.all) {
+    this.newTable = tableMaker(width);
+    this.bases = Array<DecisionBasis | undefined>(config.components.length).fill(undefined);
+    this.byIndex = Array<Resource | undefined>(catalog.all.length).fill(undefined);
+  }
+
+  protected include(components: Component[]): void {
+    const { config, properties, newTable } = this;
+    this.components = components;
+    const specs: ResourceSpec[] = [];
+    for (const component of components) {
+      this.bases[component.index] = new DecisionBasis(this.hosts);
+      for (const spec of component.specs) specs.push(spec);
+    }
+    const isAll = specs.length === config.catalog.all.length;
+    for (const spec of isAll ? config.catalog.all : specs.sort((a, b) => a.index - b.index)) {
       const parent = spec.parent && this.resource(spec.parent);
-      const resource = new Resource(
-        spec,
-        parent,
-        properties.symmetric ? newTable() : newTable().fill(ABSENT),
-      );
+      const table = properties.symmetric ? newTable() : newTable().fill(ABSENT);
+      const resource = new Resource(spec, parent, table, this.bases[spec.component.index]!);
       if (spec.kind !== 'primitive') resource.children = [];
       (parent?.children ?? this.roots).push(resource);
-      this.resources.push(resource);
+      this.resources.push((this.byIndex[spec.index] = resource));
     }
+  }
+
+  includes({ index }: ResourceSpec): boolean {
+    return this.byIndex[index] !== undefined;
   }
 
   /** Scores are then no longer merged, and the result is not vouched for. A larger cluster may take longer. */
   get isExhausted(): boolean {
-    return this.effort > 10_000_000 + 400 * this.resources.length * this.hosts.length;
+    return this.effort > 10_000_000 + 400 * this.byIndex.length * this.hosts.length;
   }
 
   resource(spec: ResourceSpec): Resource {
-    return this.resources[spec.index]!;
+    return this.byIndex[spec.index]!;
   }
 
-  /** A resource, or its copy in each instance of a clone. */
+  /** A resource, or its copy in each instance of a clone. Empty if the run does not visit it. */
   copiesOf(id: string): Resource[] {
-    return this.config.catalog.copies.get(id)?.map((spec) => this.resource(spec)) ?? [];
+    const specs = this.config.catalog.copies.get(id);
+    return specs && this.includes(specs[0]!) ? specs.map((spec) => this.resource(spec)) : [];
   }
 
   hostNamed(name: string | undefined): Host | undefined {
-    return this.hosts[this.config.nodeIndexes.get(name!) ?? -1];
+    const index = this.config.nodeIndexes.get(name!);
+    return index === undefined ? undefined : this.hosts[index];
   }
 
   historyOf({ spec }: Resource): ResourceHistory[] {
@@ -118,10 +152,17 @@ export class ClusterState {
     return fencing && this.config.hasFenceDevice && (this.cluster.quorate || noQuorum === 'ignore' || online);
   }
 
-  /** Whether some available node scores 0 or more. */
-  isViable(table: ScoreTable): boolean {
-    for (const host of this.hosts) if (host.available && table[host.index]! >= 0) return true;
-    return false;
+  /** Decides which nodes take resources and which get fenced, once nothing more can make one unclean. */
+  protected prepareHosts(managesAnything: () => boolean): void {
+    const { hosts, capacityNames: names } = this;
+    this.leastFree = names.map(() => 2 ** 30);
+    for (const host of hosts) {
+      host.available = host.isUsable;
+      host.getsFenced = host.unclean && this.canFence(host) && managesAnything();
+      host.free = names.map((name) => host.capacity(name));
+      for (let i = 0; host.available && i < names.length; i++)
+        this.leastFree[i] = Math.min(this.leastFree[i]!, host.free[i]!);
+    }
   }
 
   /** A number for each node, equal where a colocation by this attribute counts them as one place. */

@@ -8,6 +8,12 @@ import type { Resource } from './resource';
 
 const ATTRIBUTE = /^(fail-count|last-failure)-(.+?)(?::(\d+))?#.+_\d+$/;
 
+/** What a node attribute says of which resource, if it is a fail count or the time of a failure. */
+export function failureAttribute(name: string): { kind: string; id: string; instance?: string } | undefined {
+  const match = ATTRIBUTE.exec(name);
+  return match ? { kind: match[1]!, id: match[2]!, instance: match[3] } : undefined;
+}
+
 interface Tally {
   count: number;
   /** Seconds since 1970. */
@@ -21,10 +27,11 @@ export class FailCounts {
   constructor(private readonly state: ClusterState) {
     for (const host of state.hosts) {
       for (const name of host.attributeNames()) {
-        const [, kind, id, instance] = ATTRIBUTE.exec(name) ?? [];
+        const { kind, id, instance } = failureAttribute(name) ?? {};
         for (const resource of id === undefined ? [] : state.copiesOf(id)) {
           const { cloning, instance: number } = resource.spec;
           if (cloning ? cloning.unique && Number(instance) !== number : instance !== undefined) continue;
+          resource.basis.isRepeatable = false;
           const tally = this.tally(resource, host);
           if (kind === 'fail-count')
             tally.count = addScores(tally.count, parseScore(host.attribute(name)) ?? 0);

@@ -4,11 +4,11 @@ import type { ClusterState } from './cluster-state';
 import { FailCounts } from './fail-counts';
 import type { Host } from './host';
 import type { OnFail } from './on-fail';
-import { inOrder, OperationReplay } from './operations';
+import { inOrder, isFoundStopped, OperationReplay } from './operations';
 import type { Resource } from './resource';
 
 /** Reads where everything is active and what has failed. The fail counts are applied with the scores. */
-export function readState(state: ClusterState): FailCounts {
+export function readHistory(state: ClusterState): FailCounts {
   const { hosts, properties, cluster } = state;
   if (!cluster.quorate && properties.noQuorum === 'fence')
     for (const host of hosts) host.unclean ||= host.online;
@@ -48,23 +48,8 @@ function handleMultipleActive(state: ClusterState, resource: Resource): void {
   for (const member of blocksGroup ? parent.children : [resource]) member.setBlock(because.activeTwice);
 }
 
-/** Decides which nodes can take resources and which get fenced, once nothing more can make one unclean. */
-export function decideAvailability(state: ClusterState): void {
-  const { hosts, resources, capacityNames: names } = state;
-  const isAnyManaged = resources.some(({ managed, spec }) => managed && spec.kind === 'primitive');
-
-  for (const host of hosts) {
-    host.available =
-      host.online && !(host.unclean || host.leaving || host.pending || host.standby || host.inMaintenance);
-    host.getsFenced = host.unclean && isAnyManaged && state.canFence(host);
-    host.free = names.map((name) => host.capacity(name));
-  }
-  const available = hosts.filter((host) => host.available);
-  state.leastFree = names.map((_, i) => Math.min(2 ** 30, ...available.map(({ free }) => free[i]!)));
-}
-
 /** Finds out from the nodes' history where everything is active, and what has failed. */
-export class HistoryReader {
+class HistoryReader {
   private readonly readable: Host[];
 
   constructor(
@@ -96,6 +81,7 @@ export class HistoryReader {
 
   private readPrimitive(resource: Resource): void {
     for (const history of this.state.historyOf(resource)) {
+      if (isFoundStopped(history)) continue;
       const host = this.state.hostNamed(history.node);
       if (host && this.isReadable(host)) this.read(resource, host, history);
     }

@@ -17,8 +17,8 @@ export class Host {
   standby: boolean;
   /** Pacemaker's own maintenance mode, which leaves resources where they are. */
   readonly inMaintenance: boolean;
-  /** These two are settled once all state has been read. */
-  available = false;
+  /** These two are final once the history has been read, since a failure can take a node away. */
+  available: boolean;
   getsFenced = false;
   readonly capacities: Values;
   /** What is left of each capacity, and how many primitives have been assigned here. */
@@ -46,13 +46,14 @@ export class Host {
     this.standby = parseBoolean(this.attribute('standby')) === true;
     this.inMaintenance = parseBoolean(this.attribute('maintenance')) === true;
 
-    if (node.type === 'remote') return;
-    if (!status) this.unclean = properties.fencing && properties.startupFencing;
-    else if (properties.fencing) this.readFencedStatus(status, clock);
-    else {
-      this.online = status.member === true && status.alive && status.join === 'member';
-      this.unclean = status.member === true && !status.alive && !this.leaving && status.expected === 'member';
-    }
+    if (node.type !== 'remote') this.readStatus(status, clock);
+    this.available = this.isUsable;
+  }
+
+  get isUsable(): boolean {
+    return (
+      this.online && !(this.unclean || this.leaving || this.pending || this.standby || this.inMaintenance)
+    );
   }
 
   get baseScore(): number {
@@ -84,6 +85,16 @@ export class Host {
 
   capacity(name: string): number {
     return parseAmount(entry(this.capacities, name));
+  }
+
+  private readStatus(status: NodeStatus | null, clock: Clock): void {
+    const { properties } = this;
+    if (!status) this.unclean = properties.fencing && properties.startupFencing;
+    else if (properties.fencing) this.readFencedStatus(status, clock);
+    else {
+      this.online = status.member === true && status.alive && status.join === 'member';
+      this.unclean = status.member === true && !status.alive && !this.leaving && status.expected === 'member';
+    }
   }
 
   private readFencedStatus(

@@ -84,6 +84,7 @@ export class OperationReplay {
         (isProbe && (code === CODE.notRunning || code === CODE.promoted)) ||
         (isProbe && code === CODE.ok && expected === CODE.notRunning) ||
         (code === CODE.notRunning && this.resource?.managed === false));
+    if (!succeeded && this.resource) this.resource.basis.isRepeatable = false;
     if (!succeeded && this.isForgotten(result)) return;
 
     this.probed = true;
@@ -160,6 +161,18 @@ export class OperationReplay {
       this.failCounts.on(resource, host) === 0
     );
   }
+}
+
+/** The node only remembers a probe that found it stopped, or a stop. Most of a real cluster's history is such. */
+export function isFoundStopped({ operations, lockedAt }: ResourceHistory): boolean {
+  for (const { name, interval, code, expected, status } of operations) {
+    const isStopped =
+      name === 'stop'
+        ? code === CODE.ok && expected === code
+        : name === 'monitor' && interval === 0 && code === CODE.notRunning;
+    if (!isStopped || status !== STATUS.done) return false;
+  }
+  return !lockedAt;
 }
 
 export function inOrder(operations: OperationResult[]): OperationResult[] {

@@ -1,6 +1,7 @@
 import { INFINITY, type Reason, type ResourceHistory, type Role } from '@berth/model';
 import type { ResourceSpec } from '../config/spec';
 import { addToEntry, type ScoreTable } from '../score-table';
+import type { DecisionBasis } from './basis';
 import type { Host } from './host';
 
 /** Gives the reason behind a score. It is only called when someone asks. */
@@ -53,7 +54,7 @@ export class Resource {
   reported: ScoreTable | undefined = undefined;
   /** Of a group or clone: what its location rules add. For a clone, those on promotion. */
   located: ScoreTable | undefined = undefined;
-  /** What is yet to be assigned of all that must run with it. Its whole pack shares the list. */
+  /** What is yet to be assigned of all that must run with it. All of those share the list. */
   colocatedDemand: number[] | undefined = undefined;
   /** Marks it while a walk over colocations is passing through. */
   visiting = false;
@@ -65,6 +66,8 @@ export class Resource {
     readonly spec: ResourceSpec,
     readonly parent: Resource | undefined,
     readonly table: ScoreTable,
+    /** Shared by its whole component. */
+    readonly basis: DecisionBasis,
   ) {
     const { managed, priority, targetRole } = spec.options;
     this.managed = managed;

@@ -7,7 +7,7 @@ import { MergedScores } from '../assign/assignment-order';
 import { colocatedDemand } from '../assign/capacity';
 import { ScoreMerger } from '../assign/merge-scores';
 import { decide } from '../assign/primitive';
-import { Config } from '../config/config';
+import { compile } from '../config/config';
 import { applyChanges } from '../edit/apply';
 import { Scheduler } from '../scheduler';
 import { EMPTY, follow, INF, node, now, prefer, primitive, properties, setState } from './sketch';
@@ -27,7 +27,7 @@ function schedulerOfChain(length, more = []) {
     changes.map((change) => changeSchema.parse(change)),
     now,
   ).toCluster();
-  return new Scheduler(cluster, Config.of(cluster, now), now);
+  return Scheduler.read(cluster, compile(cluster, now), now);
 }
 
 const aName = fc.nat(7).map((i) => `r${i}`);
@@ -41,10 +41,10 @@ const aChange = fc.oneof(
   aNode.map((name) => setState(name, 'maintenance')),
 );
 
-test('an outlook that builds on that of the leader equals the walk up the whole chain', () => {
+test('merged scores that build on those of the primary equal the walk up the whole chain', () => {
   const mergedScoresOf = (scheduler) => {
     const merged = new MergedScores(scheduler, new ScoreMerger(scheduler));
-    return scheduler.roots.map((root) => Array.from(merged.of(root), (score) => Math.max(score, -INF)));
+    return scheduler.roots.map((root) => Array.from(merged.turnOf(root).scores));
   };
   const property = fc.property(fc.array(aChange, { maxLength: 6 }), (changes) => {
     const scheduler = schedulerOfChain(8, changes);

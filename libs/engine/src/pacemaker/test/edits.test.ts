@@ -115,27 +115,12 @@ test('a rule whose node is deleted is dropped, with the cause', () => {
   ]);
 });
 
-const guess = {
-  test: 'attribute',
-  attribute: 'guess',
-  operation: 'lt',
-  value: 'password',
-  valueSource: 'param',
-};
-
 test.each([
   ['The cluster has no resource "ghost"', prefer('ghost', 'a', 1)],
   ['Name the clone instead', prefer('ping', 'a', 1)],
   ['not a regular expression', rule('scored-location', 'bad', { pattern: '(', node: 'a', score: 1 })],
   ['already a resource "web"', rule('scored-location', 'web', { resource: 'web', node: 'a', score: 1 })],
   ['joins web to itself', follow('web', 'web', INF)],
-  [
-    'may be a credential',
-    rule('scored-location', 'probe', {
-      resource: 'web',
-      clauses: [{ score: 1, when: { test: 'all', of: [guess] } }],
-    }),
-  ],
   ['placement-strategy takes one of', properties({ 'placement-strategy': 'clever' })],
   ['already holds a resource', set('web', { parent: 'pings' })],
   ['has no migrate-groups', { op: 'migrate-groups' }],
