@@ -1,64 +1,88 @@
-import { createReadStream, readdirSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, type Dirent } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { isClusterFile, type Files } from '@berth/formats';
-import { LIMITS, listOf, Refusal } from '@berth/model';
+import { decodeText, type Input } from '@berth/formats';
+import { LIMITS, listOf, mayBeClusterFile, Refusal } from '@berth/model';
 
-/** Taken from a folder whatever they hold, so that a broken one is never passed over. */
-const USUAL_NAME =
-  /^((rules|groups|resources|datacenter)\.cfg|corosync\.conf|cib\.xml|cluster-resources\.json)$/;
-const POSSIBLE_NAME = /^[^.]+$|^[^.].*\.(cfg|conf|json|txt|xml)$/i;
+/** The subfolders of /etc/pve and of the collected archive. Any other may hold another cluster, or an old copy. */
+const SEARCHED_FOLDER =
+  /^(etc(\/|$))?(pve(\/|$))?(ha|mapping|sdn|ceph|(nodes(\/[^/]+)?)|(nodes\/[^/]+\/)?(qemu-server|lxc|ceph|apt))?$/;
 
-/** Reads files, the cluster's files in folders, and standard input for `-`. */
-export async function readFiles(paths: string[]): Promise<Files> {
-  const files: Files = {};
+/** Reads files, what may be a cluster's files in folders, and standard input for `-`. */
+export async function readInputs(paths: string[]): Promise<Input[]> {
+  const inputs: Input[][] = [];
   for (const path of paths) {
-    const isFolder = path !== '-' && (await attempt(path, () => statSync(path))).isDirectory();
-    Object.assign(files, isFolder ? await readFolder(path) : { [path]: await readText(path) });
+    const isFolder = path !== '-' && attempt(path, () => statSync(path)).isDirectory();
+    inputs.push(isFolder ? readFolder(path) : [{ path, content: await readBytes(path), isOptional: false }]);
   }
-  if (Object.keys(files).length === 0)
+  if (inputs.every(({ length }) => length === 0))
     throw new Refusal('no-files', `Found no cluster files in ${listOf(paths)}.`);
-  return files;
+  return inputs.flat();
+}
+
+export async function readText(path: string): Promise<string> {
+  return decodeText(await readBytes(path));
 }
 
 /** Reads a file, a pipe, or standard input for `-`. */
-export function readText(path: string): Promise<string> {
-  return attempt(path, async () => {
-    const chunks: Buffer[] = [];
-    let size = 0;
-    const stream = path === '-' ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 20 });
+async function readBytes(path: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    const stream =
+      path === '-' ? process.stdin : (await open(path)).createReadStream({ highWaterMark: 2 ** 20 });
     for await (const chunk of stream as AsyncIterable<Buffer>) {
       chunks.push(chunk);
       size += chunk.length;
-      if (size > LIMITS.importBytes)
-        throw new Refusal('past-limit', `${path} is over ${LIMITS.importBytes / 2 ** 20} MiB.`);
+      if (size > LIMITS.importBytes) throw pastLimit(path);
     }
-    return Buffer.concat(chunks).toString();
-  });
-}
-
-/** The cluster's files in a folder and in its `ha` folder, which is how /etc/pve holds them. */
-async function readFolder(folder: string): Promise<Files> {
-  const files: Files = {};
-  for (const name of await attempt(folder, () => readdirSync(folder).sort())) {
-    if (!POSSIBLE_NAME.test(name)) continue;
-    const path = join(folder, name);
-    const stats = await attempt(path, () => statSync(path, { throwIfNoEntry: false }));
-    if (name === 'ha' && stats?.isDirectory()) Object.assign(files, await readFolder(path));
-    else if (USUAL_NAME.test(name)) files[path] = await readText(path);
-    else if (stats?.isFile() && stats.size <= LIMITS.importBytes) {
-      const text = await readText(path);
-      if (isClusterFile(text)) files[path] = text;
-    }
-  }
-  return files;
-}
-
-async function attempt<Result>(path: string, action: () => Result | Promise<Result>): Promise<Result> {
-  try {
-    return await action();
   } catch (error) {
-    const [, cause] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
-    throw cause === undefined ? error : new Refusal('unreadable-files', `Cannot read ${path}: ${cause}.`);
+    throw unreadable(path, error);
   }
+  return Buffer.concat(chunks);
+}
+
+function readFolder(root: string): Input[] {
+  const inputs: Input[] = [];
+  let size = 0;
+  const visit = (folder: string): void => {
+    const place = join(root, folder);
+    for (const entry of attempt(place, () => readdirSync(place, { withFileTypes: true })).sort(byName)) {
+      const [relative, path] = [
+        folder === '' ? entry.name : `${folder}/${entry.name}`,
+        join(place, entry.name),
+      ];
+      const stats = attempt(path, () => statSync(path, { throwIfNoEntry: false }));
+      if (stats?.isDirectory()) {
+        // /etc/pve links `qemu-server` and `lxc` to those of its own node.
+        const isAlias = entry.isSymbolicLink() && /^(qemu-server|lxc)$/.test(entry.name);
+        if (SEARCHED_FOLDER.test(relative) && !isAlias) visit(relative);
+        else if (!entry.name.startsWith('.')) inputs.push({ path: `${path}/`, isOptional: true });
+      } else if (mayBeClusterFile(relative) && (stats?.isFile() ?? true)) {
+        if ((size += stats?.size ?? 0) > LIMITS.importBytes) throw pastLimit(root);
+        inputs.push({ path, content: attempt(path, () => readFileSync(path)), isOptional: true });
+      } else if (!entry.name.startsWith('.')) inputs.push({ path, isOptional: true });
+    }
+  };
+  visit('');
+  return inputs;
+}
+
+const byName = (a: Dirent, b: Dirent): number => (a.name < b.name ? -1 : 1);
+
+const pastLimit = (path: string): Refusal =>
+  new Refusal('past-limit', `${path} is over ${LIMITS.importBytes / 2 ** 20} MiB.`);
+
+function attempt<Result>(path: string, action: () => Result): Result {
+  try {
+    return action();
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+}
+
+function unreadable(path: string, error: unknown): unknown {
+  const [, cause] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
+  return cause === undefined ? error : new Refusal('unreadable-files', `Cannot read ${path}: ${cause}.`);
 }

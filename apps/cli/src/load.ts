@@ -1,7 +1,7 @@
 import { simulate, type Simulation } from '@berth/engine';
-import { importFiles } from '@berth/formats';
+import { importInputs } from '@berth/formats';
 import type { Finding } from '@berth/model';
-import { readFiles } from './files';
+import { readInputs } from './files';
 
 export interface Loaded {
   simulation: Simulation;
@@ -11,9 +11,8 @@ export interface Loaded {
 }
 
 export async function loadCluster(paths: string[], now: Date): Promise<Loaded> {
-  const files = await readFiles(paths);
-  const { cluster, findings } = importFiles(files);
-  return { simulation: simulate(cluster, now), findings, files: Object.keys(files) };
+  const { cluster, findings, files } = importInputs(await readInputs(paths));
+  return { simulation: simulate(cluster, now), findings, files };
 }
 
 /** Whether the files left out nodes, guests or places, so that Berth had to assume them. */

@@ -1,11 +1,12 @@
 #!/usr/bin/env node
+import { COLLECTING } from '@berth/model';
 import { Command } from 'commander';
 import { version } from '../../../package.json' with { type: 'json' };
 import { registerAdminCommands } from './admin';
 import { registerCheck } from './check/command';
 import { EXIT } from './exit-codes';
 import { registerPreview } from './preview/command';
-import { harmless } from './terminal';
+import { harmless, print } from './terminal';
 
 const EXAMPLES = `
 Examples:
@@ -31,5 +32,13 @@ const program = new Command('berth')
 
 registerPreview(program);
 registerCheck(program);
+program
+  .command('collect')
+  .description("print the command that packs a Proxmox VE cluster's files, with no secret, into one archive")
+  .addHelpText(
+    'after',
+    '\nExample:\n  berth collect | ssh root@pve1 sh && scp root@pve1:berth-cluster.tar.gz .',
+  )
+  .action(() => print(COLLECTING.proxmox.command.split('\n')));
 registerAdminCommands(program);
 await program.parseAsync();

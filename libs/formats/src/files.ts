@@ -1,7 +1,26 @@
 import type { Cluster, Finding } from '@berth/model';
 
-/** Texts by file name. A name only labels findings: what a file is follows from its content. */
+/** Texts by name or path. */
 export type Files = Record<string, string>;
+
+/** Files as the API takes them: each as text or, as an archive must be, as bytes. */
+export type GivenFiles = Record<string, string | { base64: string }>;
+
+/** One file or archive on its way into an import. */
+export interface Input {
+  path: string;
+  /** Absent if it was not worth opening. */
+  content?: string | Uint8Array | undefined;
+  /** It only came with a folder, so it is passed over unless it is one of a cluster's files. */
+  isOptional: boolean;
+}
+
+export interface ReimportOptions {
+  /** Replace the cluster even if most of it would be lost. */
+  confirmed?: boolean;
+  /** Proxmox only: take what the files say of hardware, and leave the rest as it is stored. */
+  hardwareOnly?: boolean;
+}
 
 export interface ImportResult<Imported extends Cluster = Cluster> {
   cluster: Imported;

@@ -1,6 +1,5 @@
 import { LIMITS } from '@berth/model';
 import { describe, expect, test } from 'vitest';
-import { isClusterFile } from '.';
 import { APART, BASE, CLEAN, guest, HOME, node, read, refusal, RULES } from '../test/samples';
 
 describe('refusals', () => {
@@ -62,13 +61,4 @@ test('a fault on every line is listed a few times, then counted', () => {
   const { findings } = read({ f: CLEAN + '\n?\n'.repeat(500) });
   expect(findings).toHaveLength(21);
   expect(findings.at(-1).message).toContain('480 more');
-});
-
-test('other files of /etc/pve are told from those of the cluster', () => {
-  const others = [
-    'dir: local\n\tpath /var/lib/vz\n\tnodes a\n',
-    'user:root@pam:1:0::::::\n',
-    '{"version":3}',
-  ];
-  expect([...others, CLEAN, '[{"type":"qemu"'].map(isClusterFile)).toEqual([true, false, false, true, true]);
 });

@@ -1,6 +1,18 @@
 export { exportFiles } from './export';
-export type { ExportOptions, ExportResult, Files, ImportResult, Release } from './files';
-export { importFiles, isClusterFile } from './import';
+export type {
+  ExportOptions,
+  ExportResult,
+  Files,
+  GivenFiles,
+  ImportResult,
+  Input,
+  ReimportOptions,
+  Release,
+} from './files';
+export { importFiles, importInputs } from './import';
+export { listOfFiles } from './input/select';
+export { decodeText } from './input/text';
 export { pcsCommands } from './pacemaker/pcs/commands';
 export * from './proxmox';
+export { reimportFiles } from './reimport';
 export { Report, unreadable, type Source } from './report';

@@ -2,6 +2,7 @@ export * from './api';
 export * from './base';
 export * from './change';
 export * from './cluster';
+export * from './collecting';
 export * from './diff';
 export * from './finding';
 export * from './limits';

@@ -1,8 +1,10 @@
-import { Refusal, type Finding, type ProxmoxCluster, type ProxmoxRule } from '@berth/model';
-import type { Files, ImportResult } from '../files';
+import { listOf, Refusal, type Finding, type ProxmoxCluster, type ProxmoxRule } from '@berth/model';
+import type { Files, ImportResult, ReimportOptions } from '../files';
 import { Report } from '../report';
 import { assemble } from './assemble/cluster';
+import { withExportedFacts } from './export/facts';
 import { withFacts } from './facts/apply';
+import { vmidOf, type Facts } from './facts/facts';
 import { sourceOfReply } from './facts/sources';
 import { Parts } from './parts';
 import { readReply } from './replies';
@@ -12,6 +14,44 @@ type Replies = Record<string, unknown>;
 
 export function importProxmox(files: Files): ImportResult<ProxmoxCluster> {
   return assemble(scanAll(files));
+}
+
+/** Files that tell of nothing but hardware add to the stored cluster. Any others replace it, but for what only it knows. */
+export function reimportProxmox(
+  files: Files,
+  stored: ProxmoxCluster,
+  { hardwareOnly }: ReimportOptions,
+): ImportResult<ProxmoxCluster> {
+  const parts = scanAll(files);
+  const { facts, exported, report } = parts;
+  if (!hardwareOnly && (parts.describeCluster || (facts.isEmpty && !exported))) {
+    const { cluster } = assemble(parts, stored);
+    if (!exported) reportKeptHardware(cluster, facts, report);
+    return { cluster, findings: report.list() };
+  }
+  if (facts.isEmpty && !exported) report.refuse('no-hardware', 'These files say nothing of hardware.');
+  report.info('hardware-only', 'Berth takes the hardware from these files, and leaves the rest as it is.');
+  const cluster = withFacts(exported ? withExportedFacts(stored, exported) : stored, facts, report);
+  reportMovedGuests(cluster, facts, report);
+  return { cluster, findings: report.list() };
+}
+
+function reportKeptHardware({ resources, guests }: ProxmoxCluster, facts: Facts, report: Report): void {
+  const ids = [...resources, ...guests].filter(
+    ({ id, hardware }) => hardware && !facts.guests.has(vmidOf(id)),
+  );
+  if (ids.length === 0) return;
+  const names = listOf(ids.map(({ id }) => id));
+  report.info('kept-hardware', `No file gives the hardware of ${names}, so Berth keeps what it read before.`);
+}
+
+function reportMovedGuests({ resources, guests }: ProxmoxCluster, facts: Facts, report: Report): void {
+  const moved = [...resources, ...guests].filter(
+    ({ id, node }) => (facts.guests.get(vmidOf(id))?.node ?? node) !== node,
+  );
+  if (moved.length === 0) return;
+  const message = `The files have ${listOf(moved.map(({ id }) => id))} on other nodes than Berth does, and so their local disks and devices.`;
+  report.warn('different-moments', message);
 }
 
 /** A cluster from parsed replies of Proxmox's API, by their paths. Hardware that they leave out is kept from `stored`. */

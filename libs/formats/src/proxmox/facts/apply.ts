@@ -8,10 +8,8 @@ import {
 } from '@berth/model';
 import { sortBy } from 'es-toolkit';
 import type { Report } from '../../report';
-import type { Facts } from './facts';
+import { vmidOf, type Facts } from './facts';
 import { replicaFinder } from './replication';
-
-const vmidOf = (id: string): string => id.slice(3);
 
 /** The cluster with the facts that were read. It keeps those that were not. */
 export function withFacts(cluster: ProxmoxCluster, facts: Facts, report: Report): ProxmoxCluster {

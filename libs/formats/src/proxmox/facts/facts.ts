@@ -42,7 +42,15 @@ export class Facts {
   readonly ceph: Partial<Ceph> = {};
   release?: string;
   quorumDevice?: { connected: boolean; lastManStanding: boolean };
+
+  get isEmpty(): boolean {
+    const { guests, nodes, mappings, jobStates, storages, zones, vnets, jobs, release, quorumDevice } = this;
+    const count = guests.size + nodes.size + mappings.size + jobStates.size + Object.keys(this.ceph).length;
+    return count === 0 && ![storages, zones, vnets, jobs, release, quorumDevice].some(Boolean);
+  }
 }
+
+export const vmidOf = (guestId: string): string => guestId.slice(3);
 
 /** Where a file or reply comes from, and what its path says of it. */
 export interface Origin {

@@ -74,9 +74,6 @@ const NEEDS = new Map<string, (text: string) => Need>([
   ['parallel', () => ({ hostDevice: 'serial' })],
 ]);
 
-/** The keys of a guest's configuration that are read, as an extended regular expression. */
-export const GUEST_KEYS = `(${[...NEEDS.keys()].join('|')})[0-9]*|cores|cpu|cpulimit|hostname|hugepages|memory|name|parent|sockets|template|vcpus`;
-
 const textOf = (value: unknown): string =>
   typeof value === 'string' || typeof value === 'number' ? String(value) : '';
 

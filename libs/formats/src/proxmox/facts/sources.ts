@@ -78,7 +78,9 @@ export function sourceOfReply(path: string): FactSource | undefined {
 /** What a file holds, by its path. Windows adds `.txt` to a name unasked. */
 export function sourceOfFile(path: string): FactSource | undefined {
   const [, stem] = /^(.*)\.(?:cfg|conf|json|ya?ml)(?:\.txt)?$/is.exec(path.replaceAll('\\', '/')) ?? [];
-  return stem === undefined ? undefined : sourceOfReply(stem);
+  // A bare number is a guest's only before `.conf`: 2027.json may be anything.
+  const isOtherNumber = /(^|[/\\])\d+\.(cfg|json|ya?ml)/i.test(path) && !/(qemu-server|lxc)[/\\]/.test(path);
+  return stem === undefined || isOtherNumber ? undefined : sourceOfReply(stem);
 }
 
 /** What follows a line such as `root@pve1:~# cat storage.cfg`, `qm config 100` or `==> lxc/101.conf <==`. */

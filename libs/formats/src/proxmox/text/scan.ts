@@ -11,8 +11,11 @@ import { DATACENTER_KEYS } from './datacenter';
 import { JSON_START, JsonScanner } from './json';
 import { looksLikeProperty, SectionScanner } from './sections';
 import { isFileLabel, isLabel, isPromptOrHeading } from './surroundings';
+import { readYaml, startsYaml } from './yaml';
 
 const KEY_AND_VALUE = /^([A-Za-z][\w-]*):\s*(.*)$/s;
+/** user.cfg has groups too, as in `group:admins:root@pam::`. */
+const USER_ENTRY = /^group:[^:\s]+:/;
 /** The lines by which `pveversion -v` is known, and any other of its lines. */
 const MAIN_PACKAGE = /^(?:proxmox-ve|pve-manager|pve-ha-manager):\s/;
 const PACKAGE = /^(?!(?:vm|ct):)[a-z\d][\w.+-]*:\s+(?:\d|not correctly installed|residual config|unknown)/;
@@ -20,7 +23,7 @@ const TABLE_BORDER = /^[┌╒+][─═-]{3}/;
 const COROSYNC_BLOCKS = new Set(['logging', 'nodelist', 'nozzle', 'quorum', 'resources', 'system', 'totem']);
 
 const WHAT_TO_GIVE =
-  'Give the archive that "berth collect" makes, files of /etc/pve under their own names, the output of ' +
+  'Give the archive of the collecting command, files of /etc/pve under their own names, the output of ' +
   '"ha-manager status", the JSON of /cluster/resources, or a Pacemaker CIB.';
 
 const endsFile = (line: string): boolean =>
@@ -57,19 +60,11 @@ export class Scanner {
 
   scan(): void {
     const { cursor, parts } = this;
-    const nul = cursor.text.indexOf('\0');
-    if (nul >= 0) {
-      cursor.skipTo(nul);
-      return parts.report.error(
-        'not-text',
-        'This is not UTF-8 text. If it is UTF-16, save it as UTF-8.',
-        cursor.at,
-      );
-    }
     this.factFile(cursor.text.length);
     while (cursor.advance()) {
-      while (JSON_START.test(cursor.line.trimStart())) this.json();
-      this.line(cursor.line.trim());
+      while (JSON_START.test(cursor.line.trimStart())) this.reply(() => this.jsonValues.read());
+      if (startsYaml(cursor, this.source !== undefined)) this.reply(() => readYaml(cursor, parts.report));
+      else this.line(cursor.line.trim());
     }
     this.sections.close();
     this.skipStrangers();
@@ -84,21 +79,16 @@ export class Scanner {
     }
   }
 
-  private json(): void {
-    const {
-      parts,
-      cursor: { at },
-    } = this;
+  /** Reads the JSON or YAML that starts on the current line. */
+  private reply(read: () => unknown): void {
+    const { parts, source } = this;
+    const { at } = this.cursor;
     this.sections.close();
-    const json = this.jsonValues.read();
-    if (json === undefined || readReply(parts, json, at, this.source)) this.recognised = true;
-    else
-      parts.report.error(
-        'unknown-file',
-        `This JSON is no reply of Proxmox that Berth reads. ${WHAT_TO_GIVE}`,
-        at,
-      );
     this.source = undefined;
+    const reply = read();
+    if (reply === undefined || readReply(parts, reply, at, source)) this.recognised = true;
+    else
+      parts.report.error('unknown-file', `This is no reply of Proxmox that Berth reads. ${WHAT_TO_GIVE}`, at);
   }
 
   private line(line: string): void {
@@ -109,7 +99,8 @@ export class Scanner {
     this.inPackages = MAIN_PACKAGE.test(line) || (this.inPackages && PACKAGE.test(line));
     if (this.inPackages) return this.package(line);
     const [, word, value = ''] = KEY_AND_VALUE.exec(line) ?? [];
-    if (word !== undefined) this.keyAndValue(line, word, value);
+    if (USER_ENTRY.test(line)) this.skip(this.cursor.at);
+    else if (word !== undefined) this.keyAndValue(line, word, value);
     else if (this.otherFile(line)) this.recognised = true;
     else if (!sections.property(line)) this.stray(line);
   }
@@ -130,7 +121,8 @@ export class Scanner {
     const { cursor, parts, source } = this;
     const [lines, { at }] = [cursor.upTo(end), cursor];
     const first = firstLine(lines.text);
-    if (!source?.parse || JSON_START.test(first) || TABLE_BORDER.test(first)) return;
+    if (!source?.parse || JSON_START.test(first) || TABLE_BORDER.test(first) || first.startsWith('---'))
+      return;
     const start = { ...at, line: at.line + 1 };
     source.read(parts.facts, source.parse(lines, parts.report), parts.report, start);
     cursor.skipLinesBefore(end);
@@ -191,6 +183,7 @@ export class Scanner {
   private stray(line: string): void {
     const { cursor, parts, stranger } = this;
     if (TABLE_BORDER.test(line)) {
+      this.recognised ||= !line.startsWith('+');
       parts.report.error(
         'table',
         'This is a table. Run the command again with "--output-format json".',

@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from 'node:util';
+
 const PROMPTS_AND_HEADINGS = [
   /^\[?[\w.-]+@[\w.-]+[: ][^#$%]*[#$%](\s|$)/, // root@pve1:~# cat rules.cfg
   /^([\w.-]+:[~/][^#$]*#|\$|PS [A-Z]:\\[^>]*>)(\s|$)/, // pve1:~# cat rules.cfg, $ cat rules.cfg, or PS C:\> ssh
@@ -8,7 +10,8 @@ const LABEL = /^\[[^\]]*\]:?$/;
 
 /** Whether a trimmed line is what a terminal or a forum puts around a file. */
 export function isPromptOrHeading(line: string): boolean {
-  return PROMPTS_AND_HEADINGS.some((pattern) => pattern.test(line));
+  const plain = line.includes('\x1b') ? stripVTControlCharacters(line) : line;
+  return PROMPTS_AND_HEADINGS.some((pattern) => pattern.test(plain));
 }
 
 /** A line such as `[rules.cfg]`, which in some files starts a section instead. */

@@ -1,0 +1,128 @@
+// oxlint-disable-next-line typescript/triple-slash-reference -- the library ships no types
+/// <reference path="./seek-bzip.d.ts" />
+import { gunzipSync } from 'node:zlib';
+import { LIMITS, mayBeClusterFile, Refusal } from '@berth/model';
+import { unzipSync } from 'fflate';
+import Bunzip from 'seek-bzip';
+import { Parser } from 'tar/parse';
+import type { Report } from '../report';
+
+/** An archive's files by path. Those that are not worth opening have no bytes. */
+export type Members = Map<string, Uint8Array | undefined>;
+
+const UNREAD_FORMATS = {
+  xz: '\xfd7zXZ\0',
+  Zstandard: '\x28\xb5\x2f\xfd',
+  '7-Zip': '7z\xbc\xaf\x27\x1c',
+  RAR: 'Rar!\x1a\x07',
+};
+const TAR_MAGIC_AT = 257;
+
+const textAt = (bytes: Uint8Array, start: number, length: number): string =>
+  String.fromCharCode(...bytes.subarray(start, start + length));
+
+/** Unpacks the files of one import, which share a limit. A format is told by its first bytes. */
+export class Unpacker {
+  private room: number = LIMITS.importBytes;
+
+  constructor(private readonly report: Report) {}
+
+  /** The bytes that gzip or bzip2 has compressed, and any others as they are. */
+  decompress(file: string, bytes: Uint8Array): Uint8Array {
+    const start = textAt(bytes, 0, 10);
+    const [other] = Object.entries(UNREAD_FORMATS).find(([, magic]) => start.startsWith(magic)) ?? [];
+    if (other)
+      this.report.refuse('unknown-archive', `Berth does not read ${other}. Unpack the file first.`, { file });
+    if (start.startsWith('\x1f\x8b')) return this.attempt(file, () => this.gunzip(file, bytes));
+    return /^BZh[1-9](1AY&SY|.rE8P)/s.test(start)
+      ? this.attempt(file, () => this.bunzip(file, bytes))
+      : bytes;
+  }
+
+  /** Undefined for what is neither a tar nor a zip archive. */
+  members(file: string, bytes: Uint8Array): Members | undefined {
+    if (['ustar\0', 'ustar '].includes(textAt(bytes, TAR_MAGIC_AT, 6)) && bytes.includes(0))
+      return this.attempt(file, () => this.untar(file, bytes));
+    const isZip = ['PK\x03\x04', 'PK\x05\x06'].includes(textAt(bytes, 0, 4));
+    return isZip ? this.attempt(file, () => this.unzip(file, bytes)) : undefined;
+  }
+
+  private gunzip(file: string, bytes: Uint8Array): Uint8Array {
+    const plain = gunzipSync(bytes, { maxOutputLength: this.room + 1 });
+    this.take(file, plain.length);
+    return plain;
+  }
+
+  private bunzip(file: string, bytes: Uint8Array): Uint8Array {
+    // Pages that are never written cost no memory.
+    const plain = Buffer.allocUnsafeSlow(this.room);
+    let length = 0;
+    const writeByte = (byte: number): void => {
+      if (length === plain.length) this.refusePastLimit(file);
+      plain[length++] = byte;
+    };
+    Bunzip.decode(bytes, { writeByte }, true);
+    this.take(file, length);
+    return Buffer.from(plain.subarray(0, length));
+  }
+
+  private unzip(file: string, bytes: Uint8Array): Members {
+    const members: Members = new Map();
+    const opened = unzipSync(bytes, {
+      filter: ({ name, size, originalSize }) => {
+        if (/[/\\]$/.test(name) || !this.admit(file, members, name)) return false;
+        this.take(file, Math.max(size, originalSize));
+        return true;
+      },
+    });
+    for (const [name, content] of Object.entries(opened)) members.set(name, content);
+    return members;
+  }
+
+  private untar(file: string, bytes: Uint8Array): Members {
+    const members: Members = new Map();
+    let isComplete = false;
+    const parser = new Parser({
+      strict: true,
+      onReadEntry: (entry) => {
+        const isFile = entry.type === 'File' || entry.type === 'OldFile';
+        if (!isFile || !this.admit(file, members, entry.path)) return void entry.resume();
+        const chunks: Buffer[] = [];
+        entry.on('end', () => members.set(entry.path, Buffer.concat(chunks)));
+        entry.on('data', (chunk) => chunks.push(chunk));
+      },
+    });
+    parser.on('eof', () => (isComplete = true));
+    parser.end(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+    if (!isComplete) throw new Error('The archive has no end.');
+    return members;
+  }
+
+  /** Lists a member, and tells whether to open it. */
+  private admit(file: string, members: Members, path: string): boolean {
+    if (members.set(path, undefined).size > LIMITS.importFiles)
+      this.report.refuse('past-limit', `An import takes at most ${LIMITS.importFiles} files.`, { file });
+    return mayBeClusterFile(path);
+  }
+
+  private take(file: string, bytes: number): void {
+    if ((this.room -= bytes) < 0) this.refusePastLimit(file);
+  }
+
+  private refusePastLimit(file: string): never {
+    this.report.refuse('past-limit', `This unpacks to more than ${LIMITS.importBytes / 2 ** 20} MiB.`, {
+      file,
+    });
+  }
+
+  private attempt<Result>(file: string, unpack: () => Result): Result {
+    try {
+      return unpack();
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') this.refusePastLimit(file);
+      const message = 'This archive is damaged, cut off or encrypted. Copy it again, as a binary file.';
+      this.report.refuse('broken-archive', message, { file });
+    }
+  }
+}
