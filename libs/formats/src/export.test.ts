@@ -76,3 +76,14 @@ test('a dropped rule does not come into force as a group', () => {
   expect(importFiles(files).cluster.groups).toEqual([]);
   expect(notes[0]).toMatch(/dropped.*: home\./);
 });
+
+test('a cluster imported without its .cfg files gives none to put on the cluster', () => {
+  const { cluster } = importFiles({ status: 'lrm a (active, today)\nservice vm:100 (a, started)\n' });
+  const { files, notes } = exportFiles(cluster);
+  expect(Object.keys(files).filter((name) => name.endsWith('.cfg'))).toEqual([
+    'resources.guessed.cfg',
+    'rules.guessed.cfg',
+  ]);
+  expect(notes.join()).not.toContain('/etc/pve/ha');
+  expect(importFiles(files).cluster).toEqual(cluster);
+});

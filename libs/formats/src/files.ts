@@ -17,9 +17,9 @@ export interface Input {
 
 export interface ReimportOptions {
   /** Replace the cluster even if most of it would be lost. */
-  confirmed?: boolean;
+  confirmed?: boolean | undefined;
   /** Proxmox only: take what the files say of hardware, and leave the rest as it is stored. */
-  hardwareOnly?: boolean;
+  hardwareOnly?: boolean | undefined;
 }
 
 export interface ImportResult<Imported extends Cluster = Cluster> {

@@ -37,6 +37,8 @@ export function reimportFiles(
       'wrong-manager',
       `These are ${manager} files, but this is a ${stored.manager} cluster.`,
     );
+  if (options.hardwareOnly && manager !== 'proxmox')
+    throw new Refusal('wrong-manager', 'Only Proxmox VE has files of hardware.');
   const { cluster, findings } = (REIMPORTERS[manager] as Reimporter<Cluster>)(files, stored, options);
 
   const losses = lossesIfMost(stored, cluster);

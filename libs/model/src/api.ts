@@ -71,9 +71,9 @@ export const clusterStateSchema = outcomeSchema
 export type ClusterState = z.infer<typeof clusterStateSchema>;
 
 export const filesSchema = z
-  .record(nameSchema, z.string())
+  .record(nameSchema, z.union([z.string(), z.strictObject({ base64: z.string() })]))
   .refine((files) => Object.keys(files).length <= LIMITS.importFiles, `at most ${LIMITS.importFiles} files`)
-  .describe('The text of each file, by its name.');
+  .describe('Each file by its name or path: its text or, as for an archive, its bytes.');
 
 export const newClusterSchema = z
   .strictObject({
@@ -93,7 +93,12 @@ export const importedClusterSchema = clusterSummarySchema
   .meta({ id: 'ImportedCluster' });
 export type ImportedCluster = z.infer<typeof importedClusterSchema>;
 
-export const reimportRequestSchema = z.strictObject({ files: filesSchema, revision: revision.optional() });
+export const reimportRequestSchema = z.strictObject({
+  files: filesSchema,
+  revision: revision.optional(),
+  confirm: z.boolean().optional().describe('Replace the cluster even if most of it would be lost.'),
+  hardwareOnly: z.boolean().optional().describe("Take only the guests' and nodes' hardware from the files."),
+});
 export type ReimportRequest = z.infer<typeof reimportRequestSchema>;
 
 export const reimportSchema = z

@@ -47,7 +47,12 @@ export class FilesController {
       call.requireMatch(current);
       requireRevision(current, body.revision);
       requireStandalone(current);
-      const { end, findings, moves } = await this.compute.run('reimportCluster', current, body.files);
+      const request = {
+        files: body.files,
+        hardwareOnly: body.hardwareOnly,
+        confirmed: body.confirm || isDry,
+      };
+      const { end, findings, moves } = await this.compute.run('reimportCluster', current, request);
       outcome = { findings, diff: diffClusters(current.cluster, end, Object.is) };
       return isDry ? undefined : { kind: 'import', actor: call.actor, after: end, moves };
     };

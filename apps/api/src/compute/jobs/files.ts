@@ -1,8 +1,14 @@
 import { simulate, type Simulation } from '@berth/engine';
-import { exportFiles, importFiles, pcsCommands, type Files } from '@berth/formats';
+import {
+  exportFiles,
+  importFiles,
+  pcsCommands,
+  reimportFiles,
+  type GivenFiles,
+  type ReimportOptions,
+} from '@berth/formats';
 import {
   Refusal,
-  type Cluster,
   type Export,
   type ExportRequest,
   type Finding,
@@ -21,14 +27,17 @@ interface Imported {
   findings: Finding[];
 }
 
-export function importCluster({ now }: Start, files: Files): Imported {
+export function importCluster({ now }: Start, files: GivenFiles): Imported {
   const { cluster, findings } = importFiles(files);
   return { findings, end: simulate(cluster, now) };
 }
 
-export function reimportCluster({ simulation, now }: Start, files: Files): Imported & { moves: Move[] } {
-  const { cluster, findings } = importFiles(files);
-  const end = simulate(reimported(simulation.cluster, cluster), now);
+export function reimportCluster(
+  { simulation, now }: Start,
+  { files, ...options }: { files: GivenFiles } & ReimportOptions,
+): Imported & { moves: Move[] } {
+  const { cluster, findings } = reimportFiles(simulation.cluster, files, options);
+  const end = simulate(cluster, now);
   return { findings, end, moves: observedMoves(simulation, end) };
 }
 
@@ -53,19 +62,4 @@ export function pcs(start: Start, steps: Step[]): PcsScript {
 
 export function nodeGroups({ simulation }: Start, manifest: string): NodeGroups {
   return readNodeGroups(manifest, simulation.cluster);
-}
-
-/** Proxmox's files have no place for a node's rack or site, so importing again keeps those entered in Berth. */
-function reimported(stored: Cluster, imported: Cluster): Cluster {
-  if (stored.manager !== imported.manager) {
-    const message = `These are ${imported.manager} files, but this is a ${stored.manager} cluster.`;
-    throw new Refusal('wrong-manager', message);
-  }
-  if (imported.manager !== 'proxmox') return imported;
-  const attributes = new Map(stored.nodes.map((node) => [node.name, node.attributes]));
-  const nodes = imported.nodes.map((node) => ({
-    ...node,
-    attributes: { ...attributes.get(node.name), ...node.attributes },
-  }));
-  return { ...imported, nodes };
 }

@@ -1,4 +1,4 @@
-import type { Step } from '@berth/model';
+import type { Manager, Step } from '@berth/model';
 import { Button, Group, List, SegmentedControl, Stack } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
@@ -6,6 +6,8 @@ import { useState, type ReactNode } from 'react';
 import { api, inCluster, unwrap } from '../../api';
 import { derivedKey, useCluster, usesGroups } from '../../cluster';
 import { downloadText, Id, Loaded, useShowMore } from '../../ui';
+
+const HAS_RELEASES: Record<Manager, boolean> = { proxmox: true, pacemaker: false };
 
 interface ExportFilesProps {
   /** Export the cluster as it would be after these. */
@@ -16,11 +18,11 @@ interface ExportFilesProps {
 
 export function ExportFiles({ steps = [], release: fixed }: ExportFilesProps): ReactNode {
   const view = useCluster();
-  const isProxmox = view.manager === 'proxmox';
+  const hasReleases = HAS_RELEASES[view.manager];
   const [chosen, setChosen] = useState<8 | 9>(
     usesGroups((steps.length > 0 ? view.after : view.stored).cluster) ? 8 : 9,
   );
-  const body = { steps, release: isProxmox ? (fixed ?? chosen) : undefined };
+  const body = { steps, release: hasReleases ? (fixed ?? chosen) : undefined };
   const exported = useQuery({
     queryKey: derivedKey(view, 'export', body),
     queryFn: ({ signal }) =>
@@ -31,7 +33,7 @@ export function ExportFiles({ steps = [], release: fixed }: ExportFilesProps): R
 
   return (
     <Stack gap="sm">
-      {isProxmox && !fixed && (
+      {hasReleases && !fixed && (
         <SegmentedControl
           w="fit-content"
           aria-label="The release that will read the files"

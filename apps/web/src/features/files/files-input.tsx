@@ -1,140 +1,166 @@
-import { LIMITS, type Manager } from '@berth/model';
-import { Button, FileButton, Pill, Tabs, Text, Textarea } from '@mantine/core';
+import { COLLECTING, countOf, managerSchema, type Manager } from '@berth/model';
+import { Button, FileButton, Loader, Pill, Tabs, Text, Textarea } from '@mantine/core';
 import { IconFileUpload } from '@tabler/icons-react';
-import { omit, sumBy } from 'es-toolkit';
+import { useMutation } from '@tanstack/react-query';
+import { omit } from 'es-toolkit';
 import { useRef, useState, type ReactNode } from 'react';
-import { MANAGER_NAMES } from '../../cluster';
-import { CodeBlock, formatBytes, notifyFailure } from '../../ui';
+import { MANAGERS } from '../../managers';
+import { CodeBlock, notifyFailure } from '../../ui';
 import classes from './files-input.module.css';
+import { droppedFiles, pathsOf, readUploads, type Chosen, type Files } from './uploads';
 
-const PASTED = 'pasted text';
-
-const SOURCES: Record<Manager, { where: string; commands: string }> = {
-  proxmox: {
-    where: 'Run this as root on any node, and bring the files in ~/berth. A cluster need not have them all.',
-    commands: [
-      'mkdir -p ~/berth && cd ~/berth',
-      'cp /etc/pve/ha/*.cfg /etc/pve/corosync.conf .',
-      "grep -E '^(crs|ha):' /etc/pve/datacenter.cfg > datacenter.cfg",
-      'pvesh get /cluster/resources --output-format json > cluster-resources.json',
-      'pvesh get /cluster/ha/status/manager_status --output-format json > manager-status.json',
-    ].join('\n'),
-  },
-  pacemaker: { where: 'Run this as root on any node.', commands: 'cibadmin --query > cib.xml' },
+const INSTRUCTIONS: Record<Manager, string> = {
+  proxmox: `Paste this as root on any node, and bring ${COLLECTING.proxmox.file}. It changes nothing, and copies no password or key.`,
+  pacemaker: `Run this as root on any node, and bring ${COLLECTING.pacemaker.file}.`,
 };
 
-type Files = Record<string, string>;
-
 interface FilesState {
-  /** The text of each file by its name, and of what was pasted. */
-  files: Files;
-  isEmpty: boolean;
-  update: (change: (files: Files) => Files) => void;
+  /** The files of each file or folder that was chosen. */
+  uploads: Record<string, Files>;
+  pasted: string;
+  isReading: boolean;
+  /** There is something to import, and all of it has been read. */
+  isReady: boolean;
+  files: () => Files;
+  add: (chosen: Chosen[] | Promise<Chosen[]>) => void;
+  remove: (name: string) => void;
+  paste: (text: string) => void;
 }
 
 export function useFilesInput(): FilesState {
-  const [files, update] = useState<Files>({});
-  return { files, update, isEmpty: Object.keys(files).length === 0 };
-}
-
-async function read(files: File[]): Promise<Files> {
-  if (files.length > LIMITS.importFiles || sumBy(files, ({ size }) => size) > LIMITS.importBytes)
-    throw new Error(
-      `An import takes ${LIMITS.importFiles} files and ${formatBytes(LIMITS.importBytes)} at most.`,
-    );
-  return Object.fromEntries(
-    await Promise.all(files.map(async (file) => [file.name, await file.text()] as const)),
-  );
-}
-
-export function FilesInput({
-  input,
-  manager = 'proxmox',
-}: {
-  input: FilesState;
-  manager?: Manager;
-}): ReactNode {
-  const { files, update } = input;
-  const [isOver, setOver] = useState(false);
-  const forgetChoice = useRef<() => void>(null);
-  const names = Object.keys(files).filter((name) => name !== PASTED);
-  const add = (chosen: File[]): void => {
-    read(chosen).then((added) => update((old) => ({ ...old, ...added })), notifyFailure);
-    // Otherwise choosing a corrected file of the same name would go unnoticed.
-    forgetChoice.current?.();
+  const [uploads, setUploads] = useState<Record<string, Files>>({});
+  const [pasted, paste] = useState('');
+  const reading = useMutation({
+    mutationFn: async (chosen: Chosen[] | Promise<Chosen[]>) => readUploads(await chosen),
+    onSuccess: (added) => setUploads((old) => ({ ...old, ...added })),
+    onError: notifyFailure,
+    networkMode: 'always',
+  });
+  const pastedFiles = pasted.trim() === '' ? [] : [{ 'pasted text': pasted }];
+  const all = [...Object.values(uploads), ...pastedFiles];
+  return {
+    uploads,
+    pasted,
+    isReading: reading.isPending,
+    isReady: all.length > 0 && !reading.isPending,
+    files: () => Object.fromEntries(all.flatMap((files) => Object.entries(files))),
+    add: reading.mutate,
+    remove: (name) => setUploads((old) => omit(old, [name])),
+    paste,
   };
+}
 
+/** `manager` is that of a cluster which exists. Without it, the user chooses. */
+export function FilesInput({ input, manager }: { input: FilesState; manager?: Manager }): ReactNode {
   return (
     <>
-      <Tabs defaultValue={manager}>
-        <Tabs.List>
-          {Object.entries(MANAGER_NAMES).map(([value, label]) => (
-            <Tabs.Tab key={value} value={value}>
-              From {label}
-            </Tabs.Tab>
-          ))}
-        </Tabs.List>
-        {Object.entries(SOURCES).map(([value, { where, commands }]) => (
-          <Tabs.Panel key={value} value={value}>
-            <Text c="dimmed" my="xs">
-              {where}
-            </Text>
-            <CodeBlock code={commands} label="the commands" />
-          </Tabs.Panel>
-        ))}
-      </Tabs>
-      <div
-        className={classes.zone}
-        data-testid="drop-zone"
-        data-over={isOver || undefined}
-        onDragOver={(event) => {
-          event.preventDefault();
-          setOver(true);
-        }}
-        onDragLeave={() => setOver(false)}
-        onDrop={(event) => {
-          event.preventDefault();
-          setOver(false);
-          add([...event.dataTransfer.files]);
-        }}
-      >
-        <IconFileUpload size={18} aria-hidden />
-        Drop the files here, or
-        <FileButton multiple resetRef={forgetChoice} onChange={add}>
-          {(props) => (
-            <Button {...props} variant="default" size="compact-sm">
-              Choose files
-            </Button>
-          )}
-        </FileButton>
-        {names.length > 0 && (
-          <Pill.Group w="100%" gap={4} style={{ justifyContent: 'center' }}>
-            {names.map((name) => (
-              <Pill
-                key={name}
-
-                withRemoveButton
-                removeButtonProps={{ 'aria-label': `Remove ${name}`, 'aria-hidden': false, tabIndex: 0 }}
-                onRemove={() => update((old) => omit(old, [name]))}
-              >
-                {name}
-              </Pill>
+      {manager ? (
+        <Instructions manager={manager} />
+      ) : (
+        <Tabs defaultValue="proxmox">
+          <Tabs.List mb="xs">
+            {managerSchema.options.map((value) => (
+              <Tabs.Tab key={value} value={value}>
+                From {MANAGERS[value].name}
+              </Tabs.Tab>
             ))}
-          </Pill.Group>
-        )}
-      </div>
+          </Tabs.List>
+          {managerSchema.options.map((value) => (
+            <Tabs.Panel key={value} value={value}>
+              <Instructions manager={value} />
+            </Tabs.Panel>
+          ))}
+        </Tabs>
+      )}
+      <DropZone input={input} />
       <Textarea
         className={classes.paste}
         label="Or paste"
-        placeholder="The text of these files, or the output of ha-manager status"
+        placeholder="The text of the files, or the output of ha-manager status"
         rows={4}
         resize="vertical"
         spellCheck={false}
-        value={files[PASTED] ?? ''}
-        onChange={({ currentTarget: { value } }) =>
-          update((old) => (value === '' ? omit(old, [PASTED]) : { ...old, [PASTED]: value }))
-        }
+        value={input.pasted}
+        onChange={({ currentTarget }) => input.paste(currentTarget.value)}
       />
     </>
+  );
+}
+
+function Instructions({ manager }: { manager: Manager }): ReactNode {
+  return (
+    <div className={classes.instructions}>
+      <Text c="dimmed" mb="xs">
+        {INSTRUCTIONS[manager]}
+      </Text>
+      <CodeBlock code={COLLECTING[manager].command} label="the command" />
+    </div>
+  );
+}
+
+function DropZone({ input }: { input: FilesState }): ReactNode {
+  const [isOver, setOver] = useState(false);
+  return (
+    <div
+      className={classes.zone}
+      data-testid="drop-zone"
+      data-over={isOver || undefined}
+      onDragOver={(event) => {
+        event.preventDefault();
+        setOver(true);
+      }}
+      onDragLeave={() => setOver(false)}
+      onDrop={(event) => {
+        event.preventDefault();
+        setOver(false);
+        input.add(droppedFiles(event.dataTransfer));
+      }}
+    >
+      {input.isReading ? <Loader size={18} aria-label="Reading" /> : <IconFileUpload size={18} aria-hidden />}
+      Drop an archive, files or a folder here, or
+      <Chooser label="Choose files" onChoose={input.add} />
+      <Chooser label="Choose a folder" isFolder onChoose={input.add} />
+      <Pill.Group w="100%" gap={4} className={classes.chosen}>
+        {Object.entries(input.uploads).map(([name, files]) => (
+          <Pill
+            key={name}
+            withRemoveButton
+            removeButtonProps={{ 'aria-label': `Remove ${name}`, 'aria-hidden': false, tabIndex: 0 }}
+            onRemove={() => input.remove(name)}
+          >
+            {name.endsWith('/') ? `${name} (${countOf(Object.keys(files).length, 'file')})` : name}
+          </Pill>
+        ))}
+      </Pill.Group>
+    </div>
+  );
+}
+
+interface ChooserProps {
+  label: string;
+  isFolder?: boolean;
+  onChoose: (chosen: Chosen[]) => void;
+}
+
+function Chooser({ label, isFolder, onChoose }: ChooserProps): ReactNode {
+  const forgetChoice = useRef<() => void>(null);
+  const choose = (files: File[]): void => {
+    onChoose(pathsOf(files));
+    // Otherwise choosing a corrected file of the same name would go unnoticed.
+    forgetChoice.current?.();
+  };
+  return (
+    <FileButton
+      multiple
+      resetRef={forgetChoice}
+      inputProps={isFolder ? ({ webkitdirectory: '' } as object) : {}}
+      onChange={choose}
+    >
+      {(props) => (
+        <Button {...props} variant="default" size="compact-sm">
+          {label}
+        </Button>
+      )}
+    </FileButton>
   );
 }

@@ -4,8 +4,8 @@ import { useState, type ReactNode } from 'react';
 import { api, inCluster, unwrap } from '../../api';
 import { useCluster } from '../../cluster';
 import { FormDialog, Section } from '../../ui';
-import { ClusterNameField, isClusterName } from '../start/name-field';
-import { startAfresh, useFreeName, useOpenCluster } from '../start/use-create-cluster';
+import { ClusterNameField, isClusterName } from '../../cluster/name-field';
+import { startAfresh, useFreeName, useOpenCluster } from '../../cluster/new-cluster';
 
 export function CopySection(): ReactNode {
   const [isOpen, setOpen] = useState(false);

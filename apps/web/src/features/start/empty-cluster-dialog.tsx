@@ -1,9 +1,10 @@
 import type { Manager } from '@berth/model';
+import { mapValues } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
-import { MANAGER_NAMES } from '../../cluster';
+import { MANAGERS } from '../../managers';
 import { FormDialog, Segments } from '../../ui';
-import { ClusterNameField, isClusterName } from './name-field';
-import { useCreateCluster, useOpenCluster } from './use-create-cluster';
+import { ClusterNameField, isClusterName } from '../../cluster/name-field';
+import { useCreateCluster, useOpenCluster } from '../../cluster/new-cluster';
 
 export function EmptyClusterDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [name, setName] = useState('');
@@ -20,7 +21,12 @@ export function EmptyClusterDialog({ onClose }: { onClose: () => void }): ReactN
       onClose={onClose}
     >
       <ClusterNameField value={name} onChange={setName} />
-      <Segments label="Cluster manager" value={manager} options={MANAGER_NAMES} onChange={setManager} />
+      <Segments
+        label="Cluster manager"
+        value={manager}
+        options={mapValues(MANAGERS, (terms) => terms.name)}
+        onChange={setManager}
+      />
     </FormDialog>
   );
 }

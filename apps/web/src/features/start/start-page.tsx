@@ -11,7 +11,7 @@ import { ConnectWayIn } from '../connection/connect';
 import { ClusterList } from './cluster-list';
 import { EmptyClusterDialog } from './empty-cluster-dialog';
 import { ImportDialog } from './import-dialog';
-import { useCreateCluster, useFreeName, useOpenCluster } from './use-create-cluster';
+import { useCreateCluster, useFreeName, useOpenCluster } from '../../cluster/new-cluster';
 
 export function StartPage(): ReactNode {
   const clusters = useQuery(clustersQuery);
@@ -57,7 +57,7 @@ function WaysIn({ titled }: { titled: boolean }): ReactNode {
         <WayIn
           icon={IconFileImport}
           title="Import files"
-          description="Drop or paste the HA files of Proxmox VE, or a Pacemaker CIB."
+          description="Drop an archive or the files of Proxmox VE, or a Pacemaker CIB."
           onClick={() => setAdding('import')}
         />
         <ConnectWayIn />

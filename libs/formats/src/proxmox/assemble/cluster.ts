@@ -32,7 +32,10 @@ export function assemble(parts: Parts, stored?: ProxmoxCluster): ImportResult<Pr
 
   const cluster: ProxmoxCluster = {
     manager: 'proxmox',
-    options: optionsOf(parts, rules),
+    options: {
+      ...optionsOf(parts, rules),
+      ...(parts.resources.size === 0 && resources.length > 0 && { 'settings-assumed': true }),
+    },
     nodes,
     resources,
     rules,

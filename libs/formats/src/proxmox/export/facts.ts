@@ -18,7 +18,12 @@ import type { Files } from '../../files';
 const MARK = 'berth-hardware';
 
 const optionsSchema = proxmoxOptionsSchema
-  .pick({ release: true, 'guests-run-anywhere': true, 'quorum-device-connected': true })
+  .pick({
+    release: true,
+    'guests-run-anywhere': true,
+    'quorum-device-connected': true,
+    'settings-assumed': true,
+  })
   .partial();
 const nodeFactsSchema = proxmoxNodeSchema.pick({
   cpuModel: true,

@@ -1,5 +1,5 @@
 import { isSuspended, listOf, type ProxmoxCluster } from '@berth/model';
-import { partition, pickBy } from 'es-toolkit';
+import { mapKeys, partition, pickBy } from 'es-toolkit';
 import type { ExportOptions, ExportResult, Files } from '../../files';
 import { groupSection } from '../config/group';
 import { resourceSection } from '../config/resource';
@@ -28,13 +28,17 @@ export function exportProxmox(
     );
   }
 
-  const configuration: Files = {
+  const isGuessed = cluster.options['settings-assumed'];
+  const written: Files = {
     'resources.cfg': writeSections(cluster.resources.map(resourceSection)),
     ...(release === 9 && { 'rules.cfg': writeSections(cluster.rules.map(ruleSection)) }),
     ...((release === 8 || cluster.groups.length > 0) && {
       'groups.cfg': writeSections(cluster.groups.map(groupSection)),
     }),
   };
+  // Named unlike the real files, so that no copy to /etc/pve can overwrite those with guesses.
+  const configuration = isGuessed ? mapKeys(written, (_, name) => name.replace('.', '.guessed.')) : written;
+  const names = listOf(Object.keys(configuration));
   const fragments = fragmentsOf(cluster);
   const state: Files = {
     'cluster-resources.json': `[\n${inventoryRows(cluster)
@@ -44,7 +48,10 @@ export function exportProxmox(
     ...hardwareFile(cluster),
   };
   const usage = [
-    `${listOf(Object.keys(configuration))} go into /etc/pve/ha/.`,
+    isGuessed
+      ? `Berth never read this cluster's resources.cfg, so ${names} hold guessed settings, and may lack rules and groups. ` +
+        'They are only for an import into Berth. To export files for the cluster, first import it again with its .cfg files.'
+      : `${names} go into /etc/pve/ha/, in place of all that the files there hold.`,
     ...Object.keys(fragments).map(
       (name) =>
         `${name} is a fragment. Copy its settings into the real file; never replace that file with it.`,

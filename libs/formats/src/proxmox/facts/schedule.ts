@@ -1,6 +1,6 @@
 import { range } from 'es-toolkit';
 
-const DAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
+const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
 const [MINUTES_A_DAY, MINUTES_A_WEEK] = [24 * 60, 7 * 24 * 60];
 const SHORTHANDS = new Map([
   ['minutely', '*'],
@@ -17,7 +17,7 @@ export function longestInterval(schedule: string): number | null {
   ) ?? ['', '?'];
   const [hourList = '', minuteList = ''] = time.includes(':') ? time.split(':') : ['*', time];
   const days = valuesOf(
-    weekdays?.replace(/[a-z]+/g, (day) => String(DAYS.indexOf(day.slice(0, 3)))) ?? '*',
+    weekdays?.replace(/[a-z]+/g, (day) => String(DAYS.findIndex((name) => name.startsWith(day)))) ?? '*',
     DAYS.length,
   );
   const [hours, minutes] = [valuesOf(hourList, 24), valuesOf(minuteList, 60)];
