@@ -12,7 +12,9 @@ export interface Loaded {
 
 export async function loadCluster(paths: string[], now: Date): Promise<Loaded> {
   const { cluster, findings, files } = importInputs(await readInputs(paths));
-  return { simulation: simulate(cluster, now), findings, files };
+  // The commands name the files in their own way.
+  const rest = findings.filter(({ code }) => code !== 'files-read');
+  return { simulation: simulate(cluster, now), findings: rest, files };
 }
 
 /** Whether the files left out nodes, guests or places, so that Berth had to assume them. */

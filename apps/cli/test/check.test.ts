@@ -7,8 +7,11 @@ import { berth, berthJson, folderOf, GROUPS_EXAMPLE, RULES_EXAMPLE } from './ber
 const on = { a: ['vm:100'], b: ['vm:101'], c: ['vm:102'] };
 const filesWith = (...rules) => omit(exportFiles(proxmoxCluster({ on, rules })).files, ['hardware.json']);
 
-test.each([RULES_EXAMPLE, GROUPS_EXAMPLE])('%s passes without a finding', (example) => {
-  expect(berthJson(['check', example, '--strict'])).toMatchObject({ passed: true, findings: [] });
+test.each([RULES_EXAMPLE, GROUPS_EXAMPLE])('%s passes without a warning', (example) => {
+  expect(berthJson(['check', example, '--strict'])).toMatchObject({
+    passed: true,
+    findings: [{ code: 'passed-over' }],
+  });
 });
 
 test('a file that Proxmox would read differently fails, by file and line', () => {
@@ -79,15 +82,6 @@ test('configuration alone passes with warnings, which --strict does not allow', 
   const folder = folderOf({ 'rules.cfg': files['rules.cfg'], 'resources.cfg': files['resources.cfg'] });
   expect(berth(['check', folder]).status).toBe(0);
   expect(berth(['check', folder, '--strict']).status).toBe(1);
-});
-
-test('a folder laid out like /etc/pve gives only the files that Berth reads', () => {
-  const folder = folderOf({
-    'ha/resources.cfg': 'vm: 100\n',
-    'storage.cfg': 'dir: local\n\tnodes a\n',
-    'README.md': 'vm: 101\n',
-  });
-  expect(berthJson(['check', folder]).files).toEqual([`${folder}/ha/resources.cfg`, `${folder}/storage.cfg`]);
 });
 
 test('a broken file in a folder is never passed over', () => {

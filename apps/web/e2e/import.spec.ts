@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { applyDraft, chip, expect, openPage, test, uniqueName } from './fixtures';
 
 const STATUS = `quorum OK
@@ -31,7 +33,7 @@ test('files are dropped and pasted, and importing again shows the difference fir
 
   await page.goto('/');
   await page.getByRole('button', { name: 'Import files' }).click();
-  await expect(dialog).toContainText('pvesh get /cluster/resources');
+  await expect(dialog).toContainText('berth-cluster.tar.gz');
   await dialog.getByLabel('Name').fill(name);
   await dialog.getByLabel('Or paste').fill(STATUS);
   await drop('notes.json', '[{"type": ');
@@ -57,6 +59,83 @@ test('files are dropped and pasted, and importing again shows the difference fir
   await dialog.getByRole('button', { name: 'Replace the cluster' }).click();
   await openPage(page, 'Board');
   await expect(chip(page, 'pve3', 'vm:101')).toBeVisible();
+});
+
+test('nothing is stored or lost before the findings are read, and a double click imports once', async ({
+  page,
+}) => {
+  const name = uniqueName('unsure');
+  const dialog = page.getByRole('dialog');
+  const stored = [];
+  page.on('request', (request) => {
+    if (request.method() === 'POST' && request.url().endsWith('/clusters')) stored.push(request);
+  });
+  await page.goto('/');
+  await page.getByRole('button', { name: 'Import files' }).click();
+  await dialog.getByLabel('Name').fill(name);
+  await dialog.getByLabel('Or paste').fill(STATUS);
+  await dialog.locator('input[type=file]').setInputFiles({
+    name: 'rules.cfg.txt',
+    mimeType: 'text/plain',
+    buffer: Buffer.from(`\uFEFF${RULES}`, 'utf16le'),
+  });
+  await page.mouse.click(5, 5);
+  await dialog.getByRole('button', { name: 'Import', exact: true }).dblclick();
+  await expect(dialog).toContainText('byte-order mark');
+  await dialog.getByRole('button', { name: 'Back' }).click();
+  await expect(dialog.getByLabel('Or paste')).toHaveValue(STATUS);
+  expect(stored).toHaveLength(0);
+
+  await dialog.getByRole('button', { name: 'Import', exact: true }).click();
+  await dialog.getByRole('button', { name: 'Import and open the board' }).dblclick();
+  await expect(chip(page, 'pve2', 'vm:101')).toBeVisible();
+  expect(stored).toHaveLength(1);
+});
+
+test('a folder adds hardware without sending its secrets, and a loss must be confirmed', async ({
+  page,
+  checkAccessibility,
+}, testInfo) => {
+  const dialog = page.getByRole('dialog');
+  const folder = testInfo.outputPath('pve');
+  for (const [path, text] of Object.entries({
+    'storage.cfg': 'lvmthin: local-lvm\n',
+    'nodes/pve1/qemu-server/100.conf': 'scsi0: local-lvm:vm-100-disk-0\n',
+    'nodes/pve1/pve-ssl.key': 'SECRET',
+    'priv/token.cfg': 'SECRET',
+  })) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  }
+  await page.goto('/');
+  await page.getByRole('button', { name: 'Import files' }).click();
+  await dialog.getByLabel('Name').fill(uniqueName('bare'));
+  await dialog.getByLabel('Or paste').fill(STATUS);
+  await dialog.getByRole('button', { name: 'Import', exact: true }).click();
+  await dialog.getByRole('button', { name: 'Open the board' }).click();
+
+  await openPage(page, 'Settings');
+  await page.getByRole('button', { name: 'Import again' }).click();
+  const chooser = page.waitForEvent('filechooser');
+  await dialog.getByRole('button', { name: 'Choose a folder' }).click();
+  await (await chooser).setFiles(folder);
+  await expect(dialog).toContainText('pve/ (3 files)');
+  const request = page.waitForRequest('**/files?*');
+  await dialog.getByRole('button', { name: 'Show the difference' }).click();
+  expect((await request).postData()).not.toContain(btoa('SECRET'));
+  await expect(dialog).toContainText('Passed over pve/nodes/pve1/pve-ssl.key');
+  await dialog.getByRole('button', { name: 'Add the hardware' }).click();
+  await expect(dialog).toBeHidden();
+
+  await page.getByRole('button', { name: 'Import again' }).click();
+  await dialog.getByLabel('Or paste').fill(RULES);
+  await dialog.getByRole('button', { name: 'Show the difference' }).click();
+  await expect(dialog).toContainText('would lose 2 of 3 nodes and 2 of 2 resources');
+  await expect(dialog.getByRole('button', { name: 'Replace the cluster' })).toBeDisabled();
+  await checkAccessibility();
+  await dialog.getByLabel('Replace it, though most of it is lost').check();
+  await dialog.getByRole('button', { name: 'Replace the cluster' }).click();
+  await expect(dialog).toBeHidden();
 });
 
 test('a cluster is built by hand from empty, and deleted', async ({ page, checkAccessibility }) => {

@@ -12,7 +12,7 @@ export type {
 export { importFiles, importInputs } from './import';
 export { listOfFiles } from './input/select';
 export { decodeText } from './input/text';
-export { pcsCommands } from './pacemaker/pcs/commands';
+export * from './pacemaker';
 export * from './proxmox';
 export { reimportFiles } from './reimport';
 export { Report, unreadable, type Source } from './report';

@@ -12,7 +12,7 @@ import { sumBy } from 'es-toolkit';
 import type { Files, GivenFiles, ImportResult, ReimportOptions } from './files';
 import { managerOf } from './import';
 import { inputsOf, selectFiles } from './input/select';
-import { importPacemaker } from './pacemaker/import';
+import { reimportPacemaker } from './pacemaker/reimport';
 import { reimportProxmox } from './proxmox/import';
 import { Report } from './report';
 
@@ -20,7 +20,7 @@ type Reimporter<Stored> = (files: Files, stored: Stored, options: ReimportOption
 
 const REIMPORTERS: { [Name in Manager]: Reimporter<Extract<Cluster, { manager: Name }>> } = {
   proxmox: reimportProxmox,
-  pacemaker: importPacemaker,
+  pacemaker: reimportPacemaker,
 };
 
 /** What a stored cluster becomes when its files are imported again. */

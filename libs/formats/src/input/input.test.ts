@@ -89,9 +89,11 @@ describe('a folder', () => {
     const imported = importFiles(under('pve/', { ...EQUIPPED, ...others }));
     expect(imported.cluster).toEqual(equipped);
     expect(messages(imported)).toMatchObject({
-      'files-read': expect.stringMatching(/^Read 4 guest configurations, pve\/cluster-resources.json, /),
+      'files-read': expect.stringMatching(
+        /^Read 4 guest configurations, 6 node files, cluster-resources.json, .* in pve\/\.$/,
+      ),
       'passed-over':
-        'Passed over pve/user.cfg, pve/users-copy.txt, pve/priv/shadow.cfg, pve/nodes/a/config and pve/package.json.',
+        'Passed over user.cfg, users-copy.txt, priv/shadow.cfg, nodes/a/config and package.json in pve/.',
     });
     expect(read({ 'user.cfg': others['user.cfg'] }).groups).toEqual([]);
   });

@@ -14,6 +14,7 @@ const USUAL_NAME =
 /** What a command that failed leaves empty. */
 const OUTPUT_NAME = /\.(json|xml|ya?ml)(\.txt)?$/i;
 const GUEST_CONFIG = /(^|[/\\])\d+\.conf(\.txt)?$/;
+const NODE_FILE = /(^|[/\\])nodes[/\\][^/\\]+[/\\](network|status|replication|lrm_status)(\.\w+)?$/;
 const BASE64 = /^[\w+/=\s-]*$/;
 const MOST_NAMES = 30;
 
@@ -59,7 +60,7 @@ export function selectFiles(inputs: Input[], report: Report): Files {
   refuseNothing(texts, passedOver, report);
   if (hasArchive || passedOver.length > 0)
     report.info('files-read', `Read ${listOfFiles([...texts.keys()])}.`);
-  if (passedOver.length > 0) report.info('passed-over', `Passed over ${listOf(passedOver, MOST_NAMES)}.`);
+  if (passedOver.length > 0) report.info('passed-over', `Passed over ${listInFolder(passedOver)}.`);
   return Object.fromEntries(texts);
 }
 
@@ -89,15 +90,27 @@ function refuseNothing(texts: Map<string, string>, passedOver: string[], report:
   if ([...texts].some(([file, text]) => text.trim() !== '' || /\.cfg(\.txt)?$/i.test(file))) return;
   if (texts.size > 0)
     report.refuse('no-files', 'The text is blank.', { file: [...texts.keys()][0]!, line: 1 });
-  const among = passedOver.length > 0 ? ` among ${listOf(passedOver, MOST_NAMES)}` : '';
+  const among = passedOver.length > 0 ? ` among ${listInFolder(passedOver)}` : '';
   report.refuse('no-files', `Found no cluster files${among}.`);
 }
 
-/** Names some files, but only counts the guests' configurations among them. */
+/** Names some files and, once, the folder that holds them all. Those of single nodes and guests are only counted. */
 export function listOfFiles(paths: string[]): string {
-  const [guests, others] = partition(paths, (path) => GUEST_CONFIG.test(path));
-  const counted = guests.length > 0 ? [countOf(guests.length, 'guest configuration')] : [];
-  return listOf([...counted, ...others], MOST_NAMES);
+  const [guests, rest] = partition(paths, (path) => GUEST_CONFIG.test(path));
+  const [nodes, others] = partition(rest, (path) => NODE_FILE.test(path));
+  const counted = [
+    ...(guests.length > 0 ? [countOf(guests.length, 'guest configuration')] : []),
+    ...(nodes.length > 0 ? [countOf(nodes.length, 'node file')] : []),
+  ];
+  return listInFolder(paths, others, counted);
+}
+
+function listInFolder(all: string[], named = all, counted: string[] = []): string {
+  const parentOf = (path: string): string => path.replace(/[^/]*\/?$/, '');
+  let folder = all.length > 1 ? parentOf(all[0]!) : '';
+  for (const path of all) while (!path.startsWith(folder)) folder = parentOf(folder);
+  const list = listOf([...counted, ...named.map((path) => path.slice(folder.length))], MOST_NAMES);
+  return folder === '' ? list : `${list} in ${folder}`;
 }
 
 function refusePastLimits(inputs: Input[], report: Report): void {

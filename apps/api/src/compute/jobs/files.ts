@@ -2,7 +2,7 @@ import { simulate, type Simulation } from '@berth/engine';
 import {
   exportFiles,
   importFiles,
-  pcsCommands,
+  pcsScript,
   reimportFiles,
   type GivenFiles,
   type ReimportOptions,
@@ -13,6 +13,7 @@ import {
   type ExportRequest,
   type Finding,
   type Move,
+  type PacemakerCluster,
   type PcsScript,
   type Step,
 } from '@berth/model';
@@ -49,15 +50,21 @@ export function exportCluster(
   return exportFiles(end.cluster, { release, withSecrets, droppedRules: end.standing().droppedRules });
 }
 
-export function pcs(start: Start, steps: Step[]): PcsScript {
-  const [before, after] = [start.simulation.cluster, afterDraft(start, { steps }).cluster];
-  if (before.manager !== 'pacemaker' || after.manager !== 'pacemaker')
-    throw new Refusal('wrong-manager', 'pcs is for Pacemaker clusters only.');
-  return pcsCommands(
-    before,
-    after,
-    steps.flatMap(({ changes }) => changes),
+export function pcs({ simulation, now }: Start, steps: Step[]): PcsScript {
+  let current = simulation;
+  return pcsScript(
+    steps.map(({ changes }) => {
+      const before = pacemakerOf(current);
+      current = current.step(changes, { now }).next;
+      return { before, after: pacemakerOf(current), changes };
+    }),
   );
+}
+
+function pacemakerOf({ cluster }: Simulation): PacemakerCluster {
+  if (cluster.manager !== 'pacemaker')
+    throw new Refusal('wrong-manager', 'pcs is for Pacemaker clusters only.');
+  return cluster;
 }
 
 export function nodeGroups({ simulation }: Start, manifest: string): NodeGroups {

@@ -1,5 +1,5 @@
 import { COLLECTING, countOf, managerSchema, type Manager } from '@berth/model';
-import { Button, FileButton, Loader, Pill, Tabs, Text, Textarea } from '@mantine/core';
+import { Button, Loader, Pill, Tabs, Text, Textarea } from '@mantine/core';
 import { IconFileUpload } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { omit } from 'es-toolkit';
@@ -100,6 +100,11 @@ function Instructions({ manager }: { manager: Manager }): ReactNode {
 
 function DropZone({ input }: { input: FilesState }): ReactNode {
   const [isOver, setOver] = useState(false);
+  const chooser = useRef<HTMLInputElement>(null);
+  const choose = (isFolder: boolean): void => {
+    chooser.current!.webkitdirectory = isFolder;
+    chooser.current!.click();
+  };
   return (
     <div
       className={classes.zone}
@@ -118,8 +123,23 @@ function DropZone({ input }: { input: FilesState }): ReactNode {
     >
       {input.isReading ? <Loader size={18} aria-label="Reading" /> : <IconFileUpload size={18} aria-hidden />}
       Drop an archive, files or a folder here, or
-      <Chooser label="Choose files" onChoose={input.add} />
-      <Chooser label="Choose a folder" isFolder onChoose={input.add} />
+      <Button variant="default" size="compact-sm" onClick={() => choose(false)}>
+        Choose files
+      </Button>
+      <Button variant="default" size="compact-sm" onClick={() => choose(true)}>
+        Choose a folder
+      </Button>
+      <input
+        ref={chooser}
+        type="file"
+        multiple
+        hidden
+        onChange={({ currentTarget }) => {
+          input.add(pathsOf([...(currentTarget.files ?? [])]));
+          // Otherwise choosing a corrected file of the same name would go unnoticed.
+          currentTarget.value = '';
+        }}
+      />
       <Pill.Group w="100%" gap={4} className={classes.chosen}>
         {Object.entries(input.uploads).map(([name, files]) => (
           <Pill
@@ -133,34 +153,5 @@ function DropZone({ input }: { input: FilesState }): ReactNode {
         ))}
       </Pill.Group>
     </div>
-  );
-}
-
-interface ChooserProps {
-  label: string;
-  isFolder?: boolean;
-  onChoose: (chosen: Chosen[]) => void;
-}
-
-function Chooser({ label, isFolder, onChoose }: ChooserProps): ReactNode {
-  const forgetChoice = useRef<() => void>(null);
-  const choose = (files: File[]): void => {
-    onChoose(pathsOf(files));
-    // Otherwise choosing a corrected file of the same name would go unnoticed.
-    forgetChoice.current?.();
-  };
-  return (
-    <FileButton
-      multiple
-      resetRef={forgetChoice}
-      inputProps={isFolder ? ({ webkitdirectory: '' } as object) : {}}
-      onChange={choose}
-    >
-      {(props) => (
-        <Button {...props} variant="default" size="compact-sm">
-          {label}
-        </Button>
-      )}
-    </FileButton>
   );
 }

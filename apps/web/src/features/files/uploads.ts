@@ -27,8 +27,9 @@ async function filesIn(entry: FileSystemEntry): Promise<Chosen[]> {
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const entries: FileSystemEntry[] = [];
-  for (let batch; batch?.length !== 0; entries.push(...batch))
-    batch = await new Promise<FileSystemEntry[]>((done, fail) => reader.readEntries(done, fail));
+  const nextBatch = (): Promise<FileSystemEntry[]> =>
+    new Promise((done, fail) => reader.readEntries(done, fail));
+  for (let batch = await nextBatch(); batch.length > 0; batch = await nextBatch()) entries.push(...batch);
   const wanted = entries.filter(({ isFile, name }) => isFile || !isPrivateFolder(name));
   return (await Promise.all(wanted.map(filesIn))).flat();
 }
