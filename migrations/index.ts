@@ -6,6 +6,7 @@ import { Connections1798934400005 } from './1798934400005-connections';
 import { ItemSets1799020800001 } from './1799020800001-item-sets';
 import { PackedHistory1799020800002 } from './1799020800002-packed-history';
 import { ProxmoxOptions1799107200001 } from './1799107200001-proxmox-options';
+import { ConnectionFacts1799107200002 } from './1799107200002-connection-facts';
 import { WriteIds1799107200004 } from './1799107200004-write-ids';
 
 export const MIGRATIONS = [
@@ -17,5 +18,6 @@ export const MIGRATIONS = [
   ItemSets1799020800001,
   PackedHistory1799020800002,
   ProxmoxOptions1799107200001,
+  ConnectionFacts1799107200002,
   WriteIds1799107200004,
 ];

@@ -100,19 +100,20 @@ describe('syncing', () => {
   test('a large cluster, which workers read, shows its changes and its bad replies', async () => {
     const state = proxmox9();
     for (let vmid = 1000; vmid < 4000; vmid++) state.addGuest(`vm:${vmid}`, 'pve3');
-    const { node, sync, read } = await connect(state);
+    const { node, path, sync, read } = await connect(state);
     await sync();
     state.place('vm:102', 'pve2');
     state.guests.delete('vm:1000');
     await sync();
     await sync();
-    const { revision, placement, cluster } = await read('state');
-    expect([revision, placement['vm:102'].nodes, cluster.guests[0].id]).toEqual([2, ['pve2'], 'vm:1001']);
+    const { placement, cluster } = await read('state');
+    expect([placement['vm:102'].nodes, cluster.guests[0].id]).toEqual([['pve2'], 'vm:1001']);
 
     node.intercept = ({ line }, response) =>
       line === 'GET /cluster/ha/rules' && Boolean(response.end('{"data":7}'));
     expect(await sync()).toMatchObject({ status: 502, body: { code: 'bad-reply' } });
     expect((await read('connection')).failure.message).toContain('/cluster/ha/rules in an unknown form');
+    expect((await api.delete(`${path}/connection`)).status).toBe(204);
   });
 
   test('only a change makes a revision, and use alone makes no history', async () => {
@@ -173,7 +174,7 @@ describe('syncing', () => {
     const { node, sync, read } = await connect(proxmox8());
     node.state.version = '9.0.6';
     expect((await sync()).body.release.placesBy).toBe('unconverted-groups');
-    expect((await read('state')).revision).toBe(1);
+    expect((await read('options')).release).toBe('5.0.4');
 
     node.state.groups.clear();
     node.state.manage('vm:100');

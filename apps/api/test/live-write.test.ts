@@ -66,6 +66,21 @@ describe('a write', () => {
     expect(node.writes).toHaveLength(1);
   });
 
+  test('whose following read fails is recorded with what it changed, and with no move yet', async () => {
+    const { node, path, read } = await connect();
+    node.intercept = ({ line }) => {
+      if (node.writes.length > 0 && line === 'GET /version') throw new ApiError(500, 'ipcc_send_rec failed');
+    };
+    const [id, changes] = [crypto.randomUUID(), [putRule(location('web-home', ['vm:102'], { pve3: 0 }))]];
+    const { body } = await api.post(`${path}/changes`, { id, changes });
+    expect((await read(`history?write=${id}`)).items).toHaveLength(1);
+    expect((await read(`history/${body.revision}`)).diff.rules).toMatchObject([
+      { after: { id: 'web-home' } },
+    ]);
+    expect((await read('state')).placement['vm:102'].nodes).toEqual(['pve1']);
+    expect((await read('connection')).stale).toBe(true);
+  });
+
   test('of many changes arrives whole', async () => {
     const { node, write } = await connect();
     const ids = Array.from({ length: 12 }, (_, i) => `spare${i}`);
@@ -99,10 +114,59 @@ describe('a write', () => {
   });
 });
 
+describe('with a manager that takes its time', () => {
+  /** It runs only when its status is read for the third time after a write. */
+  async function connectSlow(state = proxmox9()) {
+    const connection = await connect(Object.assign(state, { actsAtOnce: false }));
+    let reads = 0;
+    connection.node.intercept = ({ line }) => {
+      reads = line.startsWith('GET') ? reads + Number(line.endsWith('manager_status')) : 0;
+      if (reads === 3) state.runManager();
+    };
+    return async (...steps) => {
+      const { status } = await api.post(`${connection.path}/changes`, {
+        steps: steps.map((changes) => ({ changes })),
+      });
+      state.runManager();
+      return status;
+    };
+  }
+  const add = (id) => ({ op: 'add-resource', resource: { id } });
+
+  test('a move waits until its resource has been taken up', async () => {
+    const state = proxmox9();
+    state.guests.get('vm:300')!.running = true;
+    expect(await (await connectSlow(state))([add('vm:300')], [move('vm:300', 'pve1')])).toBe(200);
+    expect(state.services.get('vm:300')).toEqual({ node: 'pve1', state: 'started' });
+  });
+
+  test('a move arrives before its resource leaves HA', async () => {
+    const state = proxmox9();
+    const leave = { op: 'delete-resource', resource: 'vm:102' };
+    expect(await (await connectSlow(state))([move('vm:102', 'pve3')], [leave])).toBe(200);
+    expect([state.guests.get('vm:102')!.node, state.resources.has('vm:102')]).toEqual(['pve3', false]);
+  });
+
+  const [adds, apart] = [[add('vm:100'), add('vm:101')], putRule(separate('apart', 'vm:100', 'vm:101'))];
+  test.each([[[[...adds, apart]]], [[adds, [apart]]]])(
+    'a first rule waits until it has run (%#)',
+    async (steps) => {
+      const state = Object.assign(proxmox9(), { managerHasRun: false });
+      for (const file of [state.resources, state.rules, state.services]) file.clear();
+      expect(await (await connectSlow(state))(...steps)).toBe(200);
+      expect([...state.rules.keys()]).toEqual(['apart']);
+    },
+  );
+});
+
 describe('nothing is sent', () => {
   test.each([
     ['simulated-event', fail('pve3')],
     ['command-only', maintain('pve3')],
+    ['command-only', { op: 'shut-down-node', node: 'pve3', reboot: true }],
+    ['command-only', { op: 'set-options', options: { disarm: 'freeze' } }],
+    ['command-only', { op: 'move-guest', id: 'vm:300', node: 'pve1' }],
+    ['not-sendable', { op: 'set-options', options: { release: '5.1.3' } }],
     ['rule-conflict', putRule(location('second', ['vm:100'], { pve1: 0 }))],
   ])('of a draft with a %s', async (code, change) => {
     const { node, write } = await connect();
@@ -196,8 +260,10 @@ test('a draft becomes commands, with maintenance and without what is simulated',
   expect((await api.post(`${path}/commands`, { steps })).body).toEqual({
     objection: { code: 'command-only', message: expect.stringContaining('node-maintenance enable pve3') },
     scripts: [
-      "ha-manager rules add node-affinity web-home --comment 'web'\\''s home' --nodes pve1 --resources vm:102 &&\n" +
-        'ha-manager crm-command node-maintenance enable pve3',
+      expect.stringContaining(
+        "ha-manager rules add node-affinity web-home --comment 'web'\\''s home' --nodes pve1 --resources vm:102 &&\n" +
+          'ha-manager crm-command node-maintenance enable pve3 &&\nha_wait',
+      ),
     ],
     notes: ['The failure of pve2 is only simulated, and is never sent to a cluster.'],
   });

@@ -42,7 +42,8 @@ test("errors have Proxmox's status and words, and change nothing", async () => {
   const rule = 'type=node-affinity&nodes=pve1&resources=vm:102';
   for (const [line, params, status] of [
     [`GET ${RULES}/nope`, undefined, "500 no such ha rule 'nope'"],
-    [`GET ${RULES}/a%0D%0Ab%E2%82%AC`, undefined, "500 no such ha rule 'a?"],
+    [`GET ${RESOURCES}/a:b%E2%82%AC`, undefined, "500 no such resource 'a:b?'"],
+    [`GET ${RULES}/a%0D%0Ab`, undefined, '400 Parameter verification failed.'],
     [`GET ${RULES}/a%00`, undefined, '400 Parameter verification failed.'],
     [`GET ${RESOURCES}/vm%3A999`, undefined, "500 no such resource 'vm:999'"],
     [`PUT ${RULES}/nope`, rule, "500 update HA rules failed: HA rule 'nope' does not exist"],
@@ -51,12 +52,12 @@ test("errors have Proxmox's status and words, and change nothing", async () => {
     [
       `POST ${RULES}`,
       `rule=more&${rule},vm:300`,
-      '500 create ha rule failed: cannot use unmanaged resource(s)',
+      '500 create ha rule failed: cannot use unmanaged resource(s) vm:300.',
     ],
     [
       `POST ${RULES}`,
       `rule=more&${rule}&nodes=pve9`,
-      '500 create ha rule failed: cannot use non-existent node(s)',
+      '500 create ha rule failed: cannot use non-existent node(s) pve9.',
     ],
     [
       `PUT ${RULES}/home`,
@@ -69,14 +70,26 @@ test("errors have Proxmox's status and words, and change nothing", async () => {
       expect.stringMatching(/^500 .*unable to delete/),
     ],
     [`POST ${RESOURCES}`, 'sid=100', "500 create resource failed: resource ID 'vm:100' already defined"],
-    [`POST ${RESOURCES}`, 'sid=vm:999', "500 create resource failed: unable to find the guest 'vm:999'"],
+    [`POST ${RESOURCES}`, 'sid=vm:999', "500 resource 'vm:999' does not exist in cluster"],
+    [`POST ${RESOURCES}`, 'sid=ct:300', "500 resource 'ct:300' - guest with ID 300 is not a container"],
+    [`GET ${RESOURCES}/999`, undefined, '500 unable to detect SID from VMID - VM/CT 999 does not exist'],
+    [
+      `PUT ${RULES}/home`,
+      'type=node-affinity&comment=a%0Ab',
+      '500 update HA rules failed: property contains a line feed',
+    ],
+    [
+      `PUT ${RULES}/home`,
+      'type=node-affinity&strict=1&delete=strict',
+      expect.stringContaining('at the same time!'),
+    ],
     [
       `DELETE ${RESOURCES}/vm:300`,
       undefined,
       expect.stringContaining("cannot delete service 'vm:300', not HA managed!"),
     ],
-    [`POST ${RESOURCES}/vm:100/migrate`, 'node=pve9', "500 no such node 'pve9'"],
-    ['GET /cluster/ha/groups', undefined, '500 ha groups have been migrated to rules'],
+    [`POST ${RESOURCES}/vm:300/migrate`, 'node=pve1', "500 resource 'vm:300' is not HA managed"],
+    ['GET /cluster/ha/groups', undefined, '500 cannot index groups: ha groups have been migrated to rules'],
     ['GET /cluster/firewall', undefined, "501 Method 'GET /cluster/firewall' not implemented"],
     [`PATCH ${RULES}/home`, rule, `501 Method 'PATCH ${RULES}/home' not implemented`],
   ]) {
@@ -98,10 +111,11 @@ test('a bad parameter is named', async () => {
     [`PUT ${RULES}/home`, 'type=node-affinity&strict=true', 'strict'],
     [`PUT ${RULES}/home`, 'type=node-affinity&rule=apart', 'rule'],
     [`PUT ${RULES}/apart`, 'type=resource-affinity&nodes=pve1', 'nodes'],
-    [`PUT ${RESOURCES}/vm:100`, 'comment=one%0Atwo', 'comment'],
+    [`PUT ${RESOURCES}/vm:100`, 'failback=', 'failback'],
     [`PUT ${RESOURCES}/vm:100`, { state: { nested: 1 } }, 'state'],
     [`PUT ${RESOURCES}/vm:100`, 'constructor=1', 'constructor'],
-    ['PUT /cluster/options', 'crs=ha=best', 'crs'],
+    ['PUT /cluster/options', 'crs=ha%3Dbest', 'crs'],
+    ['PUT /cluster/options', 'crs=ha=static', 'crs'],
     ['GET /version?verbose=1', undefined, 'verbose'],
   ] as [string, string, string][]) {
     const { status, errors } = await send(line, params);
@@ -162,7 +176,9 @@ describe('as Terraform needs it', () => {
       strict: false,
       disable: true,
     });
-    await send(`PUT ${RULES}/web`, 'type=node-affinity&disable=0');
+    await send(`PUT ${RULES}/web`, 'type=node-affinity&disable=0&comment=web');
+    expect((await send(`GET ${RULES}/web`)).data).toMatchObject({ disable: 1, comment: 'web' });
+    await send(`PUT ${RULES}/web`, 'type=node-affinity&disable=0&delete=disable&comment=');
     expect((await send(`GET ${RULES}/web`)).data).toEqual({
       rule: 'web',
       type: 'node-affinity',
@@ -236,8 +252,18 @@ test('a deleted resource leaves its rules, unless purge is off', async () => {
   expect((await send(`GET ${RULES}?resource=vm:101`)).data).toMatchObject([{ rule: 'apart' }]);
   expect((await send(`DELETE ${RESOURCES}/vm:100`)).status).toBe('200 OK');
   expect((await send(`GET ${RULES}`)).data).toMatchObject([
-    { rule: 'apart', resources: 'vm:101', disable: 1 },
+    { rule: 'apart', resources: 'vm:101', errors: { resources: [expect.any(String)] } },
   ]);
+});
+
+test('a resource in error takes nothing until it is disabled', async () => {
+  const send = await lab({
+    resources: { 'vm:100': { node: 'pve1', status: { phase: 'error', confirmed: false } } },
+  });
+  const refusal = "500 service 'vm:100' in error state, must be disabled and fixed first";
+  expect((await send(`PUT ${RESOURCES}/vm:100`, 'state=stopped')).status).toBe(refusal);
+  expect((await send(`POST ${RESOURCES}/vm:100/migrate`, 'node=pve2')).status).toBe(refusal);
+  expect((await send(`PUT ${RESOURCES}/vm:100`, 'state=disabled')).status).toBe('200 OK');
 });
 
 test('groups show as rules, and keep rules from being written', async () => {
@@ -246,7 +272,7 @@ test('groups show as rules, and keep rules from being written', async () => {
     { rule: 'ha-group-db', resources: 'vm:100' },
   ]);
   const { status } = await send(`POST ${RULES}`, 'rule=web&type=node-affinity&nodes=pve1&resources=vm:102');
-  expect(status).toBe('500 create ha rule failed: ha groups have not been migrated yet');
+  expect(status).toBe('500 cannot create ha rule: ha groups have not been migrated yet');
 });
 
 test('a dropped rule has errors, and nothing is written without quorum', async () => {

@@ -1,6 +1,5 @@
 import { clusterSummarySchema, type ClusterSummary, type Prediction } from '@berth/model';
 import { Body, Delete, Get, Patch, Post, Query } from '@nestjs/common';
-import { pick } from 'es-toolkit';
 import {
   Call,
   ClusterCall,
@@ -27,8 +26,9 @@ import type {
   ConnectionSettings,
   CopyRequest,
 } from './connection.schemas';
+import { targetOf } from './connection.entity';
 import { Connections } from './connections.service';
-import { Mirror } from './mirror';
+import { SyncService } from './sync.service';
 import {
   predictionListSchema,
   predictionQuerySchema,
@@ -41,7 +41,7 @@ export class ClusterConnectionController {
   constructor(
     private readonly store: ClusterStore,
     private readonly connections: Connections,
-    private readonly mirror: Mirror,
+    private readonly syncs: SyncService,
     private readonly predictions: Predictions,
     private readonly compute: Compute,
   ) {}
@@ -102,8 +102,8 @@ export class ClusterConnectionController {
     @Stored() stored: StoredCluster,
     @Body({ schema: commandsRequestSchema }) { steps }: CommandsRequest,
   ): Promise<Json<Commands>> {
-    const connection = stored.connected ? await this.mirror.connectionOf(stored) : null;
-    const target = connection && pick(connection, ['writable', 'reading']);
+    const connection = stored.connected ? await this.syncs.connectionOf(stored) : null;
+    const target = connection && targetOf(connection);
     return this.compute.json('commands', stored, { steps, target });
   }
 

@@ -1,10 +1,10 @@
-import type { Survey, Trust } from '@berth/proxmox';
+import type { FactLog, Snapshot, Target, Trust } from '@berth/proxmox';
 import { Column, Entity, ForeignKey, PrimaryColumn } from 'typeorm';
 import { ClusterEntity } from '../clusters/storage/cluster.entity';
 import type { Failure, Interruption } from './connection.schemas';
 
 /** What a read tells besides the cluster itself. */
-export type Reading = Pick<Survey, 'address' | 'clusterName' | 'release' | 'may' | 'findings'>;
+export type Reading = Pick<Snapshot, 'address' | 'clusterName' | 'release' | 'may' | 'findings'>;
 
 @Entity('connections')
 export class ConnectionEntity {
@@ -38,6 +38,9 @@ export class ConnectionEntity {
   @Column('json')
   reading!: Reading;
 
+  @Column('json', { default: {} })
+  facts!: FactLog;
+
   @Column('json', { nullable: true })
   failure!: Failure | null;
 
@@ -47,4 +50,8 @@ export class ConnectionEntity {
   /** While this lies ahead, some process is writing to the cluster, and no other may write or sync. */
   @Column('timestamptz', { name: 'writing_until', nullable: true })
   writingUntil!: Date | null;
+}
+
+export function targetOf({ writable, reading: { release, may } }: ConnectionEntity): Target {
+  return { writable, release, may };
 }

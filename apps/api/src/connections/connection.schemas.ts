@@ -2,6 +2,7 @@ import { changeSchema, clusterNameSchema, findingSchema, objectionSchema, stepsS
 import {
   addressesSchema,
   certificateSchema,
+  factStatusSchema,
   failureCodeSchema,
   releaseSchema,
   tokenSchema,
@@ -66,6 +67,9 @@ export const connectionSchema = z
     release: releaseSchema,
     may: z.object({ editHa: z.boolean(), editOptions: z.boolean() }).describe("The token's privileges."),
     findings: z.array(findingSchema),
+    facts: z
+      .array(factStatusSchema)
+      .describe('What tells where guests can run. It is read in the background.'),
     interruption: interruptionSchema.nullable().describe('A write that stopped midway, until dismissed.'),
   })
   .meta({ id: 'Connection' });
@@ -97,7 +101,9 @@ export type CommandsRequest = z.infer<typeof commandsRequestSchema>;
 
 export const commandsSchema = z
   .object({
-    scripts: z.array(z.string()).describe('One for each step. Run it once the one before has settled.'),
+    scripts: z
+      .array(z.string())
+      .describe('One for each step. It stops at an error, and ends once the step has had its effect.'),
     notes: z.array(z.string()).describe('What the commands leave out, or the cluster would refuse.'),
     objection: objectionSchema
       .optional()

@@ -5,8 +5,9 @@ import { ClusterConnectionController } from './cluster-connection.controller';
 import { ConnectionEntity } from './connection.entity';
 import { ConnectionsController } from './connections.controller';
 import { Connections } from './connections.service';
+import { FactsService } from './facts.service';
 import { LiveReader } from './live-reader';
-import { Mirror } from './mirror';
+import { SyncService } from './sync.service';
 import { PredictionEntity } from './predictions/prediction.entity';
 import { Predictions } from './predictions/predictions.service';
 import { SyncSchedule } from './sync-schedule';
@@ -16,7 +17,16 @@ import { WriteLog } from './writes/write-log';
 @Module({
   imports: [ClusterStorageModule, TypeOrmModule.forFeature([ConnectionEntity, PredictionEntity])],
   controllers: [ConnectionsController, ClusterConnectionController],
-  providers: [Connections, LiveReader, Mirror, SyncSchedule, Predictions, LiveWrites, WriteLog],
+  providers: [
+    Connections,
+    LiveReader,
+    FactsService,
+    SyncService,
+    SyncSchedule,
+    Predictions,
+    LiveWrites,
+    WriteLog,
+  ],
   exports: [LiveWrites],
 })
 export class ConnectionsModule {}

@@ -1,5 +1,5 @@
 import { Refusal } from '@berth/model';
-import { inspectCertificate, type LiveFailure } from '@berth/proxmox';
+import { inspectCertificate, statusOfFacts, type LiveFailure } from '@berth/proxmox';
 import { Injectable } from '@nestjs/common';
 import { difference, isEqual, omit, pick } from 'es-toolkit';
 import { DataSource } from 'typeorm';
@@ -10,8 +10,9 @@ import { Metrics } from '../operations/metrics';
 import { SecretBox } from '../secrets/secret-box';
 import { ConnectionEntity } from './connection.entity';
 import type { Connection, ConnectionSettings, Inspection, NewConnection } from './connection.schemas';
+import { FactsService } from './facts.service';
 import { LiveReader, readingOf } from './live-reader';
-import { Mirror } from './mirror';
+import { SyncService } from './sync.service';
 import { Predictions } from './predictions/predictions.service';
 import { SyncSchedule } from './sync-schedule';
 
@@ -24,7 +25,8 @@ export class Connections {
     private readonly store: ClusterStore,
     private readonly secrets: SecretBox,
     private readonly reader: LiveReader,
-    private readonly mirror: Mirror,
+    private readonly syncs: SyncService,
+    private readonly facts: FactsService,
     private readonly predictions: Predictions,
     private readonly schedule: SyncSchedule,
     metrics: Metrics,
@@ -63,15 +65,24 @@ export class Connections {
   }
 
   async connect({ name, token, ...settings }: NewConnection, actor: Actor): Promise<Connection> {
-    const read = await this.reader.tryOut({ ...settings, token });
-    const row = { ...settings, ...this.sealed(token), syncedAt: read.startedAt, reading: readingOf(read) };
+    const source = { ...settings, token };
+    const read = await this.reader.tryOut(source);
+    const { end, log: facts } = await this.facts.readFirst(source, read);
+    const row = {
+      ...settings,
+      ...this.sealed(token),
+      facts,
+      syncedAt: read.startedAt,
+      reading: readingOf(read),
+    };
     const { id } = await this.store.create(name, {
       actor,
-      after: read.cluster,
+      after: end,
       connected: true,
       summary: 'Connected to the live cluster.',
       inTransaction: (manager, stored) => manager.insert(ConnectionEntity, { ...row, clusterId: stored.id }),
     });
+    await this.facts.refresh({ id, name }, read);
     await this.schedule.planNext(id);
     return this.get(name);
   }
@@ -103,14 +114,14 @@ export class Connections {
         {},
         'conflict',
       );
-    if (read) await this.mirror.takeInUnlessOvertaken({ id: clusterId, name }, read);
+    if (read) await this.syncs.saveUnlessSuperseded({ id: clusterId, name }, read);
     await this.schedule.planNext(clusterId);
     return this.get(name);
   }
 
   async sync(name: string): Promise<Connection> {
     const stored = await this.store.read(name);
-    await this.mirror.sync(stored);
+    await this.syncs.sync(stored, true);
     await this.schedule.planNext(stored.id);
     return this.get(name);
   }
@@ -122,6 +133,7 @@ export class Connections {
 
   async disconnect(name: string, actor: Actor): Promise<void> {
     const { clusterId } = await this.rowOf(name);
+    await this.facts.stop(clusterId);
     await this.store.update(name, ({ cluster }) => ({
       kind: 'sync',
       actor,
@@ -136,7 +148,7 @@ export class Connections {
   }
 
   private async rowOf(name: string): Promise<ConnectionEntity> {
-    return this.mirror.connectionOf(await this.store.read(name));
+    return this.syncs.connectionOf(await this.store.read(name));
   }
 
   private sealed({ id, secret }: NewConnection['token']): Pick<ConnectionEntity, 'tokenId' | 'tokenSecret'> {
@@ -156,6 +168,7 @@ function describe(cluster: string, row: ConnectionEntity): Connection {
     failure,
     liveName: reading.clusterName,
     ...omit(reading, ['clusterName']),
+    facts: statusOfFacts(row.facts),
     interruption: row.interruption,
   };
 }

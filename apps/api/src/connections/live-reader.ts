@@ -4,11 +4,11 @@ import {
   CLIENT_LIMITS,
   LiveFailure,
   NodeClient,
-  survey,
-  type Answers,
-  type Contents,
+  readSnapshot,
+  type RawSnapshot,
+  type ParsedSnapshot,
   type Source,
-  type Survey,
+  type Snapshot,
 } from '@berth/proxmox';
 import { Injectable, Logger } from '@nestjs/common';
 import { isEqual, pick } from 'es-toolkit';
@@ -19,7 +19,9 @@ import { SecretBox } from '../secrets/secret-box';
 import { ConnectionEntity, type Reading } from './connection.entity';
 import type { Failure } from './connection.schemas';
 
-export function readingOf(result: Survey): Reading {
+export const SYNC = { kind: 'sync', actor: { name: 'Proxmox VE' } } as const;
+
+export function readingOf(result: Snapshot): Reading {
   return pick(result, ['address', 'clusterName', 'release', 'may', 'findings']);
 }
 
@@ -40,17 +42,17 @@ export class LiveReader {
   }
 
   /** Tries settings that are not stored yet, so a failure is the request's. */
-  tryOut(source: Source): Promise<Survey> {
-    return survey(source, this.limits, this.parse).catch((error: unknown) => {
+  tryOut(source: Source): Promise<Snapshot> {
+    return readSnapshot(source, this.limits, this.parse).catch((error: unknown) => {
       throw error instanceof LiveFailure ? new Refusal(error.code, error.message) : error;
     });
   }
 
   /** A failure is kept with the connection, as the reason why its data grows old, and thrown as a `Problem`. */
-  async read(connection: ConnectionEntity): Promise<Survey> {
+  async read(connection: ConnectionEntity): Promise<Snapshot> {
     const startedAt = new Date();
     try {
-      return await survey(this.sourceOf(connection), this.limits, this.parse);
+      return await readSnapshot(this.sourceOf(connection), this.limits, this.parse);
     } catch (error) {
       if (this.stopping.aborted) throw new Problem(503, 'stopping', 'Berth is stopping.');
       const isWrongKey = error instanceof Problem && error.code === 'wrong-secret-key';
@@ -67,16 +69,15 @@ export class LiveReader {
     }
   }
 
-  /** A client of the node that gave a read. */
-  clientOf(connection: ConnectionEntity, { address }: Survey): NodeClient {
-    return new NodeClient(address, this.sourceOf(connection), this.limits);
+  clientOf(source: Source, address: string, signal = this.stopping): NodeClient {
+    return new NodeClient(address, source, { ...CLIENT_LIMITS, signal });
   }
 
   stop(): void {
     this.shutdown.abort();
   }
 
-  private readonly parse = (answers: Answers): Promise<Contents> =>
+  private readonly parse = (answers: RawSnapshot): Promise<ParsedSnapshot> =>
     this.compute
       .run('parseReplies', { ...noCluster(), caller: { signal: this.stopping } }, answers)
       .catch((error: unknown) => {
@@ -84,7 +85,7 @@ export class LiveReader {
       });
 
   /** The node that answered last comes first, so that a dead one delays only one sync. */
-  private sourceOf({ addresses, trust, tokenId, tokenSecret, reading }: ConnectionEntity): Source {
+  sourceOf({ addresses, trust, tokenId, tokenSecret, reading }: ConnectionEntity): Source {
     return {
       addresses: addresses.toSorted((a, b) => Number(b === reading.address) - Number(a === reading.address)),
       trust,

@@ -6,14 +6,15 @@ import { ClusterEntity } from '../clusters/storage/cluster.entity';
 import { DatabaseServer } from '../database/database-server';
 import { Problem } from '../http';
 import { ConnectionEntity } from './connection.entity';
+import { FactsService } from './facts.service';
 import { createJobQueue } from './job-queue';
 import { LiveReader } from './live-reader';
-import { Mirror } from './mirror';
+import { SyncService } from './sync.service';
 import { Predictions } from './predictions/predictions.service';
 
 const QUEUE = 'sync';
 const POLL_MS = 1000;
-const POLLS_BETWEEN_ROLL_CALLS = 60;
+const POLLS_BETWEEN_REQUEUES = 60;
 
 /** While a prediction is open, its cluster is read this often, for at most this long. */
 const WATCH_SECONDS = 2;
@@ -38,7 +39,8 @@ export class SyncSchedule implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly dataSource: DataSource,
     private readonly server: DatabaseServer,
     private readonly reader: LiveReader,
-    private readonly mirror: Mirror,
+    private readonly syncs: SyncService,
+    private readonly facts: FactsService,
     private readonly predictions: Predictions,
   ) {
     this.boss = createJobQueue(dataSource);
@@ -57,6 +59,7 @@ export class SyncSchedule implements OnApplicationBootstrap, OnModuleDestroy {
     this.reader.stop();
     await this.polling;
     await Promise.all(this.running.values());
+    await this.facts.stop();
     await this.boss.stop({ graceful: false });
   }
 
@@ -73,14 +76,14 @@ export class SyncSchedule implements OnApplicationBootstrap, OnModuleDestroy {
   private async poll(): Promise<void> {
     const { stopping: signal } = this.reader;
     for (let polls = 0; !signal.aborted; polls++) {
-      await this.takeJobs(polls % POLLS_BETWEEN_ROLL_CALLS === 0).catch(this.log);
+      await this.takeJobs(polls % POLLS_BETWEEN_REQUEUES === 0).catch(this.log);
       await sleep(POLL_MS, undefined, { signal }).catch(() => {});
     }
   }
 
-  /** A roll call finds the connections whose job was lost, as by a crash or a restore. */
-  private async takeJobs(rollCall: boolean): Promise<void> {
-    if (rollCall) {
+  /** Requeueing covers the connections whose job was lost, as by a crash or a restore. */
+  private async takeJobs(requeues: boolean): Promise<void> {
+    if (requeues) {
       const connections = await this.dataSource.manager.find(ConnectionEntity, {
         select: { clusterId: true },
       });
@@ -109,7 +112,7 @@ export class SyncSchedule implements OnApplicationBootstrap, OnModuleDestroy {
       select: { id: true, name: true },
       where: { id, connected: true },
     });
-    if (cluster) await this.mirror.sync(cluster);
+    if (cluster) await this.syncs.sync(cluster);
   }
 
   /** A failed read is on its connection already. */

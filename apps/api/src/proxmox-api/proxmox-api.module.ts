@@ -1,13 +1,11 @@
 import { Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
 import { ClusterStorageModule } from '../clusters';
-import { ClustersModule } from '../clusters/clusters.module';
 import { ProxmoxApi } from './proxmox-api';
-import { SpellingStore } from './spelling-store';
 import { SpellingEntity } from './spelling.entity';
 
 @Module({
-  imports: [ClusterStorageModule, ClustersModule, TypeOrmModule.forFeature([SpellingEntity])],
-  providers: [ProxmoxApi, SpellingStore],
+  imports: [ClusterStorageModule, TypeOrmModule.forFeature([SpellingEntity])],
+  providers: [ProxmoxApi],
 })
 export class ProxmoxApiModule {}

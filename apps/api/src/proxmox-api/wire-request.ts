@@ -1,5 +1,4 @@
-import { textSchema } from '@berth/model';
-import { badParameters, WireError, type Params } from '@berth/proxmox';
+import { badParameters, WireError, type Params, type ServedRequest } from '@berth/proxmox';
 import { attempt, groupBy, isPlainObject, mapValues } from 'es-toolkit';
 import type { FastifyRequest } from 'fastify';
 import type { Actor } from '../http';
@@ -7,13 +6,9 @@ import type { Actor } from '../http';
 export const BASE_PATH = '/api2/json';
 
 /** A request, read as Proxmox reads it. */
-export interface WireRequest {
+interface WireRequest extends ServedRequest {
   actor: Actor;
   clusterName: string;
-  method: string;
-  /** Below the base, decoded, with no doubled or trailing slash. */
-  path: string;
-  params: Params;
 }
 
 export const notAuthenticated = (hint: string): WireError =>
@@ -40,14 +35,6 @@ export function readRequest(request: FastifyRequest): WireRequest {
   return { actor, clusterName, method, path: `/${below.split('/').filter(Boolean).join('/')}`, params };
 }
 
-/** A parameter may be given in both the path and the body, if it is the same. */
-export function withPathParam(params: Params, key: string, value: string): Params {
-  if (!textSchema.safeParse(value).success) throw badParameters({ [key]: 'invalid format' });
-  if ((params[key] ?? value) !== value)
-    throw badParameters({ [key]: 'duplicate parameter with conflicting values' });
-  return { ...params, [key]: value };
-}
-
 function bodyParams({ body, headers }: FastifyRequest): Params {
   if (typeof body !== 'string' || body === '') return {};
   if (!headers['content-type']?.startsWith('application/json')) return formParams(body);
@@ -71,9 +58,9 @@ function textOf(key: string, value: unknown): string {
   throw badParameters({ [key]: 'type check failed' });
 }
 
-/** A repeated key makes a list. */
+/** A repeated key makes a list. Proxmox also ends a value at a `;` or `=` that is not escaped. */
 function formParams(text: string): Params {
-  const pairs = [...new URLSearchParams(text)];
+  const pairs = [...new URLSearchParams(text.replaceAll(';', '&').replace(/(=[^&=]*)=[^&]*/g, '$1'))];
   return mapValues(
     groupBy(pairs, ([key]) => key),
     (same) => same.map(([, value]) => value).join(','),

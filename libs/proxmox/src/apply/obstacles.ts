@@ -1,11 +1,9 @@
 import type { Change, Edit, Guest, Objection, ProxmoxNode } from '@berth/model';
 import { isEqual } from 'es-toolkit';
-import type { ShellCommand } from './action';
 import type { ProxmoxDiff } from './step';
 
-/** A change that Proxmox's HA API cannot make. Some have a command that does. */
+/** A change that neither a request nor a command can make. */
 export interface Obstacle extends Objection {
-  command?: string;
   /** The preview supposes a failure, so a real cluster does not come to its result. */
   isFailure?: true;
 }
@@ -24,11 +22,6 @@ const outsideHa = (what: string): Obstacle => ({
   code: 'not-sendable',
   message: `${what} is not part of the HA configuration. Do that in Proxmox.`,
 });
-
-export function commandOnly(action: ShellCommand, command: string): Obstacle {
-  const message = `${action.summary}: Berth does not send that. Run this on ${action.node ?? 'a node'}: ${command}`;
-  return { code: 'command-only', message, command };
-}
 
 export function obstaclesTo(changes: readonly Change[], diff: ProxmoxDiff): Obstacle[] {
   const shutDown = new Set(changes.flatMap((change) => (change.op === 'shut-down-node' ? change.node : [])));

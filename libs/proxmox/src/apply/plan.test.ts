@@ -4,7 +4,6 @@ import {
   fail,
   failStart,
   location,
-  maintain,
   move,
   NOW,
   proxmoxRule,
@@ -17,19 +16,20 @@ import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { ApiError, AUDITOR, halfMigrated, proxmox8, proxmox9, StandIn } from '../../test/stand-in';
 import { CLIENT_LIMITS, NodeClient } from '../client/node-client';
-import { survey } from '../read/survey';
+import { readSnapshot } from '../read/snapshot';
 import { ruleParams } from '../wire/params';
 import { commandOf } from './script';
-import { Courier } from './courier';
-import { planStep } from './plan';
-import { objectToCall } from './release-limits';
+import { CallSender } from './sender';
+import { callsOf, planStep } from './plan';
+import { objectToPlans } from './objections';
 import { orderRuleEdits } from './rule-order';
 import { undoChanges } from './calls';
 
 const checkOn = (cluster) => (rules) => simulate({ ...cluster, rules }).standing().droppedRules;
 function plan(before, changes) {
   const after = simulate(before).step(changes, { now: NOW }).next.cluster as typeof before;
-  return planStep({ before, changes, after }, checkOn(before));
+  const planned = planStep({ before, changes, after }, checkOn(before));
+  return { ...planned, calls: callsOf([planned]) };
 }
 
 let node: StandIn;
@@ -43,16 +43,24 @@ const stop = () => Promise.all([client?.close(), node?.stop()]);
 beforeEach(() => serve(proxmox9()));
 afterEach(stop);
 
-const live = async () => (await survey(node.endpoint)).cluster;
+async function read() {
+  const { cluster, ...rest } = await readSnapshot(node.endpoint);
+  return { ...rest, cluster: { ...cluster, options: { ...cluster.options, release: node.state.haRelease } } };
+}
+const live = async () => (await read()).cluster;
+async function objection(...changes) {
+  const { cluster, ...target } = await read();
+  return objectToPlans([plan(cluster, changes)], { ...target, writable: true }, cluster);
+}
 const commands = async (...changes) => plan(await live(), changes).calls.map((call) => commandOf(call));
 
 async function prepare(...changes) {
-  const { cluster, configuration } = await survey(node.endpoint);
-  const courier = new Courier(client, configuration);
+  const { cluster, configuration } = await read();
+  const sender = new CallSender(client, configuration);
   const send = async () => {
-    for (const call of plan(cluster, changes).calls) await courier.send(call);
+    for (const call of plan(cluster, changes).calls) await sender.send(call);
   };
-  return { courier, send };
+  return { sender, send };
 }
 const apply = async (...changes) => (await prepare(...changes)).send();
 const editHome = putRule(location('db-home', ['vm:100'], { pve1: 0 }));
@@ -190,11 +198,11 @@ describe('sending', () => {
         const [start, steps] = [simulate(origin), [{ changes }]];
         const { steps: results, end } = preview(start, { steps }, NOW);
         fc.pre(!objectToWrite(start, steps, results));
-        const { courier, send } = await prepare(...changes);
+        const { sender, send } = await prepare(...changes);
         await send();
         const changed = await live();
         expect(configOf(changed)).toEqual(configOf(end.cluster));
-        await apply(...undoChanges(courier.applied, changed));
+        await apply(...undoChanges(sender.applied, changed));
         expect(configOf(await live())).toEqual(configOf(origin));
       }),
       seeded(15),
@@ -235,28 +243,28 @@ describe('sending', () => {
     };
     const refused = await prepare(editHome);
     await expect(refused.send()).rejects.toThrow('cfs-lock error');
-    expect([refused.courier.applied, refused.courier.unanswered]).toEqual([[], undefined]);
+    expect([refused.sender.applied, refused.sender.unanswered]).toEqual([[], undefined]);
 
     node.intercept = ({ line }, response) => line.startsWith('PUT') && Boolean(response.destroy());
     const lost = await prepare(editHome);
     await expect(lost.send()).rejects.toMatchObject({ code: 'unreachable' });
-    expect(lost.courier).toMatchObject({ applied: [], unanswered: { id: 'db-home' } });
+    expect(lost.sender).toMatchObject({ applied: [], unanswered: { id: 'db-home' } });
     expect(node.writes).toHaveLength(2);
   });
 
   test('a write that times out may yet be applied', async () => {
-    const { cluster, configuration } = await survey(node.endpoint);
+    const { cluster, configuration } = await readSnapshot(node.endpoint);
     const limits = { ...CLIENT_LIMITS };
     const impatient = new NodeClient(node.address, node.endpoint, limits);
-    const courier = new Courier(impatient, configuration);
+    const sender = new CallSender(impatient, configuration);
     node.intercept = ({ line }) => {
       limits.timeoutMs = 100;
       return line.startsWith('PUT');
     };
-    await expect(courier.send(plan(cluster, [editHome]).calls[0]!)).rejects.toMatchObject({
+    await expect(sender.send(plan(cluster, [editHome]).calls[0]!)).rejects.toMatchObject({
       code: 'timeout',
     });
-    expect(courier.unanswered).toMatchObject({ id: 'db-home' });
+    expect(sender.unanswered).toMatchObject({ id: 'db-home' });
     await impatient.close();
   });
 
@@ -277,7 +285,6 @@ describe('what cannot be sent', () => {
   test.each([
     [fail('pve1'), 'simulated-event'],
     [failStart('vm:100', 'pve1'), 'simulated-event'],
-    [maintain('pve1'), 'command-only'],
     [{ op: 'add-node', node: { name: 'pve4' } }, 'not-sendable'],
     [{ op: 'set-resource', resource: 'vm:100', settings: { cpus: 1 } }, 'not-sendable'],
     [{ op: 'set-options', options: { 'use-location-rules': false } }, 'not-sendable'],
@@ -302,8 +309,56 @@ describe('what cannot be sent', () => {
     [Object.assign(proxmox9(), { permissions: { '/': AUDITOR } }), editHome, 'needs Sys.Console on /'],
   ])('a release or token that would refuse is found out beforehand (%#)', async (state, change, cause) => {
     await serve(state);
-    const target = await survey(node.endpoint);
-    expect(objectToCall(plan(target.cluster, [change]).calls[0]!, target)?.message).toContain(cause);
+    expect((await objection(change))?.message).toContain(cause);
+  });
+
+  const inError = (state) => state.services.set('vm:100', { node: 'pve1', state: 'error' });
+  const home = (state) => state.rules.get('db-home');
+  const strictHome = (...members) =>
+    putRule(location('db-home', members, { pve1: 0, pve3: 0 }, { strict: true }));
+  test.each([
+    ['resource-in-error', inError, request('vm:100', 'stopped')],
+    ['resource-in-error', inError, { op: 'set-resource', resource: 'vm:100', settings: { maxRestart: 3 } }],
+    ['invalid-comment', () => {}, putRule(location('web', ['vm:102'], { pve1: 0 }, { comment: 'one\ntwo' }))],
+    [
+      'unknown-resource',
+      (state) => (home(state).resources = 'vm:100,vm:999'),
+      { op: 'add-rule-member', id: 'db-home', resource: 'vm:102' },
+    ],
+    [
+      'unknown-resource',
+      (state) => (home(Object.assign(state, { version: '9.1.7' })).resources = 'vm:100,vm:999'),
+      strictHome('vm:100', 'vm:999'),
+    ],
+    [
+      'unknown-node',
+      (state) => (home(state).nodes = 'pve1,pve9'),
+      putRule(location('db-home', ['vm:100'], { pve1: 0, pve3: 0, pve9: 0 })),
+    ],
+    ['rule-conflict', (state) => state.rules.set('second', home(state)), strictHome('vm:100')],
+  ])(
+    '%s is found out beforehand, where Proxmox answers with an error (%#)',
+    async (code, arrange, change) => {
+      arrange(node.state);
+      expect((await objection(change))?.code).toBe(code);
+      await expect(apply(change)).rejects.toMatchObject({ status: 500 });
+    },
+  );
+
+  test.each([
+    [
+      '9.2.11',
+      inError,
+      { op: 'set-resource', resource: 'vm:100', settings: { state: 'disabled', maxRestart: 3 } },
+    ],
+    ['9.2.11', (state) => (home(state).resources = 'vm:100,vm:999'), strictHome('vm:100', 'vm:999')],
+    ['9.1.7', () => {}, strictHome('vm:100')],
+    ['9.0.6', () => {}, { op: 'delete-resource', resource: 'vm:100', purge: false }],
+  ])('but %s takes the same in the form that it needs (%#)', async (version, arrange, change) => {
+    arrange(Object.assign(node.state, { version, actsAtOnce: false }));
+    expect(await objection(change)).toBeUndefined();
+    await apply(change);
+    expect(node.writes).not.toEqual([]);
   });
 });
 

@@ -3,8 +3,7 @@ import { partition, uniqBy } from 'es-toolkit';
 import { isCall, waitFor, type Action, type Call, type Wait } from './action';
 import { groupCalls, moveCall, optionCalls, removalCall, resourceCalls, ruleCalls } from './calls';
 import { atRest, expectationsBetween, isAtRest, type Expectation } from './expectation';
-import { commandOf } from './script';
-import { commandOnly, obstaclesTo, type Obstacle } from './obstacles';
+import { obstaclesTo, type Obstacle } from './obstacles';
 import { diffProxmox, type PreviewedStep, type ProxmoxDiff } from './step';
 import { managedDuring, rejectionsOf } from './rejections';
 import { orderRuleEdits, type RuleCheck } from './rule-order';
@@ -12,7 +11,6 @@ import { armingCommands, guestCommands, maintenanceCommands, shutdownCommands } 
 
 export interface Plan {
   actions: Action[];
-  calls: Call[];
   /** What the manager reports once the step has had its previewed effect. */
   result: Expectation[];
   obstacles: Obstacle[];
@@ -23,7 +21,7 @@ export function planStep(step: PreviewedStep, check: RuleCheck): Plan {
   const { before, changes, after } = step;
   const diff = diffProxmox(before, after);
   if (before.options['use-location-rules'] !== after.options['use-location-rules'])
-    return { actions: [], calls: [], result: [], obstacles: obstaclesTo(changes, diff) };
+    return { actions: [], result: [], obstacles: obstaclesTo(changes, diff) };
   // The manager keeps only the last command for a resource.
   const moves = uniqBy(
     changes.filter((change) => change.op === 'move-resource').reverse(),
@@ -42,14 +40,16 @@ export function planStep(step: PreviewedStep, check: RuleCheck): Plan {
     ...guestCommands(before, changes),
     ...(shutdowns.length > 0 ? [...waitFor(arrivals), ...shutdowns] : []),
   ];
-  const calls = actions.filter(isCall);
   const obstacles: Obstacle[] = [
     ...obstaclesTo(changes, diff),
-    ...actions.flatMap((action) => (action.on === 'shell' ? commandOnly(action, commandOf(action)) : [])),
-    ...rejectionsOf(calls, step, check),
+    ...rejectionsOf(actions.filter(isCall), step, check),
   ];
   const restsOnFailure = obstacles.some(({ isFailure }) => isFailure);
-  return { actions, calls, result: restsOnFailure ? [] : result, obstacles };
+  return { actions, result: restsOnFailure ? [] : result, obstacles };
+}
+
+export function callsOf(plans: readonly Plan[]): Call[] {
+  return plans.flatMap(({ actions }) => actions.filter(isCall));
 }
 
 /**

@@ -3,13 +3,13 @@ import { simulate } from '@berth/engine';
 import { fail, maintain, move, NOW, putRule, request, separate } from '@berth/testing';
 import { describe, expect, test } from 'vitest';
 import { proxmox9, StandIn } from '../../test/stand-in';
-import { survey } from '../read/survey';
+import { readSnapshot } from '../read/snapshot';
 import { planStep } from './plan';
 import { scriptOf } from './script';
 
 async function read(state = proxmox9()) {
   const node = await StandIn.start(state);
-  return (await survey(node.endpoint).finally(() => node.stop())).cluster;
+  return (await readSnapshot(node.endpoint).finally(() => node.stop())).cluster;
 }
 const lab = await read();
 
@@ -119,5 +119,4 @@ test.each([
   const before = settled(lab, { op: 'delete-resource', resource: id });
   const moved = plan(before, { op: 'move-guest', id, node: 'pve2', ...how });
   expect(linesOf(scriptOf(moved, { on: 'pve1' }))).toEqual(expected);
-  expect(moved.obstacles[0]!.code).toBe('command-only');
 });

@@ -3,7 +3,7 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { ApiError, AUDITOR, proxmox8, proxmox9, StandIn } from '../../test/stand-in';
 import { NodeClient } from '../client/node-client';
 import { withLastKnown, withOwnSettings } from '../read/last-known';
-import { survey } from '../read/survey';
+import { readSnapshot } from '../read/snapshot';
 import { fetchFacts, withFetchedFacts } from './read';
 import { scheduleFacts, statusOfFacts } from './schedule';
 
@@ -29,7 +29,7 @@ afterEach(async () => {
 /** A sync and the refresh that follows it, `later`. Gives the paths that the refresh asked for. */
 async function sync(later = 1, requests = Infinity) {
   vi.advanceTimersByTime(later);
-  const read = await survey(node.endpoint);
+  const read = await readSnapshot(node.endpoint);
   cluster = cluster ? withLastKnown(read.cluster, cluster) : read.cluster;
   node.received.length = 0;
   const client = new NodeClient(node.address, node.endpoint);

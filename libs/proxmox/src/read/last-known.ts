@@ -1,5 +1,5 @@
 import { withKnownFacts } from '@berth/formats';
-import type { Guest, ProxmoxCluster, ProxmoxNode } from '@berth/model';
+import { guestSchema, type Guest, type ProxmoxCluster, type ProxmoxNode } from '@berth/model';
 import { omit, pick } from 'es-toolkit';
 
 /** How far a node's use must change, as a share of its size, to be worth a new revision. */
@@ -72,6 +72,25 @@ export function withOwnSettings(cluster: ProxmoxCluster, source: ProxmoxCluster)
     nodes: cluster.nodes.map((node) => ({ ...node, attributes: attributes.get(node.name) ?? {} })),
     resources: cluster.resources.map(withStatement),
     guests: cluster.guests.map(withStatement),
+  };
+}
+
+/** The HA configuration that a write was previewed to end in, with the guests where and as they were last seen. */
+export function withConfigurationOf(known: ProxmoxCluster, previewed: ProxmoxCluster): ProxmoxCluster {
+  const seen = new Map([...known.resources, ...known.guests].map((guest) => [guest.id, guest]));
+  const statuses = new Map(known.resources.map(({ id, status }) => [id, status]));
+  const asSeen = <Item extends Guest>(guest: Item): Item => ({
+    ...guest,
+    ...guestSchema.parse(seen.get(guest.id) ?? guest),
+  });
+  return {
+    ...known,
+    ...pick(previewed, ['options', 'rules', 'groups']),
+    resources: previewed.resources.map((each) => ({
+      ...asSeen(each),
+      status: statuses.get(each.id) ?? null,
+    })),
+    guests: previewed.guests.map(asSeen),
   };
 }
 

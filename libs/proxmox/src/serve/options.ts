@@ -2,8 +2,8 @@ import { optionProperties, readOptions, type OptionKey, type Properties } from '
 import { PROXMOX_OPTION_DEFAULTS, type ProxmoxOptions } from '@berth/model';
 import { isEqual, omit, pick } from 'es-toolkit';
 import { OPTION_KEYS, type Params } from '../wire/params';
-import { keysToUnset, strictly } from './parameters';
-import type { Entry, View, Write } from './section-list';
+import { keysToUnset, strictly, underLock } from './parameters';
+import type { Entry, View, Write } from './view';
 import { badParameters } from '../wire/wire-error';
 
 const meaningOf = (key: OptionKey, properties: Properties): Partial<ProxmoxOptions> =>
@@ -22,15 +22,16 @@ export function optionsEntry({ cluster, spellings }: View): Entry {
 }
 
 /** A setting that is given replaces the whole of the one before. */
-export function writeOptions({ cluster }: View, params: Params): Write {
+export function writeOptions(view: View, params: Params): void {
+  const { cluster } = view;
   const others = Object.keys(omit(params, [...OPTION_KEYS, 'delete']));
   if (others.length > 0) {
     throw badParameters(Object.fromEntries(others.map((key) => [key, 'Berth keeps only crs and ha'])));
   }
-  const unset = keysToUnset(params, OPTION_KEYS);
+  const unset = keysToUnset(params, { required: [], optional: OPTION_KEYS });
   const write: Write = { changes: [], spellings: {} };
   for (const key of OPTION_KEYS.filter((key) => key in params || unset.includes(key))) {
-    const text = params[key] ?? '';
+    const text = unset.includes(key) ? '' : params[key]!;
     const wereSet = Object.keys(
       meaningOf(key, optionProperties(key, cluster.options)),
     ) as (keyof ProxmoxOptions)[];
@@ -41,7 +42,7 @@ export function writeOptions({ cluster }: View, params: Params): Write {
     });
     write.spellings[key] = text === '' ? null : pairsOf(text);
   }
-  return write;
+  underLock(view, 'update options failed', () => view.save(write));
 }
 
 function pairsOf(text: string): Properties {

@@ -1,7 +1,8 @@
-import type { Complain, Properties } from '@berth/formats';
-import { omit } from 'es-toolkit';
-import { asParams, type Params } from '../wire/params';
-import { badParameters, failed } from '../wire/wire-error';
+import type { Complain } from '@berth/formats';
+import { Refusal, textSchema } from '@berth/model';
+import type { Params } from '../wire/params';
+import { badParameters, failed, WireError } from '../wire/wire-error';
+import type { View } from './view';
 
 const UNKNOWN = 'property is not defined in schema and the schema does not allow additional properties';
 const MISSING = 'property is missing and it is not optional';
@@ -15,6 +16,14 @@ export function required(params: Params, key: string): string {
   const value = params[key];
   if (value === undefined) throw badParameters({ [key]: MISSING });
   return value;
+}
+
+/** A parameter may be given in both the path and the body, if it is the same. */
+export function withPathParam(params: Params, key: string, value: string): Params {
+  if (!textSchema.safeParse(value).success) throw badParameters({ [key]: 'invalid format' });
+  if ((params[key] ?? value) !== value)
+    throw badParameters({ [key]: 'duplicate parameter with conflicting values' });
+  return { ...params, [key]: value };
 }
 
 export function requireOneOf(params: Params, key: string, values: readonly string[]): void {
@@ -38,17 +47,32 @@ export function strictly<Value>(read: (complain: Complain) => Value | undefined,
   return value;
 }
 
-/** The keys that a PUT's `delete` names. Each must be optional, and not set by the same request. */
-export function keysToUnset(params: Params, optional: readonly string[]): string[] {
-  const keys = (params.delete ?? '').split(/[,;\s]+/).filter(Boolean);
-  for (const key of keys) {
-    if (!optional.includes(key)) throw failed(`unable to delete option '${key}'`);
-    if (key in params) throw failed(`cannot set and delete property '${key}' at the same time`);
-  }
-  return keys;
+export interface Keys {
+  required: readonly string[];
+  optional: readonly string[];
 }
 
-/** The reverse of `changedParams`. */
-export function mergedParams(before: Properties, params: Params, optional: readonly string[]): Params {
-  return omit({ ...asParams(before), ...params }, ['delete', 'digest', ...keysToUnset(params, optional)]);
+/** The items of a list parameter. */
+export function itemsIn(text = ''): string[] {
+  return text.split(/[,;\s]+/).filter(Boolean);
+}
+
+export function keysToUnset(params: Params, keys: Keys): string[] {
+  const unset = itemsIn(params.delete);
+  for (const key of unset) {
+    if (keys.required.includes(key)) throw failed(`unable to delete required option '${key}'`);
+    if (!keys.optional.includes(key)) throw failed(`no such option '${key}'`);
+  }
+  return unset;
+}
+
+/** Runs what Proxmox does under its lock, where every failure begins with the words `failure`. */
+export function underLock({ quorate }: View, failure: string, work: () => unknown): void {
+  try {
+    if (!quorate) throw failed('cluster not ready - no quorum?');
+    work();
+  } catch (error) {
+    const isFailure = error instanceof Refusal || (error instanceof WireError && error.status === 500);
+    throw isFailure ? failed(`${failure}: ${error.message}`) : error;
+  }
 }

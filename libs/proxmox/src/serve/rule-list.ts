@@ -1,27 +1,23 @@
 import { readRule, ruleSection, type Complain, type Properties, type Section } from '@berth/formats';
-import { groupRules, isSuspended, type ProxmoxCluster, type ProxmoxRule } from '@berth/model';
-import { omit, pick } from 'es-toolkit';
+import { groupRuleId, groupRules, isSuspended, type ProxmoxCluster, type ProxmoxRule } from '@berth/model';
+import { difference, omit, pick } from 'es-toolkit';
 import type { Params } from '../wire/params';
-import { allowOnly, required, requireOneOf } from './parameters';
-import { SectionList, type Entry, type View, type Write } from './section-list';
+import { allowOnly, itemsIn, required, requireOneOf, underLock } from './parameters';
+import { SectionList } from './section-list';
+import type { Entry, View, Write } from './view';
 import { failed, GROUPS_NOT_MIGRATED } from '../wire/wire-error';
 
 const KEYS = {
   'node-affinity': {
-    required: ['type', 'resources', 'nodes'],
+    required: ['resources', 'nodes'],
     optional: ['strict', 'affinity', 'disable', 'comment'],
   },
-  'resource-affinity': { required: ['type', 'resources', 'affinity'], optional: ['disable', 'comment'] },
+  'resource-affinity': { required: ['resources', 'affinity'], optional: ['disable', 'comment'] },
 };
 const TYPES = Object.keys(KEYS);
 
 export class RuleList extends SectionList<ProxmoxRule> {
   readonly name = 'rules';
-  readonly failures = {
-    create: 'create ha rule failed',
-    update: 'update HA rules failed',
-    remove: 'delete ha rule failed',
-  };
 
   list(view: View, filters: Params): Entry[] {
     allowOnly(filters, ['type', 'resource']);
@@ -43,28 +39,47 @@ export class RuleList extends SectionList<ProxmoxRule> {
     return this.numbered(view, rules[index]!, index);
   }
 
-  create({ cluster }: View, params: Params): Write {
-    const type = typeIn(params);
-    allowOnly(params, ['rule', ...KEYS[type].required, ...KEYS[type].optional]);
+  create(view: View, given: Params): void {
+    const type = typeIn(given);
+    allowOnly(given, ['rule', 'type', ...KEYS[type].required, ...KEYS[type].optional]);
+    const params = withoutFalseDisable(given);
     const { item: rule, spellings } = this.parse(type, this.idIn(params), params);
-    requireMigratedGroups(cluster);
-    if (this.find(cluster, rule.id)) throw failed(`HA rule '${rule.id}' already defined`);
-    return { changes: [{ op: 'put-rule', rule }], spellings };
+    requireMigratedGroups(view.cluster, 'create', type);
+    underLock(view, 'create ha rule failed', () => {
+      if (this.find(view.cluster, rule.id)) throw failed(`HA rule '${rule.id}' already defined`);
+      requireKnownNames(view.cluster, params);
+      saveIfFeasible(view, rule, spellings);
+    });
   }
 
-  update(view: View, id: string, params: Params): Write {
-    const type = typeIn(params);
-    requireMigratedGroups(view.cluster);
-    const before = this.find(view.cluster, id);
-    if (!before) throw failed(`HA rule '${id}' does not exist`);
-    if (ruleSection(before).type !== type) throw failed(`cannot change the type of HA rule '${id}'`);
-    const { item: rule, spellings } = this.merge(view, before, params, KEYS[type]);
-    return { changes: [{ op: 'put-rule', rule }], spellings };
+  update(view: View, id: string, given: Params): void {
+    const type = typeIn(given);
+    allowOnly(given, ['rule', 'type', 'delete', 'digest', ...KEYS[type].required, ...KEYS[type].optional]);
+    const params = withoutFalseDisable(given);
+    requireMigratedGroups(view.cluster, 'update', type);
+    underLock(view, 'update HA rules failed', () => {
+      this.requireDigest(view, params);
+      const before = this.find(view.cluster, id);
+      if (!before) throw failed(`HA rule '${id}' does not exist`);
+      if (ruleSection(before).type !== type) throw failed("unexpected property 'type'");
+      // Only for rules does Proxmox stumble over these two.
+      if (params.delete === '') throw failed(`Can't use string ("") as an ARRAY ref`);
+      const twice = itemsIn(params.delete).find((key) => KEYS[type].optional.includes(key) && key in params);
+      if (twice) throw failed(`cannot set and delete property '${twice}' at the same time!`);
+      const empty = ['resources', 'nodes'].find((key) => params[key] === '');
+      if (empty) throw failed(`no ${empty} were specified`);
+      const { item: rule, spellings } = this.merge(view, before, params, KEYS[type]);
+      requireKnownNames(view.cluster, params);
+      saveIfFeasible(view, rule, spellings);
+    });
   }
 
-  remove({ cluster }: View, id: string, params: Params): Write {
+  remove(view: View, id: string, params: Params): void {
     allowOnly(params, ['rule']);
-    return { changes: this.find(cluster, id) ? [{ op: 'delete-rule', id }] : [], spellings: { [id]: null } };
+    underLock(view, 'delete ha rule failed', () => {
+      if (this.find(view.cluster, id))
+        view.save({ changes: [{ op: 'delete-rule', id }], spellings: { [id]: null } });
+    });
   }
 
   protected stored({ rules }: ProxmoxCluster): ProxmoxRule[] {
@@ -79,12 +94,9 @@ export class RuleList extends SectionList<ProxmoxRule> {
     return readRule(section, complain);
   }
 
-  /** Its lists come back sorted, and `disable=0` is not kept. */
+  /** Its lists come back sorted. */
   protected override asStored(rule: ProxmoxRule, given: Properties): Properties {
-    return {
-      ...omit(given, ['disable']),
-      ...pick(this.toSection(rule).properties, ['resources', 'nodes', 'disable']),
-    };
+    return { ...given, ...pick(this.toSection(rule).properties, ['resources', 'nodes']) };
   }
 
   private numbered(view: View, rule: ProxmoxRule, index: number): Entry {
@@ -101,7 +113,11 @@ export class RuleList extends SectionList<ProxmoxRule> {
 
 /** As on a cluster that is half migrated, groups show as rules too. */
 function shown(cluster: ProxmoxCluster): ProxmoxRule[] {
-  return [...cluster.rules.filter((rule) => !isSuspended(rule, cluster)), ...groupRules(cluster)];
+  const generated = groupRules(cluster).map((rule) => ({
+    comment: `Generated from HA group '${rule.id.slice(groupRuleId('').length)}'.`,
+    ...rule,
+  }));
+  return [...cluster.rules.filter((rule) => !isSuspended(rule, cluster)), ...generated];
 }
 
 function typeIn(params: Params): keyof typeof KEYS {
@@ -110,6 +126,39 @@ function typeIn(params: Params): keyof typeof KEYS {
   return required(params, 'type') as keyof typeof KEYS;
 }
 
-function requireMigratedGroups({ groups, options }: ProxmoxCluster): void {
-  if (groups.length > 0 && !options['use-location-rules']) throw failed(GROUPS_NOT_MIGRATED);
+/** Proxmox discards `disable=0`, so only `delete=disable` enables a rule. */
+function withoutFalseDisable(params: Params): Params {
+  return params.disable === '0' ? omit(params, ['disable']) : params;
+}
+
+function requireMigratedGroups({ groups, options }: ProxmoxCluster, verb: string, type: string): void {
+  if (!options['use-location-rules'] && (groups.length > 0 || type === 'node-affinity'))
+    throw failed(`cannot ${verb} ha rule: ${GROUPS_NOT_MIGRATED}`);
+}
+
+/** Only what a request gives is checked, even if the rule has it already. */
+function requireKnownNames(cluster: ProxmoxCluster, params: Params): void {
+  const refuse = (what: string, given: string[], known: string[]): void => {
+    const unknown = difference(given, known).sort();
+    if (unknown.length > 0) throw failed(`cannot use ${what} ${unknown.join(', ')}.`);
+  };
+  refuse(
+    'unmanaged resource(s)',
+    itemsIn(params.resources),
+    cluster.resources.map(({ id }) => id),
+  );
+  const nodes = itemsIn(params.nodes).map((node) => node.replace(/:\d+$/, ''));
+  refuse(
+    'non-existent node(s)',
+    nodes,
+    cluster.nodes.map(({ name }) => name),
+  );
+}
+
+/** Proxmox's words come on the first line, and Berth's explanation on the next. */
+function saveIfFeasible(view: View, rule: ProxmoxRule, spellings: Write['spellings']): void {
+  const conflicts = view.save({ changes: [{ op: 'put-rule', rule }], spellings });
+  const conflict = conflicts.find(({ rules }) => rules.includes(rule.id));
+  if (conflict)
+    throw failed(`400 Rule '${rule.id}' is invalid.\nresources: ${conflict.message} ${conflict.fix}`);
 }

@@ -1,30 +1,11 @@
 import { hash } from 'node:crypto';
 import type { Complain, Properties, Section } from '@berth/formats';
-import type { Change, Conflict, ProxmoxCluster } from '@berth/model';
-import { isEqual, mapValues, omit, pickBy } from 'es-toolkit';
-import { ID_KEY, type HaList, type Params } from '../wire/params';
-import { failed, STALE_DIGEST } from '../wire/wire-error';
-import { allowOnly, mergedParams, required, strictly } from './parameters';
-
-/**
- * Proxmox answers with what it was given, a default that was spelled out included, and Terraform
- * relies on that. Berth's model holds only the meaning, so the spelling is kept beside it, by id.
- */
-export type Spellings = ReadonlyMap<string, Properties>;
-
-export interface View {
-  cluster: ProxmoxCluster;
-  conflicts: readonly Conflict[];
-  spellings: Spellings;
-}
-
-export interface Write {
-  changes: Change[];
-  /** By id. Null where Berth's own spelling will do. */
-  spellings: Record<string, Properties | null>;
-}
-
-export type Entry = Record<string, unknown>;
+import { sectionIdSchema, type ProxmoxCluster } from '@berth/model';
+import { isEqual, mapValues, omit, pick } from 'es-toolkit';
+import { asParams, ID_KEY, type HaList, type Params } from '../wire/params';
+import { badParameters, failed, STALE_DIGEST } from '../wire/wire-error';
+import { keysToUnset, required, strictly, type Keys } from './parameters';
+import type { Entry, View, Write } from './view';
 
 const NUMBERS = [
   'strict',
@@ -40,15 +21,13 @@ const NUMBERS = [
 /** The HA rules, groups or resources, as Proxmox's API reads and writes them. */
 export abstract class SectionList<Item extends { id: string } = { id: string }> {
   abstract readonly name: HaList;
-  /** How Proxmox begins the message of each failed write. */
-  abstract readonly failures: Record<'create' | 'update' | 'remove', string>;
   private readonly digests = new WeakMap<readonly Item[], string>();
 
   abstract list(view: View, filters: Params): Entry[];
   abstract read(view: View, id: string): Entry;
-  abstract create(view: View, params: Params): Write;
-  abstract update(view: View, id: string, params: Params): Write;
-  abstract remove(view: View, id: string, params: Params): Write;
+  abstract create(view: View, params: Params): void;
+  abstract update(view: View, id: string, params: Params): void;
+  abstract remove(view: View, id: string, params: Params): void;
 
   protected abstract stored(cluster: ProxmoxCluster): readonly Item[];
   protected abstract toSection(item: Item): Section;
@@ -56,7 +35,8 @@ export abstract class SectionList<Item extends { id: string } = { id: string }> 
 
   /** The id that a path or parameter stands for. */
   resolve(_cluster: ProxmoxCluster, id: string): string {
-    return id;
+    if (sectionIdSchema.safeParse(id).success) return id;
+    throw badParameters({ [ID_KEY[this.name]]: `invalid format - invalid configuration ID '${id}'` });
   }
 
   protected find(cluster: ProxmoxCluster, id: string): Item | undefined {
@@ -70,14 +50,20 @@ export abstract class SectionList<Item extends { id: string } = { id: string }> 
 
   /** The item that parameters describe, with their spelling. */
   protected parse(type: string, id: string, params: Params): { item: Item; spellings: Write['spellings'] } {
-    const given = omit(params, [ID_KEY[this.name], 'type']);
+    const { comment: text = '', ...rest } = omit(params, [ID_KEY[this.name], 'type']);
+    const blank = NUMBERS.find((key) => rest[key] === '');
+    if (blank) throw badParameters({ [blank]: "type check failed - got ''" });
+    if (/[\r\n]/.test(text)) throw failed('property contains a line feed');
+    // Proxmox does not write a comment that Perl takes for false, and trims it on reading.
+    const comment = text === '0' ? '' : text.trim();
+    const given: Params = { ...rest, ...(comment && { comment }) };
     const item = strictly(
       (complain) => this.fromSection({ type, id, properties: given }, complain),
       ID_KEY[this.name],
     );
     const properties = this.asStored(
       item,
-      mapValues(given, (text, key) => (NUMBERS.includes(key) ? Number(text || 1) : text)),
+      mapValues(given, (text, key) => (NUMBERS.includes(key) ? Number(text) : text)),
     );
     return {
       item,
@@ -85,22 +71,16 @@ export abstract class SectionList<Item extends { id: string } = { id: string }> 
     };
   }
 
-  /** What a PUT makes of an item. `keys` are all that it may set. */
-  protected merge(
-    view: View,
-    item: Item,
-    params: Params,
-    keys: { required: string[]; optional: string[] },
-  ): ReturnType<typeof this.parse> {
-    allowOnly(params, [ID_KEY[this.name], 'delete', 'digest', ...keys.required, ...keys.optional]);
-    if (params.digest && params.digest !== this.digest(view.cluster)) {
+  protected requireDigest({ cluster }: View, { digest }: Params): void {
+    if (digest && digest !== this.digest(cluster))
       throw failed(`${STALE_DIGEST} - file changed by other user? Try again.`);
-    }
+  }
+
+  /** What a PUT makes of an item. */
+  protected merge(view: View, item: Item, params: Params, keys: Keys): ReturnType<typeof this.parse> {
     const { type, id, properties } = this.spelled(view, item);
-    const known = pickBy(properties, (_value, key) =>
-      [...keys.required, ...keys.optional].includes(key),
-    ) as Properties;
-    return this.parse(type, id, mergedParams(known, params, keys.optional));
+    const merged = pick({ ...asParams(properties), ...params }, [...keys.required, ...keys.optional]);
+    return this.parse(type, id, omit(merged, keysToUnset(params, keys)));
   }
 
   protected idIn(params: Params): string {

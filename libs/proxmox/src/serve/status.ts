@@ -1,21 +1,9 @@
 import { inventoryRows, managerStatusOf } from '@berth/formats';
-import type { MoveOption, ProxmoxCluster, ProxmoxNode, ProxmoxResource } from '@berth/model';
+import type { ProxmoxCluster, ProxmoxNode, ProxmoxResource } from '@berth/model';
 import { omit } from 'es-toolkit';
 import type { Params } from '../wire/params';
 import { allowOnly, requireOneOf } from './parameters';
-import type { Entry } from './section-list';
-
-/** The release whose API Berth follows. */
-export const VERSION_ENTRY = { version: '9.2.11', release: '9.2', repoid: '0000000000000000' };
-
-/** A cluster at one moment. */
-export interface Moment {
-  name: string;
-  cluster: ProxmoxCluster;
-  quorate: boolean;
-  /** Epoch seconds. */
-  timestamp: number;
-}
+import type { Entry, View } from './view';
 
 export function inventoryEntries(cluster: ProxmoxCluster, filters: Params): Entry[] {
   allowOnly(filters, ['type']);
@@ -30,7 +18,7 @@ export function inventoryEntries(cluster: ProxmoxCluster, filters: Params): Entr
     }));
 }
 
-export function membershipEntries({ name, cluster: { nodes }, quorate }: Moment): Entry[] {
+export function membershipEntries({ name, cluster: { nodes }, quorate }: View): Entry[] {
   return [
     { type: 'cluster', id: 'cluster', name, nodes: nodes.length, quorate: Number(quorate) },
     ...nodes.map((node, index) => ({
@@ -44,7 +32,7 @@ export function membershipEntries({ name, cluster: { nodes }, quorate }: Moment)
   ];
 }
 
-export function managerStatusEntry({ cluster, quorate, timestamp }: Moment): Entry {
+export function managerStatusEntry({ cluster, quorate, timestamp }: View): Entry {
   const master = masterOf(cluster.nodes);
   const lrms = cluster.nodes.map(({ name, state }) => [
     name,
@@ -59,7 +47,7 @@ export function managerStatusEntry({ cluster, quorate, timestamp }: Moment): Ent
 
 const LRM_WORDS = { online: 'active', maintenance: 'maintenance mode', offline: 'old timestamp - dead?' };
 
-export function currentStatusEntries({ cluster: { nodes, resources }, quorate, timestamp }: Moment): Entry[] {
+export function currentStatusEntries({ cluster: { nodes, resources }, quorate, timestamp }: View): Entry[] {
   const master = masterOf(nodes) ?? '';
   const time = new Date(timestamp * 1000).toUTCString();
   return [
@@ -94,20 +82,6 @@ export function currentStatusEntries({ cluster: { nodes, resources }, quorate, t
       comment: resource.comment,
     })),
   ];
-}
-
-/** Proxmox answers a move with 200, even one that its manager will not make. */
-export function moveEntry(sid: string, { node, blockers, along }: MoveOption): Entry {
-  const blocking = blockers.flatMap(({ code, partner }) => {
-    if (code === 'separate') return { sid: partner, cause: 'resource-affinity' };
-    return code === 'location' || code === 'priority' ? { sid, cause: 'node-affinity' } : [];
-  });
-  return {
-    sid,
-    'requested-node': node,
-    ...(along.length > 0 && { 'comigrated-resources': along }),
-    ...(blocking.length > 0 && { 'blocking-resources': blocking }),
-  };
 }
 
 function shownState({ state, status }: ProxmoxResource): string {

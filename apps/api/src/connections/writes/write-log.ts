@@ -1,23 +1,30 @@
-import type { Prediction, ProxmoxCluster, Results } from '@berth/model';
-import { wayBack, type Call, type Courier, type Survey } from '@berth/proxmox';
+import type { Prediction, ProxmoxCluster, Results, WriteSteps } from '@berth/model';
+import { callsOf, undoChanges, type Call, type CallSender, type Snapshot } from '@berth/proxmox';
 import { Injectable } from '@nestjs/common';
 import { difference } from 'es-toolkit';
-import { ClusterStore, requireRevision, type Revision } from '../../clusters';
-import { Compute } from '../../compute';
+import { ClusterStore, requireRevision, type Revision, type StoredCluster } from '../../clusters';
+import { Compute, type AnswerOf } from '../../compute';
 import type { NewPrediction } from '../../compute/jobs/live/observe';
-import { Problem } from '../../http';
+import { Problem, type Actor } from '../../http';
 import { ConnectionEntity } from '../connection.entity';
 import type { Interruption } from '../connection.schemas';
-import { syncedBy } from '../mirror';
+import { syncedBy } from '../sync.service';
 import { Predictions } from '../predictions/predictions.service';
 import { SyncSchedule } from '../sync-schedule';
-import type { Stop } from './delivery';
-import { callsOf, type Job } from './job';
+
+/** A write to a connected cluster, previewed and planned from one state of it. */
+export interface PlannedWrite extends AnswerOf<'planLiveWrite'> {
+  /** The stored cluster, with that state as its contents. */
+  start: StoredCluster;
+  actor: Actor;
+  request: WriteSteps;
+}
 
 type Entry = Omit<Revision, 'after'>;
 
-interface Ending extends Pick<Job, 'ownSettings'> {
+interface Ending {
   entry: Entry;
+  /** Only a write that was sent whole has one. */
   expected?: NewPrediction;
   interruption: Interruption | null;
 }
@@ -35,60 +42,67 @@ export class WriteLog {
   ) {}
 
   /** For a write with nothing to send. */
-  async ownSettings(job: Job): Promise<Results> {
-    const { start, ownSettings, results } = job;
+  async ownSettings(write: PlannedWrite): Promise<Results> {
+    const { start, editsOwnSettings, results } = write;
+    const ownSettings = write.end as ProxmoxCluster;
     const { revision } = await this.store.update(start.name, async (current) => {
-      if (!ownSettings) return undefined;
+      if (!editsOwnSettings) return undefined;
       requireRevision(current, start.revision);
       const { end } = await this.compute.run('afterLiveWrite', current, { ownSettings, watch: {} });
-      return end && { ...entryOf(job), after: end };
+      return end && { ...entryOf(write), after: end };
     });
     return { revision, steps: results };
   }
 
-  async completion(job: Job, after: Survey | undefined): Promise<Results> {
-    const { start, forecast, ownSettings, results } = job;
-    const applied = summariesOf(callsOf(job));
+  async completion(write: PlannedWrite, after: Snapshot | undefined): Promise<Results> {
+    const { start, forecast, results } = write;
+    const applied = summariesOf(callsOf(write.plans));
     const expected = { cause: 'write', summary: headlineOf(applied), forecast } as const;
-    const ending = { entry: entryOf(job), ownSettings, expected, interruption: null };
-    const { revision, prediction } = await this.commit(job, after, ending);
+    const ending = { entry: entryOf(write), expected, interruption: null };
+    const { revision, prediction } = await this.commit(write, after, ending);
     await this.schedule.planNext(start.id);
     return { revision, steps: results, live: { applied, prediction } };
   }
 
   async interruption(
-    job: Job,
-    after: Survey | undefined,
-    { applied, unanswered }: Courier,
-    stop: Stop,
+    write: PlannedWrite,
+    after: Snapshot | undefined,
+    { applied, unanswered }: CallSender,
+    cause: string,
   ): Promise<Problem> {
-    const { actor, start } = job;
-    const calls = callsOf(job);
+    const { actor, start } = write;
+    const calls = callsOf(write.plans);
     const uncertain = unanswered ? [unanswered] : [];
     const interruption: Interruption = {
       at: new Date().toISOString(),
       actor: actor.name,
-      cause: stop.message,
+      cause,
       applied: summariesOf(applied),
       uncertain: summariesOf(uncertain),
       notApplied: summariesOf(difference(calls, [...applied, ...uncertain])),
-      wayBack: wayBack(applied, after?.cluster ?? (start.cluster as ProxmoxCluster)),
+      wayBack: undoChanges(applied, after?.cluster ?? (start.cluster as ProxmoxCluster)),
     };
     const summary = `The write stopped after ${applied.length} of ${calls.length} requests.`;
-    await this.commit(job, after, { entry: { kind: 'sync', actor, summary }, interruption });
-    return new Problem(502, 'interrupted', `${summary} ${stop.message}`, interruption);
+    await this.commit(write, after, { entry: { kind: 'sync', actor, summary }, interruption });
+    return new Problem(502, 'interrupted', `${summary} ${cause}`, interruption);
   }
 
   private async commit(
-    { start: { id, name } }: Job,
-    after: Survey | undefined,
-    { entry, ownSettings, expected, interruption }: Ending,
+    { start: { id, name }, end, editsOwnSettings }: PlannedWrite,
+    after: Snapshot | undefined,
+    { entry, expected, interruption }: Ending,
   ): Promise<{ revision: number; prediction?: Prediction }> {
     const watch = { ...(after && (await this.predictions.watch(id))), expected };
+    const previewed = expected && (end as ProxmoxCluster);
+    const ownSettings = editsOwnSettings ? previewed : undefined;
+    const written = {
+      ...(after ? { read: after.cluster } : { configuration: previewed }),
+      ownSettings,
+      watch,
+    };
     let opened: Prediction[] = [];
     const { revision } = await this.store.update(name, async (current) => {
       if (current.id !== id || !current.connected) return undefined;
-      const written = { read: after?.cluster, ownSettings, watch };
       const { end, moves, observation } = await this.compute.run('afterLiveWrite', current, written);
       return {
         moves,
@@ -112,6 +126,6 @@ function headlineOf([first = '', ...rest]: string[]): string {
   return rest.length === 0 ? first : `${first}, and ${rest.length} more`;
 }
 
-function entryOf({ actor, steps, results }: Job): Entry {
-  return { kind: 'changes', actor, steps, moves: results.flatMap(({ moves }) => moves) };
+function entryOf({ actor, request: { id, steps }, results }: PlannedWrite): Entry {
+  return { kind: 'changes', writeId: id, actor, steps, moves: results.flatMap(({ moves }) => moves) };
 }

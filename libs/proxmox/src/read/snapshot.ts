@@ -33,7 +33,7 @@ export interface Source extends Endpoint {
 }
 
 /** One whole, successful read of a live cluster. */
-export interface Survey {
+export interface Snapshot {
   startedAt: Date;
   address: string;
   /** Null on a lone host. */
@@ -50,15 +50,15 @@ export interface Survey {
 }
 
 /** What a node said of its cluster, with the long replies still as text. */
-export interface Answers {
+export interface RawSnapshot {
   membership: Membership;
   replies: RawReplies;
 }
 
-export type Contents = Pick<Survey, 'cluster' | 'findings' | 'configuration' | 'master'>;
+export type ParsedSnapshot = Pick<Snapshot, 'cluster' | 'findings' | 'configuration' | 'master'>;
 
 /** The part of a read that takes time in proportion to the cluster. It does no I/O. */
-export function contentsOf({ membership, replies }: Answers): Contents {
+export function parseSnapshot({ membership, replies }: RawSnapshot): ParsedSnapshot {
   const parsed = parseReplies(replies);
   const { options, resources, rules, groups } = parsed;
   return {
@@ -68,20 +68,20 @@ export function contentsOf({ membership, replies }: Answers): Contents {
   };
 }
 
-/** Calls `contentsOf`, on whichever thread. */
-type Parse = (answers: Answers) => Contents | Promise<Contents>;
+/** Calls `parseSnapshot`, on whichever thread. */
+type Parse = (answers: RawSnapshot) => ParsedSnapshot | Promise<ParsedSnapshot>;
 
 /** Reads the cluster through the first of its nodes that can give all of it. */
-export async function survey(
+export async function readSnapshot(
   source: Source,
   limits?: ClientLimits,
-  parse: Parse = contentsOf,
-): Promise<Survey> {
+  parse: Parse = parseSnapshot,
+): Promise<Snapshot> {
   const failures: LiveFailure[] = [];
   for (const address of source.addresses) {
     const client = new NodeClient(address, source, limits);
     try {
-      return await surveyThrough(client, source, parse);
+      return await readThrough(client, source, parse);
     } catch (error) {
       if (!(error instanceof LiveFailure)) throw error;
       failures.push(error);
@@ -94,7 +94,7 @@ export async function survey(
   throw new LiveFailure(code, [...new Set(failures.map(({ message }) => message))].join(' '));
 }
 
-async function surveyThrough(client: NodeClient, source: Source, parse: Parse): Promise<Survey> {
+async function readThrough(client: NodeClient, source: Source, parse: Parse): Promise<Snapshot> {
   const startedAt = new Date();
   const privileges = await Privileges.read(client);
   privileges.requireAudit(source.token.id);
@@ -103,7 +103,7 @@ async function surveyThrough(client: NodeClient, source: Source, parse: Parse): 
     client.get('/version', versionSchema),
     client.get('/cluster/status', membershipSchema),
   ]);
-  const clusterName = vouchedName(client.host, membership, source.clusterName);
+  const clusterName = verifiedName(client.host, membership, source.clusterName);
   const replies = await fetchReplies(client, clusterName !== null);
   const contents = await parse({ membership, replies });
   return {
@@ -119,7 +119,7 @@ async function surveyThrough(client: NodeClient, source: Source, parse: Parse): 
 }
 
 /** The cluster's name, if the node can speak for the cluster that was asked for. */
-function vouchedName(host: string, membership: Membership, expected?: string | null): string | null {
+function verifiedName(host: string, membership: Membership, expected?: string | null): string | null {
   const cluster = membership.find(({ type }) => type === 'cluster');
   if (expected && cluster?.name !== expected) {
     const actual = cluster ? `the cluster ${cluster.name}` : 'no cluster';

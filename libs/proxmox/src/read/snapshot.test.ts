@@ -10,7 +10,7 @@ import {
   StandIn,
 } from '../../test/stand-in';
 import { isUseWorthStoring, withLastKnown, withUseOf } from './last-known';
-import { survey } from './survey';
+import { readSnapshot } from './snapshot';
 
 const started: StandIn[] = [];
 afterEach(() => Promise.all(started.splice(0).map((node) => node.stop())));
@@ -19,7 +19,7 @@ async function serve(state: ClusterState, name?: string) {
   started.push(await StandIn.start(state, name));
   return started.at(-1)!;
 }
-const read = async (state: ClusterState) => survey((await serve(state)).endpoint);
+const read = async (state: ClusterState) => readSnapshot((await serve(state)).endpoint);
 const item = (items, key) => items.find(({ id, name }) => (id ?? name) === key);
 
 function through(...nodes: StandIn[]) {
@@ -72,7 +72,7 @@ describe('releases', () => {
       const data = [{ type: 'node', id: 'node/pve1', name: 'pve1', online: 1, local: 1, nodeid: 0 }];
       return line === 'GET /cluster/status' && Boolean(response.end(JSON.stringify({ data })));
     };
-    expect((await survey(node.endpoint)).clusterName).toBeNull();
+    expect((await readSnapshot(node.endpoint)).clusterName).toBeNull();
   });
 });
 
@@ -170,7 +170,7 @@ describe('state', () => {
     const node = await serve(state);
     node.intercept = ({ line }, response) =>
       line === 'GET /cluster/ha/resources' && Boolean(response.end('{"data":[]}'));
-    expect((await survey(node.endpoint)).cluster.resources).toEqual([]);
+    expect((await readSnapshot(node.endpoint)).cluster.resources).toEqual([]);
   });
 });
 
@@ -186,7 +186,7 @@ describe('reads that would be partial', () => {
     [{ '/': AUDITOR, '/pool/finance': {} }, 'lacks VM.Audit on /pool/finance'],
   ])('privileges of %o are refused before anything else is asked', async (permissions, message) => {
     const node = await serve(Object.assign(proxmox9(), { permissions }));
-    await expect(survey(node.endpoint)).rejects.toThrow(message);
+    await expect(readSnapshot(node.endpoint)).rejects.toThrow(message);
     expect(node.received.filter(({ line }) => !line.startsWith('GET /access/'))).toEqual([]);
   });
 
@@ -210,12 +210,12 @@ describe('reads that would be partial', () => {
 
   test('an error from any one path fails the whole read', async () => {
     const node = await serve(halfMigrated());
-    await survey(node.endpoint);
+    await readSnapshot(node.endpoint);
     for (const { line } of node.received.splice(0)) {
       node.intercept = (request) => {
         if (request.line === line) throw new ApiError(500, 'ipcc_send_rec failed');
       };
-      await expect(survey(node.endpoint), line).rejects.toThrow('ipcc_send_rec failed');
+      await expect(readSnapshot(node.endpoint), line).rejects.toThrow('ipcc_send_rec failed');
     }
   });
 
@@ -226,9 +226,14 @@ describe('reads that would be partial', () => {
     const stranger = await serve(Object.assign(proxmox9(), { name: 'office' }));
     const healthy = await serve(proxmox9(), 'pve2');
 
-    const { address } = await survey({ ...through(down, cutOff, stranger, healthy), clusterName: 'lab' });
+    const { address } = await readSnapshot({
+      ...through(down, cutOff, stranger, healthy),
+      clusterName: 'lab',
+    });
     expect(address).toBe(healthy.address);
-    await expect(survey({ ...through(down, cutOff, stranger), clusterName: 'lab' })).rejects.toMatchObject({
+    await expect(
+      readSnapshot({ ...through(down, cutOff, stranger), clusterName: 'lab' }),
+    ).rejects.toMatchObject({
       code: 'no-quorum',
       message: expect.stringMatching(/cannot be reached.*has no quorum.*belongs to the cluster office/),
     });

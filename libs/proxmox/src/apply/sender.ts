@@ -7,8 +7,22 @@ import { listSchema, optionsSchema, type Configuration, type Entry } from '../re
 import { STALE_DIGEST } from '../wire/wire-error';
 import { ID_KEY, OPTION_KEYS, type HaList } from '../wire/params';
 import { isMove, type Call } from './action';
+import type { Expectation } from './expectation';
 
 const blockedMoveSchema = z.object({ 'blocking-resources': z.array(z.object({ sid: z.string() })).min(1) });
+
+const servicesSchema = z.object({
+  manager_status: z
+    .object({
+      service_status: z
+        .record(
+          z.string(),
+          z.object({ node: z.string(), state: z.string(), running: z.unknown().optional() }),
+        )
+        .optional(),
+    })
+    .nullish(),
+});
 
 /** Stands for an entry that was just written, and is taken as it comes back. */
 const OURS = Symbol('ours');
@@ -17,7 +31,7 @@ const OURS = Symbol('ours');
  * Sends calls one at a time, and stops as soon as someone else changes what it is writing to.
  * Only an edit takes a digest, and every write changes it, so each call begins with a read.
  */
-export class Courier {
+export class CallSender {
   readonly applied: Call[] = [];
   /** A call that went out and got no answer. It may have been applied, or may still be. */
   unanswered: Call | undefined;
@@ -53,8 +67,21 @@ export class Courier {
     else if (!isMove(call)) this.expected[call.on].set(call.id, OURS);
   }
 
+  /** The first that the manager does not report yet. No call changes a node or the fencing, so only resources count. */
+  async firstUnmet(expectations: readonly Expectation[]): Promise<Expectation | undefined> {
+    const { manager_status } = await this.client.get('/cluster/ha/status/manager_status', servicesSchema);
+    return expectations.find((expected) => {
+      if (expected.of !== 'resource') return false;
+      const { node, state, running } = manager_status?.service_status?.[expected.id] ?? {};
+      if (state === 'error' && expected.state !== 'disabled')
+        throw new LiveFailure('refused', `${expected.id} has gone into error on ${node}.`);
+      const isAtRest = expected.state === 'started' ? state === 'started' && running : state === 'stopped';
+      return !isAtRest || (expected.node ?? node) !== node;
+    });
+  }
+
   /** Counts the unanswered call as applied if a later read shows that its entry has changed. */
-  settle({ options, ...lists }: Configuration): void {
+  confirmUnanswered({ options, ...lists }: Configuration): void {
     const call = this.unanswered;
     if (!call || isMove(call)) return;
     const landed =

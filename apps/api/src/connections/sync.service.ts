@@ -1,16 +1,15 @@
 import { Refusal } from '@berth/model';
-import type { Survey } from '@berth/proxmox';
+import type { Snapshot } from '@berth/proxmox';
 import { Injectable } from '@nestjs/common';
 import { DataSource, LessThanOrEqual, type EntityManager, type FindOptionsWhere } from 'typeorm';
 import { ClusterStore, type StoredCluster } from '../clusters';
 import { Compute } from '../compute';
 import type { Observation } from '../compute/jobs/live/observe';
 import { ConnectionEntity } from './connection.entity';
-import { LiveReader, readingOf } from './live-reader';
+import { FactsService } from './facts.service';
+import { LiveReader, readingOf, SYNC } from './live-reader';
 import { Predictions } from './predictions/predictions.service';
 import { isBeingWritten, notBeingWritten } from './writes/write-lease';
-
-const SYNC = { kind: 'sync', actor: { name: 'Proxmox VE' } } as const;
 
 type Named = Pick<StoredCluster, 'id' | 'name'>;
 
@@ -19,12 +18,13 @@ class Superseded extends Error {}
 
 /** Keeps a stored cluster in step with the live one. */
 @Injectable()
-export class Mirror {
+export class SyncService {
   constructor(
     private readonly dataSource: DataSource,
     private readonly store: ClusterStore,
     private readonly reader: LiveReader,
     private readonly predictions: Predictions,
+    private readonly facts: FactsService,
     private readonly compute: Compute,
   ) {}
 
@@ -35,20 +35,22 @@ export class Mirror {
   }
 
   /** Stands back during a write, which reads for itself and enters the changes under its author. */
-  async sync(stored: Named): Promise<void> {
+  async sync(stored: Named, isForced = false): Promise<void> {
     const connection = await this.connectionOf(stored);
     if (isBeingWritten(connection)) return;
-    await this.takeInUnlessOvertaken(stored, await this.reader.read(connection));
+    const read = await this.reader.read(connection);
+    await this.saveUnlessSuperseded(stored, read);
+    await this.facts.refresh(stored, read, isForced);
   }
 
-  takeInUnlessOvertaken(stored: Named, read: Survey): Promise<void> {
-    return this.takeIn(stored, read, { syncedAt: LessThanOrEqual(read.startedAt), ...notBeingWritten() });
+  saveUnlessSuperseded(stored: Named, read: Snapshot): Promise<void> {
+    return this.save(stored, read, { syncedAt: LessThanOrEqual(read.startedAt), ...notBeingWritten() });
   }
 
   /** A read that finds nothing new makes no revision, and one with nothing for the history no entry. */
-  async takeIn(
+  async save(
     { id, name }: Named,
-    read: Survey,
+    read: Snapshot,
     onlyIf: FindOptionsWhere<ConnectionEntity> = {},
   ): Promise<void> {
     const where = { ...onlyIf, clusterId: id };
@@ -73,7 +75,7 @@ export class Mirror {
   private async record(
     manager: EntityManager,
     where: FindOptionsWhere<ConnectionEntity> & { clusterId: string },
-    read: Survey,
+    read: Snapshot,
     observation: Observation,
   ): Promise<void> {
     const { affected } = await manager.update(ConnectionEntity, where, syncedBy(read));
@@ -82,6 +84,6 @@ export class Mirror {
   }
 }
 
-export function syncedBy(read: Survey): Pick<ConnectionEntity, 'syncedAt' | 'reading'> & { failure: null } {
+export function syncedBy(read: Snapshot): Pick<ConnectionEntity, 'syncedAt' | 'reading'> & { failure: null } {
   return { syncedAt: read.startedAt, reading: readingOf(read), failure: null };
 }
