@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { ChoreDesk } from './chore-desk';
+import { ChoreServer } from './chore-server';
 
-@Module({ providers: [ChoreDesk] })
+@Module({ providers: [ChoreServer] })
 export class ChoresModule {}

@@ -59,7 +59,11 @@ export class ComputeThread {
     this.residents.set(name, cluster);
     const residents = [...this.residents.keys()];
     const message = { job, input, heading: { name, revision, connected }, patch, residents };
-    const { end: json, ...outcome } = await this.exchange(message, caller);
+    const { end: json, ...outcome } = await this.exchange(message, caller).catch((error: unknown) => {
+      // After a fault there is no telling what the worker has.
+      if (!(error instanceof Refusal)) this.residents.delete(name);
+      throw error;
+    });
     if (!json) return outcome;
     const end = applyPatch(cluster, await parseInSlices(json as Json<Patch>));
     this.residents.set(name, end);

@@ -10,6 +10,8 @@ const TIME_LIMIT_SECONDS = 60;
 const MOST_WAITING = { long: 256, all: 4096 };
 /** A job that nobody waits for any more may still end by itself, which saves the worker and its clusters. */
 const GRACE_MS = 1000;
+const TRIM_EVERY_MS = 10 * 60_000;
+const IDLE_THREADS_KEPT = 2;
 
 export interface Limits {
   /** Counts the wait for a free thread too. */
@@ -28,6 +30,9 @@ export class ThreadPool {
   private readonly idle: ComputeThread[] = [];
   private readonly allJobs = new PQueue({ concurrency: this.size });
   private readonly longJobs = new PQueue({ concurrency: this.size - 1 });
+  private readonly trimming = setInterval(() => {
+    for (const thread of this.idle.slice(0, -IDLE_THREADS_KEPT)) void thread.stop();
+  }, TRIM_EVERY_MS).unref();
   private isClosed = false;
 
   run(job: JobName, subject: Subject, input: unknown, limits: Limits = {}): Promise<Outcome> {
@@ -54,7 +59,7 @@ export class ThreadPool {
       const start = async (): Promise<void> => {
         if (isAbandoned) return;
         thread = this.take(subject);
-        if (isLong) this.keepOneReady();
+        this.keepOneReady();
         try {
           resolve(await thread.run(job, subject, input));
         } finally {
@@ -83,6 +88,7 @@ export class ThreadPool {
 
   async close(): Promise<void> {
     this.isClosed = true;
+    clearInterval(this.trimming);
     await Promise.all(Array.from(this.threads, (thread) => thread.stop()));
   }
 

@@ -1,7 +1,3 @@
-import { Get, Param, Query } from '@nestjs/common';
-import { z } from 'zod';
-import { ClusterController, Reads, Stored, type StoredCluster } from '../clusters';
-import { History } from './history';
 import {
   historyEntrySchema,
   historyQuerySchema,
@@ -12,7 +8,11 @@ import {
   type HistoryQuery,
   type HistorySummary,
   type Undo,
-} from './history.schemas';
+} from '@berth/history';
+import { Get, Param, Query } from '@nestjs/common';
+import { z } from 'zod';
+import { ClusterController, Reads, Stored, type StoredCluster } from '../clusters';
+import { History } from './history';
 
 @ClusterController('history', 'History')
 export class HistoryController {

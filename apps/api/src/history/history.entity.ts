@@ -1,7 +1,7 @@
+import type { HistoryEntry } from '@berth/history';
 import type { Change } from '@berth/model';
 import { Column, Entity, ForeignKey, PrimaryColumn, Unique } from 'typeorm';
 import { ClusterEntity } from '../clusters/storage/cluster.entity';
-import type { HistoryEntry } from './history.schemas';
 
 @Entity('history')
 @Unique('history_write_id_key', ['clusterId', 'writeId'])

@@ -1,12 +1,19 @@
+import {
+  pathOf,
+  type Clash,
+  type HistoryEntry,
+  type HistoryQuery,
+  type HistorySummary,
+  type Undo,
+} from '@berth/history';
 import { Refusal } from '@berth/model';
 import { Injectable } from '@nestjs/common';
 import { InjectRepository } from '@nestjs/typeorm';
 import { LessThan, Repository } from 'typeorm';
 import { ClusterStore, type StoredCluster } from '../clusters';
 import { Compute, parseInSlices } from '../compute';
-import { pathOf, unpackContent } from './entry-content';
 import { HistoryEntity } from './history.entity';
-import type { Clash, HistoryEntry, HistoryQuery, HistorySummary, Undo } from './history.schemas';
+import { unpackContent } from './recorder';
 
 const SUMMARY_COLUMNS = {
   revision: true,

@@ -1,6 +1,9 @@
+import { promisify } from 'node:util';
+import { constants, gunzip, gzip } from 'node:zlib';
+import { contentOf, pathsIn, type EntryContent } from '@berth/history';
 import type { EntityManager } from 'typeorm';
 import type { StoredCluster, Transition } from '../clusters/storage/stored-cluster';
-import { contentOf, packContent, pathsIn } from './entry-content';
+import { slicesOf, type Json } from '../compute/sliced-json';
 
 /** Plain SQL, since every write pays for it. */
 const INSERT = `
@@ -30,3 +33,10 @@ export async function insertEntry(
 ): Promise<void> {
   await manager.query(INSERT, [id, revision, updatedAt, ...entry]);
 }
+
+/** Compressed, a change of every resource takes the database milliseconds to store, and not a second. */
+async function packContent(content: EntryContent): Promise<Buffer> {
+  return promisify(gzip)((await slicesOf(content)).join(''), { level: constants.Z_BEST_SPEED });
+}
+
+export const unpackContent = (packed: Buffer): Promise<Json<EntryContent>> => promisify(gunzip)(packed);

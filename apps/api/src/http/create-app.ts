@@ -1,6 +1,6 @@
 import { LIMITS } from '@berth/model';
 import { NestFactory } from '@nestjs/core';
-import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { once } from 'es-toolkit';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { Gate } from '../access/gate';
@@ -11,7 +11,7 @@ import { openApiDocument } from '../openapi/document';
 import { JsonLogger } from '../operations/json-logger';
 import { RequestLog } from '../operations/request-log';
 import { protectBrowsers } from './browser-safety';
-import { LargeReplies } from './large-replies';
+import { JsonAdapter } from './json-adapter';
 import { ofStatus, ProblemFilter, sendProblem } from './problem.filter';
 import { BODY_LIMITS, parseRequestBodies } from './request-bodies';
 import { serveStaticFiles } from './static-files';
@@ -24,10 +24,7 @@ export async function createApp(config: Config, database: DatabaseServer): Promi
     createAdapter(config),
     { logger: new JsonLogger(config.logLevel), abortOnError: false, bodyParser: false },
   );
-  app
-    .useGlobalPipes(new ValidationPipe())
-    .useGlobalInterceptors(new LargeReplies())
-    .useGlobalFilters(new ProblemFilter());
+  app.useGlobalPipes(new ValidationPipe()).useGlobalFilters(new ProblemFilter());
 
   protectBrowsers(app, config);
 
@@ -44,7 +41,7 @@ export async function createApp(config: Config, database: DatabaseServer): Promi
   return app.init();
 }
 
-function createAdapter({ tls, trustedProxies }: Config): FastifyAdapter {
+function createAdapter({ tls, trustedProxies }: Config): JsonAdapter {
   const options = {
     ...(tls && { https: tls }),
     trustProxy: trustedProxies,
@@ -57,5 +54,5 @@ function createAdapter({ tls, trustedProxies }: Config): FastifyAdapter {
       sendProblem(reply, ofStatus(error.statusCode ?? 400, error.message)),
     skipMiddie: true,
   };
-  return new FastifyAdapter(options);
+  return new JsonAdapter(options);
 }

@@ -1,4 +1,5 @@
-import { Refusal, type Cluster, type Diff, type Move, type Step } from '@berth/model';
+import type { Write } from '@berth/history';
+import { Refusal } from '@berth/model';
 import type { EntityManager } from 'typeorm';
 import type { Subject } from '../../compute';
 import type { Actor } from '../../http';
@@ -12,14 +13,9 @@ export interface StoredCluster extends Subject {
   locked?: Error;
 }
 
-/** The next state of a cluster, and how it came about. */
-export interface Revision {
-  kind: 'create' | 'import' | 'changes' | 'sync';
+/** The next state of a cluster. `after` must share its unchanged items with the present one, as a job's `end` does. */
+export interface Revision extends Omit<Write, 'before' | 'diff'> {
   actor: Pick<Actor, 'name'>;
-  /** It must share every item that is unchanged with the present state, as the `end` of a job does. */
-  after: Cluster;
-  steps?: Step[];
-  moves?: Move[];
   summary?: string;
   /** What the client called the write. */
   writeId?: string;
@@ -28,11 +24,7 @@ export interface Revision {
   inTransaction?: (manager: EntityManager, stored: StoredCluster) => Promise<unknown>;
 }
 
-export interface Transition extends Revision {
-  /** Empty for a new cluster. */
-  before: Cluster;
-  diff: Diff;
-}
+export type Transition = Revision & Write;
 
 export function requireRevision({ revision }: StoredCluster, expected: number | undefined): void {
   if (expected === undefined || expected === revision) return;

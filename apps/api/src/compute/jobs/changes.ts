@@ -1,10 +1,7 @@
 import { gunzipSync } from 'node:zlib';
-import { objectToWrite, preview as previewSteps, type Preview, type Simulation } from '@berth/engine';
-import { itemsOf, listOf, Refusal, type Objection, type PreviewRequest, type Results } from '@berth/model';
-import { uniq } from 'es-toolkit';
-import type { EntryContent } from '../../history/entry-content';
-import type { Undo } from '../../history/history.schemas';
-import { invert, type Inverse } from '../../history/undo/undo';
+import { objectToWrite, preview as previewSteps, type Preview } from '@berth/engine';
+import { invert, notMovedBack, type EntryContent, type Inverse, type Undo } from '@berth/history';
+import { Refusal, type Objection, type PreviewRequest, type Results } from '@berth/model';
 import { refuseHugeAnswer, valuesToExplain } from './answer-size';
 import type { Start } from './start';
 
@@ -28,7 +25,12 @@ export function undo(start: Start, packedEntry: Uint8Array): Inverse & Pick<Undo
   const inverse = invert(entry, start.simulation.cluster);
   try {
     const { steps, objection, end } = tryOut(start, { steps: inverse.steps });
-    return { ...inverse, notes: [...inverse.notes, ...notMovedBack(entry, end)], preview: steps, objection };
+    return {
+      ...inverse,
+      notes: [...inverse.notes, ...notMovedBack(entry, end.cluster, end.placement())],
+      preview: steps,
+      objection,
+    };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { ...inverse, preview: [], objection: { code: error.code, message: error.message } };
@@ -44,30 +46,4 @@ function tryOut({ simulation, now }: Start, request: PreviewRequest): Preview & 
   refuseHugeAnswer(request.steps.length * perStep, 'Ask for fewer steps, or include less.');
   const { steps, end } = previewSteps(simulation, request, now);
   return { steps, end, objection: objectToWrite(simulation, request.steps, steps) };
-}
-
-/** An import or a sync only finds where things are, so undoing it moves nothing back by hand. */
-function notMovedBack({ moves, diff }: EntryContent, end: Simulation): string[] {
-  const [places, guests] = [
-    end.placement(),
-    new Map(itemsOf(end.cluster, 'guests').map(({ id, node }) => [id, node])),
-  ];
-  const ids = uniq([
-    ...moves
-      .filter(
-        ({ resource, from, action }) =>
-          action === 'observed' && places[resource]?.nodes.includes(from) === false,
-      )
-      .map(({ resource }) => resource),
-    ...diff.guests.flatMap(({ before, after }) =>
-      before && after && before.node !== after.node && (guests.get(after.id) ?? before.node) !== before.node
-        ? after.id
-        : [],
-    ),
-  ]);
-  if (ids.length === 0) return [];
-  const total = Object.keys(places).length + guests.size;
-  return [
-    `Undoing restores settings, not places: ${ids.length} of ${total} will not be back on the node they had before (${listOf(ids)}). Move them, or import the earlier files again.`,
-  ];
 }

@@ -11,8 +11,8 @@ import {
   type PacemakerResource,
 } from '@berth/model';
 import { difference, intersection, isEqual, isPlainObject, mapValues, omit, pick, xor } from 'es-toolkit';
-import type { Membership } from '../history.schemas';
-import { memberIds } from '../memberships';
+import type { Membership } from '../schema';
+import { memberIds } from '../entry-content';
 import { setOptions, type ManagerUndo, type ResourceUndo, type UndoContext } from './undo-context';
 
 // History holds no agent parameters, only their masks. The state follows from `meta`.

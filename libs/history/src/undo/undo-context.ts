@@ -12,7 +12,7 @@ import {
 } from '@berth/model';
 import { difference, isEqual, isPlainObject, pick, union } from 'es-toolkit';
 import type { EntryContent } from '../entry-content';
-import type { Clash, Subject } from '../history.schemas';
+import type { Clash, Subject } from '../schema';
 
 /** One item that an entry edited: as it was, as the entry left it, and as it is. */
 export interface Versions<Item> extends Edit<Item>, Subject {

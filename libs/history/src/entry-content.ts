@@ -1,19 +1,18 @@
-import { promisify } from 'node:util';
-import { constants, gunzip, gzip } from 'node:zlib';
-import {
-  COLLECTIONS,
-  keyOf,
-  maskChange,
-  type Collection,
-  type Diff,
-  type Edit,
-  type ItemOf,
-} from '@berth/model';
-import { isEqual } from 'es-toolkit';
-import type { Transition } from '../clusters/storage/stored-cluster';
-import { slicesOf, type Json } from '../compute/sliced-json';
-import type { HistoryEntry, Subject } from './history.schemas';
-import { changedMemberships } from './memberships';
+import { COLLECTIONS, keyOf, maskChange, membersByParent } from '@berth/model';
+import type { Cluster, Collection, Diff, Edit, ItemOf, Move, Resource, Step } from '@berth/model';
+import { isEqual, union } from 'es-toolkit';
+import type { HistoryEntry, Membership, Subject } from './schema';
+
+/** What led from one state of a cluster to the next. */
+export interface Write {
+  kind: HistoryEntry['kind'];
+  /** Empty for a new cluster. */
+  before: Cluster;
+  after: Cluster;
+  diff: Diff;
+  steps?: Step[];
+  moves?: Move[];
+}
 
 /** The part of an entry that can be as large as the cluster. */
 export type EntryContent = Pick<HistoryEntry, 'steps' | 'moves' | 'diff' | 'memberships'>;
@@ -23,8 +22,8 @@ const OBSERVED = ['status', 'history', 'fenced', 'usedCpus', 'usedMemory', 'over
 /** What Berth reads of guests and nodes, and no change can set. A connection reads it bit by bit. */
 export const HARDWARE = ['hardware', 'bridges', 'cpuModel'];
 
-export function contentOf(transition: Transition): EntryContent {
-  const { kind, before, after, steps = [], moves = [] } = transition;
+export function contentOf(write: Write): EntryContent {
+  const { kind, before, after, steps = [], moves = [] } = write;
   if (kind === 'create') {
     const diff = { nodes: [], resources: [], rules: [], groups: [], guests: [] };
     return { steps: [], moves: [], diff, memberships: [] };
@@ -32,20 +31,13 @@ export function contentOf(transition: Transition): EntryContent {
   return {
     steps: steps.map(({ changes }) => ({ changes: changes.map(maskChange) })),
     moves,
-    diff: entryDiff(transition.diff, kind === 'sync' ? [...OBSERVED, ...HARDWARE] : OBSERVED),
+    diff: entryDiff(write.diff, kind === 'sync' ? [...OBSERVED, ...HARDWARE] : OBSERVED),
     memberships: changedMemberships(before, after),
   };
 }
 
-/** Compressed, a change of every resource takes the database milliseconds to store, and not a second. */
-export async function packContent(content: EntryContent): Promise<Buffer> {
-  return promisify(gzip)((await slicesOf(content)).join(''), { level: constants.Z_BEST_SPEED });
-}
-
-export const unpackContent = (packed: Buffer): Promise<Json<EntryContent>> => promisify(gunzip)(packed);
-
 /** The part of a write's diff that history keeps. */
-export function entryDiff(diff: Diff, ignored = OBSERVED): Diff {
+function entryDiff(diff: Diff, ignored: string[]): Diff {
   const kept = COLLECTIONS.map(
     (name) => [name, diff[name].filter((edit) => matters(edit, ignored))] as const,
   );
@@ -71,4 +63,20 @@ export function pathsIn(diff: Diff): string[] {
   });
   const wholes = (['options', 'infrastructure'] as const).filter((key) => diff[key]);
   return [...paths, ...wholes.map((key) => pathOf({ collection: 'options', key }))];
+}
+
+/** The members of each Pacemaker group and clone, in the order in which they start. */
+export function memberIds(cluster: Cluster): Map<string, string[]> {
+  const resources: Resource[] = cluster.resources;
+  const holders = membersByParent(resources.filter((resource) => 'meta' in resource));
+  holders.delete(undefined);
+  return new Map(Array.from(holders, ([parent, members]) => [parent!, members.map(keyOf)]));
+}
+
+/** A diff does not tell the order of a group's members, so history keeps that beside it. */
+function changedMemberships(before: Cluster, after: Cluster): Membership[] {
+  const [old, present] = [memberIds(before), memberIds(after)];
+  return union([...old.keys()], [...present.keys()])
+    .map((parent) => ({ parent, before: old.get(parent) ?? [], after: present.get(parent) ?? [] }))
+    .filter(({ before, after }) => !isEqual(before, after));
 }

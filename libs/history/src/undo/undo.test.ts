@@ -12,7 +12,7 @@ import {
 import { mapValues, omit } from 'es-toolkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { undo, write, writeIfAllowed } from '../../../test/support/undo';
+import { undo, write, writeIfAllowed } from '../../test/support';
 import { invert } from './undo';
 
 /** All that an administrator sets, whatever its order, without where things run. */

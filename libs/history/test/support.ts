@@ -2,17 +2,15 @@ import { preview, simulate } from '@berth/engine';
 import { diffClusters, Refusal } from '@berth/model';
 import { NOW, previewWrite } from '@berth/testing';
 import fc from 'fast-check';
-import { entryDiff } from '../../src/history/entry-content';
-import { changedMemberships } from '../../src/history/memberships';
-import { invert } from '../../src/history/undo/undo';
+import { contentOf, invert } from '../src';
 
 /** The cluster after a write, and the write's history entry. */
 export function write(cluster, ...changes) {
   const steps = [{ changes }];
   const result = previewWrite(simulate(cluster, NOW), changes);
   const after = result.end.cluster;
-  const [diff, memberships] = [entryDiff(diffClusters(cluster, after)), changedMemberships(cluster, after)];
-  return { after, entry: { steps, moves: result.steps[0].moves, diff, memberships } };
+  const [diff, { moves }] = [diffClusters(cluster, after), result.steps[0]];
+  return { after, entry: contentOf({ kind: 'changes', before: cluster, after, diff, steps, moves }) };
 }
 
 /** Within a property, skips the run if the write is refused. */

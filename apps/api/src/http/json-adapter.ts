@@ -1,12 +1,7 @@
 import { Readable } from 'node:stream';
-import {
-  StreamableFile,
-  type CallHandler,
-  type ExecutionContext,
-  type NestInterceptor,
-} from '@nestjs/common';
+import { StreamableFile } from '@nestjs/common';
+import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
-import { map, type Observable } from 'rxjs';
 import { isLarge, stringifyInSlices } from '../compute/sliced-json';
 import { Problem } from './problem';
 
@@ -18,11 +13,11 @@ const MOST_BYTES_IN_FLIGHT = 256 * MB;
 const STALLED_MS = 60_000;
 
 /** Sends a job's JSON as it is, and any other large answer in slices, so that other requests are served meanwhile. */
-export class LargeReplies implements NestInterceptor {
+export class JsonAdapter extends FastifyAdapter {
   private bytesInFlight = 0;
 
-  intercept(context: ExecutionContext, next: CallHandler): Observable<unknown> {
-    return next.handle().pipe(map((answer) => this.toBody(answer, context.switchToHttp().getResponse())));
+  override reply(reply: FastifyReply, answer: unknown, status?: number): FastifyReply {
+    return super.reply(reply, this.toBody(answer, reply), status);
   }
 
   private toBody(answer: unknown, reply: FastifyReply): unknown {

@@ -5,9 +5,8 @@ import { seeded } from '@berth/testing';
 import { keyBy, omit } from 'es-toolkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { undo, write, writeIfAllowed } from '../../../test/support/undo';
-import { packagePath } from '../../package-path';
-import { memberIds } from '../memberships';
+import { undo, write, writeIfAllowed } from '../../test/support';
+import { memberIds } from '../entry-content';
 
 const agent = { class: 'systemd', type: 'worker' };
 const add = (id, more = {}) => ({ op: 'add-resource', resource: { id, kind: 'primitive', agent, ...more } });
@@ -15,7 +14,7 @@ const addHolder = (id, kind) => ({ op: 'add-resource', resource: { id, kind } })
 const set = (resource, settings) => ({ op: 'set-resource', resource, settings });
 const remove = (resource) => ({ op: 'delete-resource', resource });
 
-const cib = readFileSync(packagePath('examples/pacemaker-database/cib.xml'), 'utf8');
+const cib = readFileSync(new URL('../../../../examples/pacemaker-database/cib.xml', import.meta.url), 'utf8');
 const { after: cluster } = write(
   importFiles({ 'cib.xml': cib }).cluster,
   add('cache', { parent: 'web' }),

@@ -11,7 +11,7 @@ const IDLE_LIMIT_MS = 15_000;
 
 /** Only one process can open the embedded database. So a running server does the command's chores, over its lock. */
 @Injectable()
-export class ChoreDesk implements OnApplicationBootstrap, OnModuleDestroy {
+export class ChoreServer implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly http = createServer((request, response) => void this.answer(request, response));
 
   constructor(

@@ -1,6 +1,6 @@
-import { itemsOf, keyOf, listOf, ruleMembers } from '@berth/model';
-import type { Change, ChangeOf, Cluster, Manager, NodeState, Resource, Step } from '@berth/model';
-import { isEmptyObject, pick } from 'es-toolkit';
+import { countOf, itemsOf, keyOf, listOf, ruleMembers } from '@berth/model';
+import type { Change, ChangeOf, Cluster, Manager, NodeState, Placement, Resource, Step } from '@berth/model';
+import { isEmptyObject, pick, uniq } from 'es-toolkit';
 import type { EntryContent } from '../entry-content';
 import { PACEMAKER_UNDO } from './pacemaker';
 import { PROXMOX_UNDO } from './proxmox';
@@ -131,4 +131,28 @@ function withKnownGroups(
     undo.notes.push(`${edit.resource} cannot rejoin the group ${group}, which the cluster does not have.`);
     return isEmptyObject(settings) ? [] : [{ ...edit, settings }];
   });
+}
+
+/** An import or a sync only finds where things are, so undoing it moves nothing back. Takes the state after the undo. */
+export function notMovedBack(
+  { moves, diff }: EntryContent,
+  cluster: Cluster,
+  placement: Placement,
+): string[] {
+  const guests = new Map(itemsOf(cluster, 'guests').map(({ id, node }) => [id, [node]]));
+  const found = [
+    ...moves.filter(({ action }) => action === 'observed'),
+    ...diff.guests.flatMap(({ before, after }) =>
+      before && after && before.node !== after.node ? { resource: before.id, from: before.node } : [],
+    ),
+  ];
+  const away = found.filter(
+    ({ resource, from }) => (placement[resource]?.nodes ?? guests.get(resource))?.includes(from) === false,
+  );
+  const ids = uniq(away.map(({ resource }) => resource));
+  if (ids.length === 0) return [];
+  const count = `${ids.length} of ${countOf(Object.keys(placement).length + guests.size, 'resource')}`;
+  return [
+    `Undoing restores settings, not places: ${count} will not be back on their earlier nodes (${listOf(ids)}). Move them by hand.`,
+  ];
 }

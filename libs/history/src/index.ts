@@ -1,0 +1,3 @@
+export { contentOf, pathOf, pathsIn, type EntryContent, type Write } from './entry-content';
+export * from './schema';
+export { invert, notMovedBack, type Inverse } from './undo/undo';
