@@ -1,5 +1,6 @@
 import { testsOf, type ResourceHistory, type ScoredLocation } from '@berth/model';
-import type { Turn } from './assign/assignment-order';
+import { once } from 'es-toolkit';
+import type { AssignmentRecord } from './assign/assign-all';
 import { isOutrightChoice } from './assign/choice';
 import type { Component } from './config/components';
 import type { Config } from './config/config';
@@ -30,10 +31,7 @@ export type SettledComponents = (Settled | undefined)[];
  * others, and those that its changes reach.
  */
 export class Baseline {
-  /** By the index of a settled primitive: the index of its node, or -1 if it is stopped. */
-  readonly nodes: Int32Array;
-  /** In the order of assignment. */
-  readonly turns: Turn[];
+  readonly record: AssignmentRecord;
   private readonly settled: SettledComponents;
   // Not the run itself, which would keep every run before it in memory.
   private readonly origin: Pick<ClusterState, 'cluster' | 'config' | 'hosts' | 'clock'>;
@@ -41,7 +39,7 @@ export class Baseline {
   constructor(run: Run) {
     const { cluster, config, hosts, clock } = run;
     this.origin = { cluster, config, hosts, clock };
-    this.nodes = run.baseline?.nodes.slice() ?? new Int32Array(config.catalog.all.length);
+    this.record = run.record;
     const settled = (this.settled = run.settled.slice());
     const excludes = hosts.filter(({ available }) => !available).map(({ index }) => index);
     const acting = new Set(run.actions.map(({ resource }) => resource.spec.component));
@@ -51,9 +49,7 @@ export class Baseline {
       if (!attributes) continue;
       const needs = run.bases[component.index]!.hosts.map(({ index }) => index);
       settled[component.index] = { needs, excludes, attributes };
-      for (const spec of component.specs) this.nodes[spec.index] = run.resource(spec).assigned?.index ?? -1;
     }
-    this.turns = run.turns.filter(({ component }) => settled[component]);
   }
 
   /** The components that nothing has reached since. Only the nodes of `state` have been read yet. */
@@ -67,7 +63,7 @@ export class Baseline {
     if (!isComparable) return undefined;
 
     const settled = this.settled.slice();
-    for (const host of state.hosts) followHost(settled, config, hosts[host.index]!, host);
+    for (const host of state.hosts) this.followHost(settled, hosts[host.index]!, host);
     const [before, after] = [cluster.resources, state.cluster.resources];
     for (let i = 0; before !== after && i < after.length; i++) {
       if (before[i] !== after[i] && !isSameHistory(before[i]!.history, after[i]!.history))
@@ -78,6 +74,42 @@ export class Baseline {
       if (oldLocations[i] !== locations[i]) settled[i] = undefined;
     return settled;
   }
+
+  /** Unsettles what the change of one node reaches. */
+  private followHost(settled: SettledComponents, before: Host, host: Host): void {
+    if (before.node === host.node && before.available === host.available) return;
+    const { index, available } = host;
+    const { config } = this.origin;
+    const { needing, excluding, readingAttributes } = this.byCondition();
+    for (const component of (available ? excluding : needing)[index]!) settled[component] = undefined;
+
+    const differs = (name: string): boolean => before.attribute(name) !== host.attribute(name);
+    for (const name of host.attributeNames().filter(differs)) {
+      const id = failureAttribute(name)?.id;
+      if (id !== undefined) unsettle(settled, config, id);
+    }
+    const isHealthChanged = healthOf(config.properties, before) !== healthOf(config.properties, host);
+    // Scores on an unavailable node bear only on the order of assignment, and only under a capacity strategy.
+    const scoresMatter = available || config.properties.strategy !== 'default';
+    for (const component of isHealthChanged ? settled.keys() : readingAttributes) {
+      const one = settled[component];
+      if (one && (isHealthChanged || one.attributes.some(differs)))
+        settled[component] = scoresMatter ? undefined : { ...one, excludes: [...one.excludes, index] };
+    }
+  }
+
+  /** The indexes of the settled components, by what they depend on. A sweep asks once for each failure. */
+  private readonly byCondition = once(() => {
+    const byNode = (): number[][] => this.origin.hosts.map(() => []);
+    const [needing, excluding, readingAttributes] = [byNode(), byNode(), [] as number[]];
+    this.settled.forEach((one, component) => {
+      if (!one) return;
+      for (const node of one.needs) needing[node]!.push(component);
+      for (const node of one.excludes) excluding[node]!.push(component);
+      if (one.attributes.length > 0) readingAttributes.push(component);
+    });
+    return { needing, excluding, readingAttributes };
+  });
 }
 
 export function unsettle(settled: SettledComponents, { catalog }: Config, id: string): void {
@@ -134,28 +166,6 @@ function addAttributes(names: string[], { clauses = [] }: ScoredLocation): boole
 
 function hasSameBaseScore({ node: a }: Host, { node: b }: Host): boolean {
   return a.score === b.score && a.type === b.type;
-}
-
-/** Unsettles what the change of one node reaches. */
-function followHost(settled: SettledComponents, config: Config, before: Host, host: Host): void {
-  if (before.node === host.node && before.available === host.available) return;
-  const { index, available } = host;
-  const { properties } = config;
-  const differs = (name: string): boolean => before.attribute(name) !== host.attribute(name);
-  for (const name of host.attributeNames()) {
-    const id = differs(name) ? failureAttribute(name)?.id : undefined;
-    if (id !== undefined) unsettle(settled, config, id);
-  }
-  const isHealthChanged = healthOf(properties, before) !== healthOf(properties, host);
-  // Scores on an unavailable node bear only on the order of assignment, and only under a capacity strategy.
-  const scoresMatter = available || properties.strategy !== 'default';
-  for (let i = 0; i < settled.length; i++) {
-    const one = settled[i];
-    if (!one) continue;
-    if ((available ? one.excludes : one.needs).includes(index)) settled[i] = undefined;
-    else if (isHealthChanged || (one.attributes.length > 0 && one.attributes.some(differs)))
-      settled[i] = scoresMatter ? undefined : { ...one, excludes: [...one.excludes, index] };
-  }
 }
 
 /** A node that leaves takes along its probe of every resource, which changes nothing for them. */

@@ -45,6 +45,10 @@ export const unavailable: Why = ({ name, online, unclean, leaving, pending, inMa
   return { code: 'node-offline', message: `${name} ${state}.`, node: name };
 };
 
+export function removed(node: string): Reason {
+  return { code: 'node-offline', message: `${node} has left the cluster.`, node };
+}
+
 export const nodeScore = say('base-score', (node) => `${node} has a score of its own.`);
 export const pingNode = say('base-score', (node) => `${node} only counts towards quorum.`);
 export const stickiness = say('stickiness', (node) => `It is active on ${node}, and has stickiness.`);

@@ -2,8 +2,7 @@ import type { OrderAction, PacemakerCluster } from '@berth/model';
 import { applyOrders } from './actions/apply-orders';
 import { isUnreachable, type ActionFlags } from './actions/flags';
 import { actionsOf, type ResourceActions } from './actions/resource-actions';
-import { assignAll } from './assign/assign-all';
-import type { Turn } from './assign/assignment-order';
+import { assignAll, type AssignmentRecord } from './assign/assign-all';
 import { Baseline, unsettle, type SettledComponents } from './baseline';
 import type { Component } from './config/components';
 import type { Config } from './config/config';
@@ -28,7 +27,7 @@ export interface RunOptions {
 }
 
 interface Decisions {
-  turns: Turn[];
+  record: AssignmentRecord;
   flags: ActionFlags;
   actions: ResourceActions[];
 }
@@ -96,16 +95,15 @@ export class Scheduler extends ClusterState {
   }
 
   private decide(): Run {
-    const { settled, baseline, options } = this;
-    const settledTurns = baseline?.turns.filter(({ component }) => settled[component]) ?? [];
-    const { turns, disturbed } = assignAll(this, settledTurns);
+    const { baseline, options } = this;
+    const { disturbed, ...record } = assignAll(this, baseline?.record);
     if (disturbed.size > 0) {
       // What is disturbed may disturb more. After a second try, one whole run is cheaper than a third.
       const wider = options.revisited ? { baseline: undefined } : { revisited: disturbed };
       return Scheduler.read(this.cluster, this.config, this.now, { ...options, ...wider }).decided();
     }
     const flags = applyOrders(this);
-    return Object.assign(this, { turns, flags, actions: actionsOf(this, flags) });
+    return Object.assign(this, { record, flags, actions: actionsOf(this, flags) });
   }
 
   /** What its run leaves to later ones. */
@@ -135,7 +133,7 @@ export class Scheduler extends ClusterState {
 
   /** Where a settled primitive runs and stays, unless it is stopped. */
   settledHost({ index }: ResourceSpec): Host | undefined {
-    const node = this.baseline!.nodes[index]!;
+    const node = this.baseline!.record.bookings.nodes[index]!;
     return node < 0 ? undefined : this.hosts[node];
   }
 

@@ -148,6 +148,7 @@ export class PacemakerSimulation implements Simulation {
     const { quorate, troubles, hazards, assumptions, droppedRules, conflicts } = next.standing();
     const { changesAt } = next.scheduler.clock;
     const moves = once(() => movesOf(run, this.scheduler));
+    const actions = once(() => sequence(run, run.actions));
     const laterMoves = once(() => movesOf(next.run, next.run));
     return {
       quorate,
@@ -161,7 +162,9 @@ export class PacemakerSimulation implements Simulation {
       get moves() {
         return moves();
       },
-      actions: sequence(run, run.actions),
+      get actions() {
+        return actions();
+      },
       get laterMoves() {
         return laterMoves();
       },

@@ -1,49 +1,46 @@
 import type { Component } from '../config/components';
 import type { ClusterState } from '../state/cluster-state';
 import type { Resource } from '../state/resource';
-import { inAssignmentOrder, type Turn } from './assignment-order';
-import { fits, occupy } from './capacity';
+import { AssignmentOrder } from './assignment-order';
+import { Bookings } from './bookings';
 import { assignClone } from './clone';
 import { ScoreMerger } from './merge-scores';
 import { assignMembers, decide, type Assigning } from './primitive';
+import { turnsOf } from './turns';
 
-export interface Assigned {
-  turns: Turn[];
-  /** Settled components that turn out to lack room, or to come in another order. The result is then void. */
-  disturbed: Set<Component>;
+/** How a run went about assigning, for later runs to repeat. */
+export interface AssignmentRecord {
+  order: AssignmentOrder;
+  bookings: Bookings;
 }
 
 /**
- * Gives every primitive a node or none. It is greedy, and never goes back on a choice. The `settled` turns are
- * not decided again: each only loads its nodes, at its place in the order.
+ * Gives every primitive a node or none. It is greedy, and never goes back on a choice. What the run does not
+ * visit only loads its nodes as it did `earlier`. If some of that is `disturbed`, because it now lacks room or
+ * comes in another order, the result is void.
  */
-export function assignAll(state: ClusterState, settled: Turn[]): Assigned {
-  const { components, catalog } = state.config;
+export function assignAll(
+  state: ClusterState,
+  earlier?: AssignmentRecord,
+): AssignmentRecord & { disturbed: Set<Component> } {
+  const { components, componentIndexes, catalog } = state.config;
   for (const { current, basis } of state.resources) if (current) basis.need(current);
   const merger = new ScoreMerger(state);
-  const turns = inAssignmentOrder(state, merger, settled);
+  const order = new AssignmentOrder(state, turnsOf(state, merger), earlier?.order);
+  const bookings = (state.bookings = new Bookings(state.config, earlier?.bookings));
   const turnsTaken = new Int32Array(components.length);
   const disturbed = new Set<Component>();
-  for (const turn of turns) {
-    const ordinal = turnsTaken[turn.component]!++;
-    if (state.bases[turn.component]) {
-      state.bookings = turn.bookings = [];
-      turn.ordinal = ordinal;
-      assign(state, merger, state.resource(catalog.all[turn.root]!));
-    } else if (!repeat(state, turn) || turn.ordinal !== ordinal) disturbed.add(components[turn.component]!);
+  for (let i = 0; i < order.roots.length; i++) {
+    const root = order.roots[i]!;
+    const component = componentIndexes[root]!;
+    const ordinal = turnsTaken[component]!++;
+    if (state.bases[component]) {
+      bookings.beginTurn(root, ordinal);
+      assign(state, merger, state.resource(catalog.all[root]!));
+    } else if (!bookings.repeatTurn(state, root) || bookings.ordinals[root] !== ordinal)
+      disturbed.add(components[component]!);
   }
-  return { turns, disturbed };
-}
-
-/** Whether there is still room for all that the turn assigned. */
-function repeat(state: ClusterState, { bookings }: Turn): boolean {
-  let hasRoom = true;
-  for (const { node, demand, neededRoom } of bookings) {
-    const host = state.hosts[node]!;
-    hasRoom &&= fits(neededRoom, host.free);
-    occupy(state, host, demand, 1);
-  }
-  return hasRoom;
+  return { order, bookings, disturbed };
 }
 
 /** Each assignment waits for that of its primary. They are stacked here, since chains can be thousands long. */

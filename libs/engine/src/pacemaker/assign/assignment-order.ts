@@ -1,64 +1,110 @@
-import { INFINITY } from '@berth/model';
-import { scoringPrimary } from '../config/colocations';
-import type { ResourceSpec } from '../config/spec';
-import { addScores, type ScoreTable } from '../score-table';
-import type { Booking, ClusterState } from '../state/cluster-state';
-import type { Resource } from '../state/resource';
+import { once } from 'es-toolkit';
+import type { ScoreTable } from '../score-table';
+import type { ClusterState } from '../state/cluster-state';
+import type { Host } from '../state/host';
 import { rankHosts } from './choice';
-import { WALKS, type ScoreMerger } from './merge-scores';
+import type { Turn } from './turns';
 
-const NO_SCORES = new Int32Array();
-const NOTHING: never[] = [];
+type Compare = (a: Turn, b: Turn) => number;
 
-/** A top-level resource's place in the order of assignment. It serves later runs too, with fewer nodes. */
-export class Turn {
-  /** Both are indexes: of the resource, and of its component. */
-  readonly root: number;
-  readonly component: number;
-  readonly priority: number;
-  /** Its merged score on its current node. */
-  here = -INFINITY;
-  /** Its merged scores on each node: while that is available, and while it is not. */
-  scores: ScoreTable = NO_SCORES;
-  scoresIfUnavailable: ScoreTable = NO_SCORES;
-  /** The score of most nodes, and the indexes of the others. */
-  usual = 0;
-  unusual: number[] = NOTHING;
-  /** How many turns its component has had before it. */
-  ordinal = 0;
-  /** What was assigned in it: the resource's primaries, and then the resource. */
-  bookings: Booking[] = NOTHING;
+/** The top-level resources by priority, then by their merged scores, then in document order. */
+export class AssignmentOrder {
+  /** The indexes of the resources. */
+  readonly roots: Int32Array;
+  private readonly turns: Turn[];
+  /** The nodes, best first. Empty where scores have no say. */
+  private readonly ranked: Host[];
 
-  constructor({ index, component, options }: ResourceSpec) {
-    this.root = index;
-    this.component = component.index;
-    this.priority = options.priority;
+  /** `fresh` are the turns of what the run visits. The others keep their order from `earlier`, where they can. */
+  constructor(state: ClusterState, fresh: Turn[], earlier: AssignmentOrder | undefined) {
+    const { properties, config } = state;
+    this.ranked = properties.strategy === 'default' ? [] : rankHosts(state, (host) => host.baseScore);
+    const turns = (this.turns = earlier?.turns.slice() ?? Array<Turn>(config.catalog.all.length));
+    const unsorted = [...fresh];
+    const isUnsorted = new Uint8Array(turns.length);
+    for (const turn of fresh) {
+      turns[turn.root] = turn;
+      isUnsorted[turn.root] = 1;
+    }
+    for (const root of earlier?.reorderedBy(this.ranked) ?? []) {
+      if (!isUnsorted[root]) unsorted.push(turns[root]!);
+      isUnsorted[root] = 1;
+    }
+    const sorted = new Int32Array(earlier ? earlier.roots.length - unsorted.length : 0);
+    for (let from = 0, to = 0; to < sorted.length; from++) {
+      const root = earlier!.roots[from]!;
+      if (!isUnsorted[root]) sorted[to++] = root;
+    }
+    const byNode = compareByNode(this.ranked);
+    const compare: Compare = (a, b) =>
+      b.priority - a.priority || b.here - a.here || byNode(a, b) || a.root - b.root;
+    this.roots = this.merge(sorted, unsorted.sort(compare), compare);
   }
-}
 
-/** By priority. Under a capacity strategy, a tie goes to the better merged scores. Then by document order. */
-export function inAssignmentOrder(state: ClusterState, merger: ScoreMerger, settled: Turn[]): Turn[] {
-  if (state.properties.strategy === 'default') {
-    return settled
-      .concat(state.roots.map(({ spec }) => new Turn(spec)))
-      .sort((a, b) => b.priority - a.priority || a.root - b.root);
+  private merge(sorted: Int32Array, others: Turn[], compare: Compare): Int32Array {
+    const merged = new Int32Array(sorted.length + others.length);
+    let taken = 0;
+    others.forEach((turn, count) => {
+      const isBefore = (i: number): boolean => compare(this.turns[sorted[i]!]!, turn) < 0;
+      for (const end = firstFailing(isBefore, taken, sorted.length); taken < end; taken++)
+        merged[taken + count] = sorted[taken]!;
+      merged[taken + count] = turn.root;
+    });
+    merged.set(sorted.subarray(taken), taken + others.length);
+    return merged;
   }
-  const merged = new MergedScores(state, merger);
-  const byNode = compareByNode(state);
-  return settled
-    .concat(state.roots.map((root) => merged.turnOf(root)))
-    .sort((a, b) => b.priority - a.priority || b.here - a.here || byNode(a, b) || a.root - b.root);
+
+  /** The resources that may change places under another ranking. Any two of the rest still differ first on the same node. */
+  private reorderedBy(ranked: Host[]): Iterable<number> {
+    const isSame = (a: Host, b: Host): boolean => a.index === b.index && a.available === b.available;
+    if (ranked.every((host, rank) => isSame(host, this.ranked[rank]!))) return [];
+    const [before, after] = [availableIn(this.ranked), availableIn(ranked)];
+    const changed = [
+      ...before.filter((node) => !after.includes(node)),
+      ...after.filter((node) => !before.includes(node)),
+    ];
+    const staying = (nodes: number[]): string => nodes.filter((node) => !changed.includes(node)).join();
+    if (staying(before) !== staying(after) || ![this.ranked, ranked].every(hasAvailableFirst))
+      return this.roots;
+    const { always, byNode } = this.sensitive();
+    return always.concat(...changed.map((node) => byNode[node]!));
+  }
+
+  /** The resources whose place depends on whether some node is available: on any node, or on one. */
+  private readonly sensitive = once(() => {
+    const turns = Array.from(this.roots, (root) => this.turns[root]!);
+    const common = turns[turns.length >> 1]?.usual;
+    const always: number[] = [];
+    const byNode = this.ranked.map((): number[] => []);
+    for (const { root, usual, unusual } of turns) {
+      if (usual === common) for (const node of unusual) byNode[node]!.push(root);
+      else always.push(root);
+    }
+    // Where all available nodes leave a tie, the unavailable ones break it.
+    const byAvailable = compareByNode(this.ranked, false);
+    for (let start = 0, end = 1, isMixed = false; start < turns.length; end++) {
+      const [a, b] = [turns[end - 1]!, turns[end]];
+      if (b && a.priority === b.priority && a.here === b.here && byAvailable(a, b) === 0) {
+        isMixed ||= !isSameTable(a.scoresIfUnavailable, b.scoresIfUnavailable);
+        continue;
+      }
+      for (; start < end; start++) if (isMixed) always.push(turns[start]!.root);
+      isMixed = false;
+    }
+    return { always, byNode };
+  });
 }
 
 /** The better score on the best node where they differ comes first. */
-function compareByNode(state: ClusterState): (a: Turn, b: Turn) => number {
-  const ranked = rankHosts(state, (host) => host.baseScore);
-  const available = ranked.filter((host) => host.available).map(({ index }) => index);
-  const unavailable = ranked.filter((host) => !host.available).map(({ index }) => index);
+function compareByNode(ranked: Host[], countsUnavailable = true): Compare {
+  const available = availableIn(ranked);
+  const unavailable = ranked.filter((host) => countsUnavailable && !host.available).map(({ index }) => index);
   const ranks = new Int32Array(ranked.length);
-  ranked.forEach(({ index }, rank) => (ranks[index] = rank));
-  const availableRanks = ranks.slice();
-  for (const index of unavailable) availableRanks[index] = ranked.length;
+  const availableRanks = new Int32Array(ranked.length);
+  ranked.forEach((host, rank) => {
+    ranks[host.index] = rank;
+    availableRanks[host.index] = host.available ? rank : ranked.length;
+  });
 
   let first = 0;
   let order = 0;
@@ -82,76 +128,26 @@ function compareByNode(state: ClusterState): (a: Turn, b: Turn) => number {
   };
 }
 
-/** Each resource's scores with those of its primaries merged in, before anything is assigned. */
-export class MergedScores {
-  /** The merged scores that are sums of their primaries' merged scores. */
-  private readonly sums = new Map<Resource, ScoreTable>();
-  private readonly allBanned: ScoreTable;
-
-  constructor(
-    private readonly state: ClusterState,
-    private readonly merger: ScoreMerger,
-  ) {
-    this.allBanned = state.newTable().fill(-INFINITY);
-    for (const spec of state.config.chained) if (state.includes(spec)) this.sumUp(state.resource(spec));
-  }
-
-  turnOf(root: Resource): Turn {
-    const turn = new Turn(root.spec);
-    const resource = root.spec.kind === 'group' ? root.children.at(-1)! : root;
-    const sum = this.sums.get(resource);
-    const scores = (turn.scores = sum ?? this.copyOf(resource.table));
-    if (sum) turn.scoresIfUnavailable = this.allBanned;
-    else if (resource.spec.toPrimaries.length > 0 && resource.basis.hasCandidates(scores))
-      turn.scoresIfUnavailable = this.walk(resource, scores);
-    else turn.scoresIfUnavailable = scores;
-
-    if (root.current) turn.here = scores[root.current.index]!;
-    turn.usual = (scores[0] === scores[1] ? scores[0] : scores.at(-1)) ?? 0;
-    turn.unusual = [];
-    for (let i = 0; i < scores.length; i++) if (scores[i] !== turn.usual) turn.unusual.push(i);
-    return turn;
-  }
-
-  /** A node that is not in the table counts as banned. */
-  private copyOf(table: ScoreTable): ScoreTable {
-    const copy = this.state.newTable();
-    for (let i = 0; i < table.length; i++) copy[i] = Math.max(table[i]!, -INFINITY);
-    return copy;
-  }
-
-  /** Merges into `scores`, and returns what they would be on nodes that were unavailable. */
-  private walk(resource: Resource, scores: ScoreTable): ScoreTable {
-    const ifUnavailable = this.copyOf(scores);
-    resource.visiting = true;
-    for (const colocation of resource.spec.toPrimaries)
-      this.merger.merge(scores, colocation, WALKS.assignmentOrder, undefined, ifUnavailable);
-    resource.visiting = false;
-    for (const { available, index } of this.state.hosts)
-      if (!available) ifUnavailable[index] = scores[index]!;
-    return ifUnavailable;
-  }
-
-  /**
-   * A walk from each member of a chain takes quadratic time. While scores only rise or are bans, and a node
-   * is left, the order of adding does not matter, so a dependent can build on its primary's sum.
-   */
-  private sumUp(resource: Resource): void {
-    const { state } = this;
-    if (!onlyRaisesOrBans(resource.table)) return;
-    const sum = this.copyOf(resource.table);
-    for (const colocation of resource.spec.toPrimaries) {
-      const primary = state.resource(scoringPrimary(colocation));
-      const inherited = primary.spec.toPrimaries.length > 0 ? this.sums.get(primary) : primary.table;
-      if (!inherited || !onlyRaisesOrBans(inherited)) return;
-      for (let i = 0; i < sum.length; i++)
-        sum[i] = state.hosts[i]!.available ? addScores(sum[i]!, inherited[i]!) : -INFINITY;
-    }
-    if (resource.basis.hasCandidates(sum)) this.sums.set(resource, sum);
-  }
+function availableIn(hosts: Host[]): number[] {
+  return hosts.filter(({ available }) => available).map(({ index }) => index);
 }
 
-function onlyRaisesOrBans(table: ScoreTable): boolean {
-  for (let i = 0; i < table.length; i++) if (table[i]! < 0 && table[i]! > -INFINITY) return false;
+function hasAvailableFirst(ranked: Host[]): boolean {
+  return ranked.every(({ available }, rank) => !available || rank === 0 || ranked[rank - 1]!.available);
+}
+
+function isSameTable(a: ScoreTable, b: ScoreTable): boolean {
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
   return true;
+}
+
+/** Where a test that holds up to some point first fails. It is quickest if that is near `from`. */
+function firstFailing(holds: (i: number) => boolean, from: number, to: number): number {
+  let [low, high] = [from, to];
+  for (let stride = 1; low < high; stride *= 4) {
+    const middle = Math.min(low + stride - 1, (low + high) >> 1);
+    if (holds(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

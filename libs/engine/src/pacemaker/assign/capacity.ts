@@ -52,7 +52,7 @@ export function occupy({ leastFree }: ClusterState, host: Host, demand: number[]
   }
 }
 
-export function fits(demand: number[], free: number[]): boolean {
+function fits(demand: number[], free: number[]): boolean {
   return shortage(demand, free) < 0;
 }
 

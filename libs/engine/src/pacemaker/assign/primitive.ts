@@ -110,11 +110,10 @@ export function decide(state: ClusterState, resource: Resource, preferred?: Host
   }
   resource.stage = 'assigned';
   resource.assigned = host;
+  state.bookings?.add(resource.spec, host, neededRoom);
   dropFromDemand(resource);
   if (host) {
     resource.assignedScore = resource.managed ? resource.table[host.index]! : 0;
-    const { demand } = resource.spec.definition;
-    occupy(state, host, demand, 1);
-    state.bookings.push({ node: host.index, demand, neededRoom });
+    occupy(state, host, resource.spec.definition.demand, 1);
   } else resource.nextRole = 'Stopped';
 }

@@ -15,7 +15,7 @@ export function findComponents(
   colocations: Colocation[],
   orders: Order[],
 ): Component[] {
-  const joinedTo = Int32Array.from(specs, ({ top }) => top.index);
+  const joinedTo = specs.map(({ top }) => top.index);
   const find = (start: number): number => {
     let index = start;
     while (joinedTo[index] !== index) index = joinedTo[index] = joinedTo[joinedTo[index]!]!;

@@ -32,10 +32,14 @@ export interface Config extends Readonly<Constraints> {
   readonly properties: ClusterProperties;
   readonly catalog: Catalog;
   readonly components: Component[];
+  /** By the index of the resource: that of its component. */
+  readonly componentIndexes: Int32Array;
   /** By the index of the component, in document order. */
   readonly locationsByComponent: Location[][];
   /** The utilization names that resources ask for. */
   readonly dimensions: string[];
+  /** What each resource asks for of each of those, one resource after the other. */
+  readonly demands: Float64Array;
   readonly nodeIndexes: Map<string, number>;
   /** Only a capacity strategy asks for these. */
   readonly chained: ResourceSpec[];
@@ -74,6 +78,9 @@ function compileAll(cluster: PacemakerCluster, now: Date): Config {
   const components = findComponents(all, colocations, orders);
   const locationsByComponent = components.map(() => NO_LOCATIONS);
   fileLocations(locationsByComponent, locationsByRule, () => true);
+  const demands = new Float64Array(all.length * dimensions.length);
+  for (const { index, definition } of all)
+    definition.demand.forEach((amount, i) => (demands[index * dimensions.length + i] = amount));
 
   return {
     ...constraints,
@@ -82,8 +89,10 @@ function compileAll(cluster: PacemakerCluster, now: Date): Config {
     properties,
     catalog,
     components,
+    componentIndexes: new Int32Array(all.map(({ component }) => component.index)),
     locationsByComponent,
     dimensions,
+    demands,
     nodeIndexes,
     chained: properties.strategy === 'default' ? [] : chainedDependents(all),
     hasFenceDevice:

@@ -1,5 +1,5 @@
 import { formatScore, type Move, type Reason } from '@berth/model';
-import { difference, maxBy } from 'es-toolkit';
+import { maxBy, once } from 'es-toolkit';
 import type { ResourceActions } from '../actions/resource-actions';
 import * as because from '../reasons';
 import type { Run, Scheduler } from '../scheduler';
@@ -17,30 +17,39 @@ interface Relocation {
 
 /** Pairs each start with a node that the resource left, in this run or by the changes since `before`. */
 function relocationsOf(run: Run, before: Scheduler): Relocation[] {
-  const starts = new Map<string, ResourceActions[]>();
+  const byId = new Map<string, ResourceActions[]>();
   for (const own of run.actions) {
     const { name } = own.resource.spec;
-    if (own.start) starts.set(name, [...(starts.get(name) ?? []), own]);
+    if (byId.has(name)) byId.get(name)!.push(own);
+    else byId.set(name, [own]);
   }
-  const stopped = new Set(run.actions.flatMap(({ stops }) => stops));
-  return [...starts].flatMap(([id, actions]) => {
-    const earlier = nodesRunning(before, id);
-    const activities = run.copiesOf(id).flatMap((resource) => resource.activities);
-    const remaining = activities
-      .filter((one) => !stopped.has(one) && !one.host.getsFenced)
-      .map(({ host }) => host.name);
-    const left = difference(earlier, [...remaining, ...actions.map(({ start }) => start!.name)]);
-    const arrivals = actions.filter(({ start, live }) => live || !earlier.includes(start!.name));
-    return arrivals.slice(0, left.length).map((arrival) => {
-      const own = left.findIndex((name) => name === arrival.resource.current?.name);
-      const [from] = left.splice(Math.max(own, 0), 1) as [string];
-      return {
-        actions: arrival,
-        from,
-        wasLost: !activities.some(({ host }) => host.name === from && !host.getsFenced),
-      };
-    });
-  });
+  const relocations: Relocation[] = [];
+  for (const { resource, start } of run.actions) {
+    const { name } = resource.spec;
+    const actions = start && byId.get(name);
+    if (!actions) continue;
+    byId.delete(name);
+    const earlier = nodesRunning(before, name);
+    const active: string[] = [];
+    const occupied = actions.filter((own) => own.start).map((own) => own.start!.name);
+    for (const copy of resource.spec.cloning ? run.copiesOf(name) : [resource]) {
+      for (const activity of copy.activities) {
+        if (activity.host.getsFenced) continue;
+        active.push(activity.host.name);
+        if (!actions.some(({ stops }) => stops.includes(activity))) occupied.push(activity.host.name);
+      }
+    }
+    const left = earlier.filter((node) => !occupied.includes(node));
+    for (const arrival of actions) {
+      if (left.length === 0 || !arrival.start || (!arrival.live && earlier.includes(arrival.start.name)))
+        continue;
+      const [from] = left.splice(Math.max(left.indexOf(arrival.resource.current?.name ?? ''), 0), 1) as [
+        string,
+      ];
+      relocations.push({ actions: arrival, from, wasLost: !active.includes(from) });
+    }
+  }
+  return relocations;
 }
 
 function nodesRunning(scheduler: Scheduler, id: string): string[] {
@@ -53,25 +62,51 @@ function nodesRunning(scheduler: Scheduler, id: string): string[] {
   return names;
 }
 
-/** Only a move from a node that is still available needs its scores itemized. */
 export function movesOf(run: Run, before: Scheduler): Move[] {
-  const relocations = relocationsOf(run, before);
-  const unclear = relocations
-    .filter(({ from }) => run.hostNamed(from)?.available)
-    .map(({ actions }) => actions.resource.spec.name);
-  const itemized = run.itemizing(unclear);
-  return relocations.map(({ actions: { resource, start, live }, from, wasLost }) => ({
-    resource: resource.spec.name,
-    from,
-    to: start!.name,
-    action: live ? 'migrate' : wasLost || resource.failed ? 'recover' : 'relocate',
-    reason: reasonToMove(itemized, itemized.resource(resource.spec), itemized.hostNamed(from), from),
-  }));
+  const unclear: string[] = [];
+  const itemized = once(() => run.itemizing(unclear));
+  return relocationsOf(run, before).map(
+    ({
+      actions: {
+        resource: { spec, failed },
+        start,
+        live,
+      },
+      from,
+      wasLost,
+    }): Move => {
+      const [resource, to] = [spec.name, start!.name];
+      const action = live ? 'migrate' : wasLost || failed ? 'recover' : 'relocate';
+      const source = run.hostNamed(from);
+      if (!source?.available)
+        return {
+          resource,
+          from,
+          to,
+          action,
+          reason: source ? because.unavailable(source) : because.removed(from),
+        };
+
+      // Only here does the reason lie in the scores, and itemizing them may take a further run.
+      unclear.push(resource);
+      const reason = once(() =>
+        reasonToMove(itemized(), itemized().resource(spec), itemized().hostNamed(from)!),
+      );
+      return {
+        resource,
+        from,
+        to,
+        action,
+        get reason() {
+          return reason();
+        },
+      };
+    },
+  );
 }
 
-function reasonToMove(run: Run, resource: Resource, from: Host | undefined, name: string): Reason {
-  if (!from) return { code: 'node-offline', message: `${name} has left the cluster.`, node: name };
-  if (!from.available) return because.unavailable(from);
+function reasonToMove(run: Run, resource: Resource, from: Host): Reason {
+  const { name } = from;
   const [refusal] = refusalsOn(run, resource, from);
   if (refusal) return refusal;
 

@@ -1,4 +1,5 @@
 import { compareText, Refusal, type PacemakerCluster, type ResourceHistory } from '@berth/model';
+import type { Bookings } from '../assign/bookings';
 import { Clock } from '../conditions/clock';
 import type { Component } from '../config/components';
 import type { Config } from '../config/config';
@@ -23,14 +24,6 @@ export interface ActiveOrphan {
   managed: boolean;
 }
 
-/** A primitive's share of the node that it has been assigned. */
-export interface Booking {
-  node: number;
-  demand: number[];
-  /** What had to be free there, for it and for all that must run with it. */
-  neededRoom: number[];
-}
-
 /** The nodes and resources of one run. Each phase of the run writes to them. */
 export class ClusterState {
   readonly properties: ClusterProperties;
@@ -42,8 +35,8 @@ export class ClusterState {
   readonly roots: Resource[] = [];
   /** By the index of each component that the run visits. */
   readonly bases: (DecisionBasis | undefined)[];
-  /** What has been assigned in the present turn. */
-  bookings: Booking[] = [];
+  /** Set when assignment begins. */
+  bookings: Bookings | undefined = undefined;
   readonly orphans: ActiveOrphan[] = [];
   /** What live migrations have left on record on their sources. */
   readonly departures: { position: number; history: ResourceHistory }[] = [];

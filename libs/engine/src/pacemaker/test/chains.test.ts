@@ -3,7 +3,7 @@ import { seeded } from '@berth/testing';
 import { range } from 'es-toolkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MergedScores } from '../assign/assignment-order';
+import { turnsOf } from '../assign/turns';
 import { colocatedDemand } from '../assign/capacity';
 import { ScoreMerger } from '../assign/merge-scores';
 import { decide } from '../assign/primitive';
@@ -42,10 +42,8 @@ const aChange = fc.oneof(
 );
 
 test('merged scores that build on those of the primary equal the walk up the whole chain', () => {
-  const mergedScoresOf = (scheduler) => {
-    const merged = new MergedScores(scheduler, new ScoreMerger(scheduler));
-    return scheduler.roots.map((root) => Array.from(merged.turnOf(root).scores));
-  };
+  const mergedScoresOf = (scheduler) =>
+    turnsOf(scheduler, new ScoreMerger(scheduler)).map(({ scores }) => [...scores]);
   const property = fc.property(fc.array(aChange, { maxLength: 6 }), (changes) => {
     const scheduler = schedulerOfChain(8, changes);
     const summed = mergedScoresOf(scheduler);
