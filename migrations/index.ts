@@ -7,6 +7,7 @@ import { ItemSets1799020800001 } from './1799020800001-item-sets';
 import { PackedHistory1799020800002 } from './1799020800002-packed-history';
 import { ProxmoxOptions1799107200001 } from './1799107200001-proxmox-options';
 import { ConnectionFacts1799107200002 } from './1799107200002-connection-facts';
+import { UnconcealedSecrets1799107200003 } from './1799107200003-unconcealed-secrets';
 import { WriteIds1799107200004 } from './1799107200004-write-ids';
 
 export const MIGRATIONS = [
@@ -19,5 +20,6 @@ export const MIGRATIONS = [
   PackedHistory1799020800002,
   ProxmoxOptions1799107200001,
   ConnectionFacts1799107200002,
+  UnconcealedSecrets1799107200003,
   WriteIds1799107200004,
 ];

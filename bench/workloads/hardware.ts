@@ -27,7 +27,9 @@ export function hardwareFiles({ names, services }: Layout): Record<string, strin
     ['replication.cfg', services.filter(isReplicated).map(job).join('\n')],
     ['pveversion.txt', 'pve-ha-manager: 5.2.0\n'],
     ...names.map((node) => [`nodes/${node}/network.json`, bridges] as const),
-    ...services.map((guest) => [`nodes/${guest.node}/qemu-server/${guest.number}.conf`, config(guest)] as const),
+    ...services.map(
+      (guest) => [`nodes/${guest.node}/qemu-server/${guest.number}.conf`, config(guest)] as const,
+    ),
   ]);
 }
 

@@ -12,6 +12,8 @@ export interface Berth {
 export async function openBerth(config: Config): Promise<Berth> {
   const database = await DatabaseServer.open(config);
   try {
+    const diskFull = database.embedded?.diskFull();
+    if (diskFull) throw diskFull;
     const app = await createApp(config, database);
     return { app, close: () => app.close().finally(() => database.close()) };
   } catch (error) {

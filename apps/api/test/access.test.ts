@@ -108,7 +108,7 @@ describe('users', () => {
       'user-exists',
     );
     const short = await api.post('/users', { name: uniqueName(), role: 'viewer', password: 'short' });
-    expect(short.body).toMatchObject({ status: 400, detail: 'password: use 12 characters or more' });
+    expect(short.body).toMatchObject({ status: 400, detail: 'Password: use 12 characters or more.' });
   });
 });
 
@@ -130,7 +130,7 @@ describe('tokens', () => {
   test('an expiry in the past is refused, and null means never', async () => {
     const issue = (expiresAt: string | null) =>
       api.post('/tokens', { name: uniqueName(), role: 'viewer', expiresAt });
-    expect((await issue('2020-01-01T00:00:00Z')).body.detail).toBe('expiresAt: is in the past');
+    expect((await issue('2020-01-01T00:00:00Z')).body.detail).toBe('Expires at: is in the past.');
     expect((await issue(null)).body.expiresAt).toBeNull();
   });
 });

@@ -49,6 +49,8 @@ test('the last administrator can be neither removed nor demoted', async () => {
 
 test('a locked-out administrator gets back in from the command line, while Berth runs', async () => {
   const oldSession = browserOf(berth.api, await signIn(berth.api, 'admin'));
+  for (let i = 0; i < 51; i++) await signIn(berth.api, 'admin', 'a wrong password');
+  expect((await signIn(berth.api, 'admin')).status).toBe(429);
   const [known, unknown] = await Promise.all(
     ['admin', 'nobody'].map((user) => runBerth(['reset-password', user], berth.storage.env)),
   );
@@ -58,6 +60,7 @@ test('a locked-out administrator gets back in from the command line, while Berth
   const browser = browserOf(berth.api, await berth.api.anonymous().post('//api/auth/reset-password', reset));
   expect((await browser.get('/users')).status).toBe(200);
   expect((await oldSession.get('/users')).status).toBe(401);
+  expect((await signIn(berth.api, 'admin', reset.password)).status).toBe(200);
 });
 
 test('nobody else can read the data folder', async () => {

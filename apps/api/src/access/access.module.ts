@@ -30,6 +30,6 @@ export const ACCESS_ENTITIES = [
   imports: [TypeOrmModule.forFeature(ACCESS_ENTITIES)],
   controllers: [AuthController, UsersController, TokensController],
   providers: [KnownActors, Authenticator, Gate, OneTimeLinks, Passwords, Sessions, Tokens, Users],
-  exports: [Authenticator],
+  exports: [Authenticator, KnownActors],
 })
 export class AccessModule {}

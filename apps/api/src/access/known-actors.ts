@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Subject } from 'rxjs';
 import { DataSource } from 'typeorm';
 import { DatabaseServer } from '../database/database-server';
 import type { Actor } from './access';
@@ -14,6 +15,8 @@ interface Holder extends Actor {
  */
 @Injectable()
 export class KnownActors {
+  /** Emits when this process may have ended a session or a token. */
+  readonly revocations = new Subject<void>();
   private remembered = new Map<string, Holder>();
 
   constructor(
@@ -34,5 +37,6 @@ export class KnownActors {
 
   forget(): void {
     this.remembered = new Map();
+    this.revocations.next();
   }
 }

@@ -29,6 +29,11 @@ test('a whole backup passes, and one that is cut anywhere does not', async () =>
   }
 });
 
+test('only a line feed ends a line', async () => {
+  const body = BODY.with(1, [`a\u2028b\u2029c${'é'.repeat(500_000)}`]);
+  expect(await verify(gzipSync(textOf([HEADER, ...body])))).toMatchObject({ rows: 2 });
+});
+
 test('a lost row is noticed', async () => {
   await expect(verify(gzipSync(textOf([HEADER, ...BODY.toSpliced(1, 1)])))).rejects.toThrow('incomplete');
 });

@@ -1,5 +1,4 @@
 import { createReadStream } from 'node:fs';
-import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { SetupError } from '../config/setup-error';
@@ -52,12 +51,24 @@ export async function verifyBackup(file: string): Promise<End> {
 }
 
 async function* jsonLines(file: string): AsyncGenerator {
-  const input = pipeline(createReadStream(file), createGunzip(), () => {});
+  const input = pipeline(createReadStream(file), createGunzip({ chunkSize: 2 ** 18 }), () => {});
   try {
-    for await (const line of createInterface({ input })) yield JSON.parse(line);
+    for await (const line of linesOf(input.setEncoding('utf8'))) yield JSON.parse(line);
   } catch (error) {
     throw unreadable(file, error instanceof SyntaxError ? 'a line is not JSON' : (error as Error).message);
   }
+}
+
+/** Not `readline`, which reads ahead without bound and, from Node.js 24 on, also ends a line at U+2028. */
+async function* linesOf(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+  let start = '';
+  for await (const chunk of chunks) {
+    const lines = chunk.split('\n');
+    lines[0] = start + lines[0];
+    start = lines.pop()!;
+    yield* lines;
+  }
+  if (start) yield start;
 }
 
 function unreadable(file: string, cause: string): SetupError {

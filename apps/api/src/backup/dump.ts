@@ -6,7 +6,8 @@ import { keyIdOf } from '../secrets/secret-box';
 import { listTables, type Table } from './catalog';
 import { FORMAT_VERSION, type End, type Header, type Heading, type Row } from './format';
 
-const ROWS_PER_FETCH = 200;
+const MOST_ROWS_PER_FETCH = 1000;
+const MOST_BYTES_PER_FETCH = 8 * 2 ** 20;
 
 const line = (value: Header | Heading | Row | End): string => `${JSON.stringify(value)}\n`;
 
@@ -43,15 +44,28 @@ async function* dumpSnapshot(transaction: EntityManager): AsyncGenerator<string>
   yield line({ rows: count, keyIds: [...keyIds].filter((id) => id !== undefined) });
 }
 
-async function* batchesOf({ name, columns }: Table, transaction: EntityManager): AsyncGenerator<Row[]> {
-  const values = columns.map((column) => `${pg.escapeIdentifier(column.name)}::text`);
+async function* batchesOf(table: Table, transaction: EntityManager): AsyncGenerator<Row[]> {
+  const values = table.columns.map(({ name }) => `${pg.escapeIdentifier(name)}::text`);
+  const count = await rowsPerFetch(table, transaction);
   await transaction.query(
-    `DECLARE backup CURSOR FOR SELECT to_json(ARRAY[${values.join()}]) AS row FROM ${pg.escapeIdentifier(name)}`,
+    `DECLARE backup CURSOR FOR SELECT ${values.join()} FROM ${pg.escapeIdentifier(table.name)}`,
   );
   for (;;) {
-    const batch = await transaction.query<{ row: Row }[]>(`FETCH ${ROWS_PER_FETCH} FROM backup`);
+    const batch = await transaction.query<Record<string, string | null>[]>(`FETCH ${count} FROM backup`);
     if (batch.length === 0) break;
-    yield batch.map(({ row }) => row);
+    yield batch.map((row) => Object.values(row));
   }
   await transaction.query('CLOSE backup');
+}
+
+/** An entry of the history can be many megabytes, so the largest row decides. */
+async function rowsPerFetch({ name, columns }: Table, transaction: EntityManager): Promise<number> {
+  const sizes = columns.map(
+    (column) =>
+      `coalesce(octet_length(${pg.escapeIdentifier(column.name)}${column.type === 'bytea' ? '' : '::text'}), 0)`,
+  );
+  const [{ largest }] = await transaction.query<[{ largest: number | null }]>(
+    `SELECT max(${sizes.join(' + ')}) AS largest FROM ${pg.escapeIdentifier(name)}`,
+  );
+  return Math.min(Math.ceil(MOST_BYTES_PER_FETCH / (largest || 1)), MOST_ROWS_PER_FETCH);
 }

@@ -7,7 +7,7 @@ import { SetupError } from '../config/setup-error';
 import { APPLICATION_NAME, withDatabase } from '../database/database-server';
 import { executedMigrations, lockSchema, migrate, refuseNewerData, unmigrate } from '../database/migrate';
 import { SecretBox } from '../secrets/secret-box';
-import { createKeyFile, keyFile, readKeyFile } from '../secrets/secret-key';
+import { configuredKey, createKeyFile, keyFile, newKey, readKeyFile } from '../secrets/secret-key';
 import { keyBeside } from './backup';
 import { openBackup, verifyBackup } from './backup-file';
 import { listTables } from './catalog';
@@ -23,7 +23,7 @@ export interface RestoreOptions {
 /** Loads a backup into the schema it was made from, and then migrates it. All of it happens, or none. */
 export async function restore(config: Config, file: string, options: RestoreOptions): Promise<void> {
   const { rows, keyIds } = await verifyBackup(file);
-  const newKey = options.withoutKey ? undefined : await keyToInstall(config, file, keyIds);
+  const key = await keyToInstall(config, file, keyIds, options);
   await withDatabase(config, [], (database) =>
     database.transaction(async (transaction) => {
       await lockSchema(transaction);
@@ -37,7 +37,7 @@ export async function restore(config: Config, file: string, options: RestoreOpti
       await migrate(transaction);
     }),
   );
-  if (newKey) await installKey(config, newKey);
+  if (key) await installKey(config, key);
   console.log(`Restored ${rows} rows from ${file}.`);
 }
 
@@ -58,15 +58,19 @@ async function refuseIfFilled(transaction: EntityManager): Promise<void> {
   }
 }
 
-/** The key beside the backup, if the backup needs it and Berth does not have it yet. */
-async function keyToInstall(config: Config, file: string, keyIds: string[]): Promise<string | undefined> {
-  const read = async (path: string): Promise<string | undefined> =>
-    existsSync(path) ? readKeyFile(path) : undefined;
+/** The key beside the backup, if the backup needs it and Berth does not have it yet. Failing that, any key to start with. */
+async function keyToInstall(
+  config: Config,
+  file: string,
+  keyIds: string[],
+  { withoutKey }: RestoreOptions,
+): Promise<string | undefined> {
   const fits = (key: string | undefined): boolean => !!key && keyIds.includes(new SecretBox(key).keyId);
-
-  if (keyIds.length === 0 || fits(config.secretKey ?? (await read(keyFile(config))))) return undefined;
-  const beside = await read(keyBeside(file));
+  const present = await configuredKey(config);
+  if (keyIds.length === 0 || fits(present)) return undefined;
+  const beside = await readKeyFile(keyBeside(file));
   if (!config.secretKey && fits(beside)) return beside;
+  if (withoutKey) return present ? undefined : newKey();
   throw new SetupError(
     `The backup's secrets need the key that they were encrypted with. Set BERTH_SECRET_KEY to it, or leave that unset and put it in ${keyBeside(file)}. ` +
       'If it is lost, add --without-key, and store the secrets again afterwards. Nothing was changed.',

@@ -4,6 +4,7 @@ import pg from 'pg';
 import { DataSource, type DataSourceOptions } from 'typeorm';
 import type { Config } from '../config/config';
 import { SetupError } from '../config/setup-error';
+import { guardDisk } from './embedded/disk-space';
 import { EmbeddedServer } from './embedded/embedded-server';
 import { lockSchema, MIGRATIONS_TABLE } from './migrate';
 import { watchForSilence } from './silence-watch';
@@ -47,10 +48,14 @@ export class DatabaseServer {
       extra: this.poolOptions(),
       poolErrorHandler: (error: Error) => this.logger.warn(`Lost a connection: ${error.message}`),
     });
-    if (this.embedded) return dataSource.initialize();
+    if (this.embedded) {
+      (await dataSource.initialize()).subscribers.push(guardDisk(this.embedded.folder));
+      return dataSource;
+    }
     await dataSource.initialize().catch((error: NodeJS.ErrnoException) => {
       throw new SetupError(`Cannot use the database at DATABASE_URL: ${error.message || error.code}`);
     });
+    await requireUtf8(dataSource);
     const { master: pool } = dataSource.driver as unknown as { master: pg.Pool };
     watchForSilence(pool, () => new ImpatientClient({ connectionString: this.url }));
     return dataSource;
@@ -73,6 +78,18 @@ export class DatabaseServer {
     const session = { user: 'postgres', database: 'postgres', ssl: false };
     return { ...shared, ...session, max: 1, stream: () => embedded.connect() };
   }
+}
+
+/** Another encoding would refuse or garble some user's text later. */
+async function requireUtf8(database: DataSource): Promise<void> {
+  const [{ server_encoding: encoding }] =
+    await database.query<[{ server_encoding: string }]>('SHOW server_encoding');
+  if (encoding === 'UTF8') return;
+  await database.destroy();
+  throw new SetupError(
+    `The database at DATABASE_URL is in ${encoding}, and Berth needs UTF-8. Create one with "createdb --encoding=UTF8 --template=template0". ` +
+      "If this one holds Berth's data, move that with pg_dump.",
+  );
 }
 
 /** Opens the database for one piece of work, without migrating it. */

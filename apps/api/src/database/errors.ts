@@ -20,3 +20,7 @@ export function isDatabaseOutage(error: unknown): boolean {
 export function isDuplicate(error: unknown): boolean {
   return (error as { code?: string }).code === '23505';
 }
+
+export function isDiskFull(error: unknown): error is Error {
+  return (error as { code?: string } | undefined)?.code === '53100';
+}

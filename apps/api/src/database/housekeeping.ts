@@ -35,7 +35,7 @@ export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
     const [{ written }] = await this.dataSource.query<[{ written: string }]>(
       'SELECT pg_current_wal_lsn() - redo_lsn AS written FROM pg_control_checkpoint()',
     );
-    if (Number(written) < WAL_BYTES_BETWEEN_RUNS) return;
+    if (Number(written) < WAL_BYTES_BETWEEN_RUNS || this.server.embedded?.diskFull()) return;
     // Requests wait for each statement, so none does more than it must.
     const tables = await this.dataSource.query<{ name: string }[]>(
       'SELECT relid::regclass::text AS name FROM pg_stat_user_tables',

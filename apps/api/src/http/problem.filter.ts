@@ -3,7 +3,7 @@ import { Refusal, type RefusalKind } from '@berth/model';
 import { Catch, HttpException, Logger, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import { kebabCase } from 'es-toolkit';
 import type { FastifyReply } from 'fastify';
-import { isDatabaseOutage } from '../database/errors';
+import { isDatabaseOutage, isDiskFull } from '../database/errors';
 import { Problem } from './problem';
 
 const REFUSAL_STATUS: Record<RefusalKind, number> = { invalid: 422, conflict: 409, missing: 404 };
@@ -32,6 +32,14 @@ export function toProblem(error: unknown): Problem {
     return new Problem(REFUSAL_STATUS[error.kind], error.code, error.message, error.details);
   }
   if (error instanceof HttpException) return ofStatus(error.getStatus(), error.message);
+  if (isDiskFull(error)) {
+    const isServers = 'severity' in error;
+    return new Problem(
+      507,
+      'disk-full',
+      isServers ? "The database server's disk is full. Make room there." : error.message,
+    );
+  }
   if (isDatabaseOutage(error)) {
     return new Problem(503, 'database-unavailable', 'The database is not answering.', { retryAfter: 1 });
   }

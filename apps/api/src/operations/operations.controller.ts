@@ -3,7 +3,8 @@ import { ApiProduces, ApiTags } from '@nestjs/swagger';
 import { Registry } from 'prom-client';
 import { DataSource } from 'typeorm';
 import { z } from 'zod';
-import { Access, Answers } from '../http';
+import { DatabaseServer } from '../database/database-server';
+import { Access, Answers, Problem } from '../http';
 import { Metrics } from './metrics';
 
 const healthSchema = z.object({ status: z.literal('ok') }).meta({ id: 'Health' });
@@ -14,6 +15,7 @@ type Health = z.infer<typeof healthSchema>;
 export class OperationsController {
   constructor(
     private readonly database: DataSource,
+    private readonly server: DatabaseServer,
     private readonly metrics: Metrics,
   ) {}
 
@@ -26,8 +28,10 @@ export class OperationsController {
 
   @Get('readyz')
   @Access('public')
-  @Answers('Readiness: the database answers too', healthSchema)
+  @Answers('Readiness: the database answers too, and has room to write', healthSchema)
   async ready(): Promise<Health> {
+    // The error's own message has a path, which is not for strangers.
+    if (this.server.embedded?.diskFull()) throw new Problem(503, 'disk-full', "The database's disk is full.");
     await this.database.query('SELECT 1');
     return { status: 'ok' };
   }

@@ -3,24 +3,48 @@ import { existsSync } from 'node:fs';
 import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Logger } from '@nestjs/common';
+import type { DataSource } from 'typeorm';
 import type { Config } from '../config/config';
+import { SetupError } from '../config/setup-error';
+import { keyIdOf, SecretBox } from './secret-box';
 
 export const keyFile = ({ dataDir }: Config): string => join(dataDir, 'secret.key');
 
-/** `BERTH_SECRET_KEY`, or else the key in the data folder, which the first start generates. */
-export async function loadSecretKey(config: Config): Promise<string> {
-  if (config.secretKey) return config.secretKey;
-  const file = keyFile(config);
-  if (!existsSync(file)) {
-    await createKeyFile(file, randomBytes(32).toString('hex'));
-    const advice = `Generated ${file}. Any other process on this database needs its text as BERTH_SECRET_KEY.`;
-    if (config.databaseUrl) new Logger('Secrets').warn(advice);
-  }
-  return readKeyFile(file);
+export const newKey = (): string => randomBytes(32).toString('hex');
+
+/** `BERTH_SECRET_KEY`, or else the key in the data folder, if there is one. */
+export async function configuredKey(config: Config): Promise<string | undefined> {
+  return config.secretKey ?? readKeyFile(keyFile(config));
 }
 
-export async function readKeyFile(file: string): Promise<string> {
-  return (await readFile(file, 'utf8')).trim();
+/** A key is generated only while nothing is encrypted, so that a lost one is noticed. */
+export async function openSecretBox(config: Config, database: DataSource): Promise<SecretBox> {
+  const [file, logger] = [keyFile(config), new Logger('Secrets')];
+  const sealed = await database.query<{ start: string }[]>(
+    `SELECT left(secrets, 32) AS start FROM clusters WHERE secrets IS NOT NULL
+     UNION SELECT left(token_secret, 32) FROM connections`,
+  );
+  if (!(await configuredKey(config))) {
+    if (sealed.length > 0 || existsSync(file)) {
+      throw new SetupError(
+        `${file} is ${existsSync(file) ? 'empty' : 'missing'}. It holds the key to the stored secrets. ` +
+          `Put the key back, or set BERTH_SECRET_KEY to it. If it is lost, run "openssl rand -hex 32 > ${file}", ` +
+          "then import each Pacemaker cluster again and enter each connection's token again.",
+      );
+    }
+    await createKeyFile(file, newKey());
+    const advice = `Generated ${file}. Any other process on this database needs its text as BERTH_SECRET_KEY.`;
+    if (config.databaseUrl) logger.warn(advice);
+  }
+  const box = new SecretBox((await configuredKey(config))!);
+  if (sealed.some(({ start }) => keyIdOf(start) !== box.keyId))
+    logger.error('Some secrets were encrypted with another key. Put that key back, or store them again.');
+  return box;
+}
+
+/** Undefined if the file is missing or empty. */
+export async function readKeyFile(file: string): Promise<string | undefined> {
+  return existsSync(file) ? (await readFile(file, 'utf8')).trim() || undefined : undefined;
 }
 
 /** Does nothing if the file exists. Linking a finished file into place never shows half a key. */

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
@@ -6,9 +7,9 @@ import { signIn } from '../support/accounts';
 import { berthForTest, storageForTest } from '../support/for-test';
 import { readAll, samplePaths, standInForTest, storeSamples } from '../support/sample-data';
 import { runBerth } from '../support/server';
-import type { Storage } from '../support/storage';
+import { runSql, type Storage } from '../support/storage';
 import { usePostgres } from './postgres';
-import { createCluster, Ledger } from './writers';
+import { CLUSTER, createCluster, Ledger } from './writers';
 
 const postgres = usePostgres();
 
@@ -58,6 +59,8 @@ test.each(['embedded', 'server'])(
     const { api, stop } = await berthForTest({ storage });
     await createCluster(api);
     await api.post('/clusters', { name: 'with-secrets', example: 'pacemaker-database' });
+    const rule = { type: 'order', id: 'o', first: 'web', second: 'backup', comment: 'one\u2028two' };
+    expect((await api.post('/clusters/with-secrets/rules', rule)).status).toBe(201);
     const [earlier, later] = [new Ledger(), new Ledger(1000)];
     for (let i = 0; i < 10; i++) await earlier.write(api);
     const writing = (async () => {
@@ -90,3 +93,39 @@ test.each(['embedded', 'server'])(
     expect((await restored.api.get('/clusters/with-secrets/state')).status).toBe(200);
   },
 );
+
+test('a history far larger than the heap is backed up and restored', async () => {
+  const storage = await storageForTest('');
+  const { api, stop } = await berthForTest({ storage });
+  await createCluster(api);
+  const ids = Array.from({ length: 300 }, (_, i) => `vm:${100 + i}`);
+  await api.post(`${CLUSTER}/changes`, {
+    changes: ids.map((id) => ({ op: 'add-resource', resource: { id, node: 'pve1' } })),
+  });
+  for (let i = 0; i < 30; i++) {
+    const changes = ids.map((resource) => ({
+      op: 'set-resource',
+      resource,
+      settings: { comment: randomBytes(3000).toString('base64') },
+    }));
+    expect((await api.post(`${CLUSTER}/changes`, { changes })).status).toBe(200);
+  }
+  await stop();
+
+  const file = join(storage.env.BERTH_DATA_DIR, 'large.gz');
+  const NODE_OPTIONS = '--max-old-space-size=150';
+  expect(await runBerth(['backup', file], { ...storage.env, NODE_OPTIONS })).toMatchObject({ code: 0 });
+  expect(gunzipSync(readFileSync(file)).length).toBeGreaterThan(150e6);
+  expect(
+    await runBerth(['restore', file], { ...(await storageForTest('')).env, NODE_OPTIONS }),
+  ).toMatchObject({ code: 0 });
+});
+
+test('a database that is not UTF-8 is refused at start', async () => {
+  await runSql(postgres.url, "CREATE DATABASE latin ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0");
+  const env = { ...(await storageForTest('')).env, DATABASE_URL: postgres.url.replace(/postgres$/, 'latin') };
+  expect(await runBerth(['serve'], env)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('is in LATIN1'),
+  });
+});

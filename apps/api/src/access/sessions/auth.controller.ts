@@ -64,7 +64,9 @@ export class AuthController {
     @Body({ schema: passwordResetSchema }) body: PasswordReset,
     @Reply reply: FastifyReply,
   ): Promise<Session> {
-    return this.start(await this.links.resetPassword(body.token, body.password), reply);
+    const user = await this.links.resetPassword(body.token, body.password);
+    await this.passwords.forgive(reply.request.ip);
+    return this.start(user, reply);
   }
 
   @Put('password')

@@ -8,6 +8,8 @@ import { PasswordAttemptEntity } from './password-attempt.entity';
 
 const WINDOW = '15 minutes';
 
+const addressSubject = (address: string): string => digestOf(`from ${address}`);
+
 /** Checks passwords, and throttles guesses. The counts are in the database, so all processes share them. */
 @Injectable()
 export class Passwords {
@@ -16,8 +18,11 @@ export class Passwords {
   /** The user, if the password is theirs. */
   async check(typedName: string, password: string, address: string): Promise<UserEntity | undefined> {
     const name = accountNameSchema.safeParse(typedName.trim()).data ?? '';
-    const pair = digestOf(`${name} from ${address}`);
-    const wider = [digestOf(`from ${address}`), digestOf(name)] as const;
+    const user = await this.database.manager.findOneBy(UserEntity, { name });
+    // Guesses count against a password, so a new one lifts the lockout.
+    const target = `${name} ${user?.passwordHash}`;
+    const pair = digestOf(`${target} from ${address}`);
+    const wider = [addressSubject(address), digestOf(target)] as const;
 
     // Counting comes first, so parallel guesses gain nothing. The narrow limits come before the widest,
     // so one address cannot lock a user out everywhere.
@@ -26,11 +31,15 @@ export class Passwords {
     await this.count(pair, 5);
     await this.count(wider[1], 100);
 
-    const user = await this.database.manager.findOneBy(UserEntity, { name });
     if (!(await verifyPassword(password, user?.passwordHash)) || !user) return undefined;
     await this.database.manager.delete(PasswordAttemptEntity, { subject: pair });
     await this.database.manager.decrement(PasswordAttemptEntity, { subject: In(wider) }, 'count', 1);
     return user;
+  }
+
+  /** For someone who has shown a one-time link there, and whose own tries may have used up the address's count. */
+  async forgive(address: string): Promise<void> {
+    await this.database.manager.delete(PasswordAttemptEntity, { subject: addressSubject(address) });
   }
 
   async replace({ id }: UserEntity, password: string): Promise<UserEntity> {

@@ -3,7 +3,8 @@ import { openDurablePglite } from './durable-pglite';
 
 const SYNC = Uint8Array.of(0x53, 0, 0, 0, 4);
 
-const database = await openDurablePglite(workerData as string);
+// PGlite would spin for ever once it cannot write its log. A new worker recovers as after a crash.
+const database = await openDurablePglite(workerData as string, () => process.exit(1));
 let client: MessagePort | undefined;
 let queue = Promise.resolve();
 

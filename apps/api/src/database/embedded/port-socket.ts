@@ -5,10 +5,14 @@ const TERMINATE = 0x58;
 
 /** What `pg` takes for a TCP socket, carried over a message port. */
 export class PortSocket extends Duplex {
-  constructor(private readonly port: MessagePort) {
+  /** `causeOfEnd` tells why the other side has closed, if that is known. */
+  constructor(
+    private readonly port: MessagePort,
+    causeOfEnd: () => Error | undefined,
+  ) {
     super();
     port.on('message', (reply: Uint8Array) => this.push(reply));
-    port.on('close', () => this.destroy());
+    port.on('close', () => this.destroy(causeOfEnd()));
   }
 
   connect(): void {
