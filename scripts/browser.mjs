@@ -1,15 +1,10 @@
-// Makes sure that Playwright has a browser: Chromium on PATH, else Debian's when root, else its own download.
+// Makes sure that Playwright has a browser: Chromium on PATH, or else its own download, which goes into the user's cache.
 import { spawnSync } from 'node:child_process';
 import { run } from './run.mjs';
 
-const has = (program) => spawnSync(program, ['--version']).status === 0;
-
-if (!has(process.env.BERTH_CHROMIUM ?? 'chromium')) {
-  if (process.getuid?.() === 0 && has('apt-get')) {
-    run('apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium', {
-      DEBIAN_FRONTEND: 'noninteractive',
-    });
-  } else {
-    run('playwright install chromium');
-  }
+if (spawnSync(process.env.BERTH_CHROMIUM ?? 'chromium', ['--version']).status !== 0) {
+  console.log(
+    'No chromium is on PATH, so Playwright downloads its own. To use another, install it or set BERTH_CHROMIUM.',
+  );
+  run('playwright install chromium');
 }
