@@ -1,10 +1,6 @@
-// oxlint-disable-next-line typescript/triple-slash-reference -- the library ships no types
-/// <reference path="./seek-bzip.d.ts" />
 import { gunzipSync } from 'node:zlib';
 import { LIMITS, mayBeClusterFile, Refusal } from '@berth/model';
-import { unzipSync } from 'fflate';
-import Bunzip from 'seek-bzip';
-import { Parser } from 'tar/parse';
+import { library } from '../libraries';
 import type { Report } from '../report';
 
 /** An archive's files by path. Those that are not worth opening have no bytes. */
@@ -61,14 +57,14 @@ export class Unpacker {
       if (length === plain.length) this.refusePastLimit(file);
       plain[length++] = byte;
     };
-    Bunzip.decode(bytes, { writeByte }, true);
+    library('seek-bzip').decode(bytes, { writeByte }, true);
     this.take(file, length);
     return Buffer.from(plain.subarray(0, length));
   }
 
   private unzip(file: string, bytes: Uint8Array): Members {
     const members: Members = new Map();
-    const opened = unzipSync(bytes, {
+    const opened = library('fflate').unzipSync(bytes, {
       filter: ({ name, size, originalSize }) => {
         if (/[/\\]$/.test(name) || !this.admit(file, members, name)) return false;
         this.take(file, Math.max(size, originalSize));
@@ -82,6 +78,7 @@ export class Unpacker {
   private untar(file: string, bytes: Uint8Array): Members {
     const members: Members = new Map();
     let isComplete = false;
+    const { Parser } = library('tar');
     const parser = new Parser({
       strict: true,
       onReadEntry: (entry) => {

@@ -10,7 +10,7 @@ import classes from './files-input.module.css';
 import { droppedFiles, pathsOf, readUploads, type Chosen, type Files } from './uploads';
 
 const INSTRUCTIONS: Record<Manager, string> = {
-  proxmox: `Paste this as root on any node, and bring ${COLLECTING.proxmox.file}. It changes nothing, and copies no password or key.`,
+  proxmox: `Paste this as root on any node, and bring ${COLLECTING.proxmox.file}. It only reads, and copies no password or key.`,
   pacemaker: `Run this as root on any node, and bring ${COLLECTING.pacemaker.file}.`,
 };
 
@@ -55,7 +55,9 @@ export function FilesInput({ input, manager }: { input: FilesState; manager?: Ma
   return (
     <>
       {manager ? (
-        <Instructions manager={manager} />
+        <div>
+          <Instructions manager={manager} />
+        </div>
       ) : (
         <Tabs defaultValue="proxmox">
           <Tabs.List mb="xs">
@@ -89,12 +91,14 @@ export function FilesInput({ input, manager }: { input: FilesState; manager?: Ma
 
 function Instructions({ manager }: { manager: Manager }): ReactNode {
   return (
-    <div className={classes.instructions}>
+    <>
       <Text c="dimmed" mb="xs">
         {INSTRUCTIONS[manager]}
       </Text>
-      <CodeBlock code={COLLECTING[manager].command} label="the command" />
-    </div>
+      <div className={classes.command}>
+        <CodeBlock code={COLLECTING[manager].command} label="the command" />
+      </div>
+    </>
   );
 }
 

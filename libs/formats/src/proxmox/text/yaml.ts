@@ -1,4 +1,4 @@
-import { parse } from 'yaml';
+import { library } from '../../libraries';
 import type { Report } from '../../report';
 import type { Cursor } from './cursor';
 import { isPromptOrHeading } from './surroundings';
@@ -23,6 +23,7 @@ export function readYaml(cursor: Cursor, report: Report): unknown {
   cursor.skipLinesBefore(end);
   const advice = 'Run the command again with "--output-format json".';
   if (end - start > MOST_TEXT) report.refuse('past-limit', `This YAML is over 8 MiB. ${advice}`, at);
+  const { parse } = library('yaml');
   try {
     return parse(cursor.text.slice(start, end), { logLevel: 'error', uniqueKeys: false, maxAliasCount: 0 });
   } catch {
