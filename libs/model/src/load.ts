@@ -55,12 +55,15 @@ export function isTooFull(fit: Fit): boolean {
   return fit === 'above-warning' || fit === 'does-not-fit';
 }
 
-/** The kernel would swap or kill guests. Where use is not measured, what is configured stands for it. */
-export function isOutOfMemory({ meters }: NodeLoad): boolean {
-  return meters.some(
-    ({ unit, capacity, configured, used }) =>
-      unit === 'bytes' && capacity !== null && (used ?? configured) > capacity,
-  );
+/** Percent of a node's memory. Where use is not measured, what is configured stands for it. */
+export function memoryInUse({ meters }: NodeLoad): number | undefined {
+  const memory = meters.find(({ unit }) => unit === 'bytes');
+  return memory?.capacity ? (100 * (memory.used ?? memory.configured)) / memory.capacity : undefined;
+}
+
+/** The kernel would swap, or kill guests. */
+export function isOutOfMemory(load: NodeLoad): boolean {
+  return (memoryInUse(load) ?? 0) > 100;
 }
 
 export function judgeLoad(load: NodeLoad, warningLevel = DEFAULT_WARNING_LEVEL): JudgedLoad {

@@ -6,6 +6,7 @@ export { Solver } from './feasibility/solver';
 export { warningLevelSchema } from '@berth/model';
 export { planMaintenance } from './maintenance/maintenance';
 export { planRollingUpdate } from './maintenance/rolling-update';
+export type { RunbookSource } from './maintenance/runbook';
 export * from './maintenance/schema';
 export { followRecipe } from './recipes/recipe';
 export * from './recipes/schema';

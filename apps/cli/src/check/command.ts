@@ -1,11 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { offlineCommand, type SharedOptions } from '../shared-options';
-
-export interface CheckOptions extends SharedOptions {
-  survive?: number;
-  guestsRunAnywhere?: boolean;
-  strict?: boolean;
-}
+import { offlineCommand } from '../shared-options';
+import type { CheckOptions } from './run';
 
 const MOST_FAILURES = 16;
 

@@ -4,7 +4,6 @@ import { Budget, describeScenario, inspectFailure, isLost, sweep, type Scenario 
 import { sortBy } from 'es-toolkit';
 import { restsOnAssumptions, type Loaded } from '../load';
 import { labeller, troubleLine } from '../wording';
-import type { CheckOptions } from './command';
 
 const MOST_FAILURES_LISTED = 20;
 const MOST_TROUBLES_LISTED = 3;
@@ -12,17 +11,13 @@ const MOST_TROUBLES_LISTED = 3;
 /** Shows the verdict on every set of that many failures, with the reasons for it. */
 export function failureFindings(
   loaded: Loaded,
-  failures: number,
-  options: CheckOptions,
-  now: Date,
+  { failures, guestsRunAnywhere, now }: { failures: number; guestsRunAnywhere?: boolean; now: Date },
 ): Finding[] {
   if (restsOnAssumptions(loaded)) {
     const message = 'Not checked: the files leave out part of the state of the cluster.';
     return [{ severity: 'error', code: 'survival-unknown', message }];
   }
-  const simulation = options.guestsRunAnywhere
-    ? withGuestsAnywhere(loaded.simulation, now)
-    : loaded.simulation;
+  const simulation = guestsRunAnywhere ? withGuestsAnywhere(loaded.simulation, now) : loaded.simulation;
   const context = { now, budget: new Budget() };
   const { scenarios, verdict } = sweep(simulation, { failures }, context);
 

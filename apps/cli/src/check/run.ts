@@ -1,25 +1,33 @@
-import { isMisreading } from '@berth/formats';
+import { isMisreading, listOfFiles } from '@berth/formats';
 import { countOf, listOf, type Finding } from '@berth/model';
 import { EXIT } from '../exit-codes';
 import { exitWith, findingLine } from '../findings';
 import { hasFinding, loadCluster, type Loaded } from '../load';
+import type { SharedOptions } from '../shared-options';
 import { print, printJson } from '../terminal';
 import { conflictLine, labeller, troubleLine } from '../wording';
-import type { CheckOptions } from './command';
+
+export interface CheckOptions extends SharedOptions {
+  survive?: number;
+  guestsRunAnywhere?: boolean;
+  strict?: boolean;
+}
 
 export function checkCommand(paths: string[], options: CheckOptions): Promise<void> {
   return exitWith(() => run(paths, options), options.json);
 }
 
 async function run(paths: string[], options: CheckOptions): Promise<number> {
-  const { now = new Date(), survive, strict, json } = options;
+  const { now = new Date(), survive, guestsRunAnywhere, strict, json } = options;
   const loaded = await loadCluster(paths, now);
   const findings = [
     ...loaded.findings.map((finding): Finding =>
       isMisreading(finding) ? { ...finding, severity: 'error' } : finding,
     ),
     ...behaviourFindings(loaded, now),
-    ...(survive ? (await import('./failures')).failureFindings(loaded, survive, options, now) : []),
+    ...(survive
+      ? (await import('./failures')).failureFindings(loaded, { failures: survive, guestsRunAnywhere, now })
+      : []),
   ];
   const count = (severity: Finding['severity']): number =>
     findings.filter((finding) => finding.severity === severity).length;
@@ -36,7 +44,7 @@ async function run(paths: string[], options: CheckOptions): Promise<number> {
     ];
     print([
       ...findings.map(findingLine),
-      `Read ${listOf(contents)} from ${listOf(loaded.files, Infinity)}.`,
+      `Read ${listOf(contents)} from ${listOfFiles(loaded.files)}.`,
       `${passed ? 'Passed' : 'Failed'}: ${countOf(count('error'), 'error')}, ${countOf(count('warning'), 'warning')}.`,
     ]);
   }

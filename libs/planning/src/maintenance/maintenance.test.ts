@@ -1,6 +1,6 @@
 import { shellWord } from '@berth/model';
 import { simulate } from '@berth/engine';
-import { GiB, location, maintain, NOW, seeded, separate, together } from '@berth/testing';
+import { GiB, maintain, NOW, seeded, together } from '@berth/testing';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import {
@@ -30,7 +30,7 @@ describe("one node's maintenance", () => {
       'apart keeps it apart from vm:101, which is on pve2.',
       'home prefers pve2.',
     ]);
-    expect(found.enter.instructions).toEqual(['Put pve1 into maintenance.', 'Move vm:101 to pve3.']);
+    expect(found.enter.instructions).toEqual(['Move vm:101 to pve3.', 'Put pve1 into maintenance.']);
     expect(inTrouble(follow(start, found.enter))).toEqual([]);
     expect(found.preventions.map(({ instructions }) => instructions[0])).toContain('Add pve3 to home.');
     for (const prevention of found.preventions) expect(plan(follow(start, prevention)).staying).toEqual([]);
@@ -94,8 +94,11 @@ describe('a rolling update', () => {
         for (const { changes } of steps) {
           const { next, outcome } = step(state, ...changes);
           expect(outcome.refusedMoves).toEqual([]);
-          if (changes[0].state === 'maintenance') expect(outcome.moves).toEqual(waiting[0].leaving);
-          if (changes[0].state === 'online') expect(inTrouble(state)).toEqual(waiting.shift().left);
+          if (changes[0].state === 'online') {
+            const places = Object.entries(state.placement());
+            const down = places.flatMap(([id, place]) => (place.state === 'running' ? [] : id));
+            expect(down).toEqual(waiting.shift().left.toSorted());
+          }
           state = next;
         }
         expect(waiting).toEqual([]);
@@ -110,27 +113,6 @@ describe('a rolling update', () => {
       sketch({ on, nodes: { pve3: { state: 'maintenance' }, pve5: { state: 'offline' } } }),
     );
     expect([visits.map(({ node }) => node), offline]).toEqual([['pve3', 'pve2', 'pve4', 'pve1'], ['pve5']]);
-  });
-
-  it('writes a runbook with the commands, the rescue and the warnings', () => {
-    const { runbook } = roll(
-      sketch({
-        on: { pve1: ['vm:100', 'vm:102'], pve2: ['ct:101'], pve3: [] },
-        outsideHa: { pve1: ['vm:900'] },
-        rules: [
-          location('home', ['vm:100'], { pve1: 0, pve2: 0 }),
-          location('pin_102', ['vm:102'], { pve1: 0 }, { strict: true }),
-          separate('apart', 'vm:100', 'ct:101'),
-        ],
-      }),
-    );
-    const [, section] = runbook.split(/## \d\. pve1/);
-    expect(section).toContain(
-      '> **Warning.** No other node takes vm:102. pin\\_102 cannot hold on pve2 and pve3.',
-    );
-    expect(section).toContain('1. Move or shut down what HA does not manage: vm:900.');
-    expect(section).toContain('   ```sh\n   ha-manager crm-command node-maintenance enable pve1\n   ```');
-    expect(section).toContain('ha-manager relocate ct:101 pve3');
   });
 
   it('warns of losing quorum, and says when the time limit cut it short', () => {

@@ -4,9 +4,10 @@ import { settle, withShare, type SolverContext } from '../context';
 import { nodeNamed } from '../nodes';
 import { toPlan } from '../plan';
 import { preventions } from '../rescue/prevention';
+import { enterMaintenance } from './drain';
 import { bringBack, homecoming } from './return';
 import type { Maintenance } from './schema';
-import { enterMaintenance, planVisit } from './visit';
+import { planVisit } from './visit';
 
 const MOST_PREVENTIONS = 3;
 
@@ -20,13 +21,14 @@ export function planMaintenance(
     throw new Refusal('node-offline', `${node} is offline, so there is nothing to move off it.`);
   }
   const start = settle(simulation, context);
-  const { visit, enter, leave, end } = planVisit(start, node, warningLevel, withShare(context, 1 / 2));
+  const { visit, enter, leave, end } = planVisit(start, { node, warningLevel }, withShare(context, 1 / 2));
   const away = visit.notReturning.map(({ resource }) => resource);
   const [moves, rule] = [
     bringBack(end, away, node, withShare(context, 1 / 2)),
     homecoming(start, away, node, context),
   ];
-  const beforehand = preventions(start, enterMaintenance(node).changes, context);
+  const beforehand =
+    visit.staying.length > 0 ? preventions(start, enterMaintenance(node).changes, context) : [];
   return {
     ...visit,
     enter: toPlan(enter),

@@ -1,10 +1,47 @@
 import type { Simulation } from '@berth/engine';
 import { listOf, type LocationRule } from '@berth/model';
+import { uniq } from 'es-toolkit';
 import type { Context } from '../context';
 import { claimName, putRule, ruleIdsOf, rulesOf } from '../edits';
 import { gentlestMove } from '../guests/moves';
 import { replay, type Instruction } from '../plan';
-import { absentees, afterRoundTrip } from './visit';
+import { enterMaintenance, leaveMaintenance } from './drain';
+import type { Absentee } from './schema';
+
+/** What ran on a node before, or had already left it for maintenance, and now runs elsewhere. */
+export function absentees(before: Simulation, after: Simulation, node: string): string[] {
+  const { cluster } = before;
+  const evacuated =
+    cluster.manager === 'proxmox'
+      ? cluster.resources.filter(({ status }) => status?.maintenanceNode === node)
+      : [];
+  const earlier = before.placement();
+  const present = cluster.resources.filter(({ id }) => earlier[id]?.nodes.includes(node));
+  const places = after.placement();
+  return uniq([...present, ...evacuated].map(({ id }) => id)).filter(
+    (id) => places[id]?.state === 'running' && !places[id].nodes.includes(node),
+  );
+}
+
+/** The cluster after a node's maintenance, with no help from an administrator. */
+function afterRoundTrip(start: Simulation, node: string, { now }: Context): Simulation {
+  const during = start.step(enterMaintenance(node).changes, { now }).next;
+  return during.step(leaveMaintenance(node).changes, { now }).next;
+}
+
+/** One step explains them all, where Pacemaker would need a run for each. */
+export function explainAbsences(
+  after: Simulation,
+  resources: string[],
+  home: string,
+  { now }: Context,
+): Absentee[] {
+  if (resources.length === 0) return [];
+  return after.step([], { now, explain: resources }).explanations.map(({ resource, summary, verdicts }) => {
+    const [refusal] = verdicts.find(({ node }) => node === home)?.refusals ?? [];
+    return { resource, node: after.placement()[resource]!.nodes[0]!, why: refusal?.message ?? summary };
+  });
+}
 
 /** Manual moves back to a node, for those that the manager lets go there and leaves there. */
 export function bringBack(

@@ -1,14 +1,19 @@
-import type { Simulation } from '@berth/engine';
+import type { Simulation, Transition } from '@berth/engine';
 import { judgeTogether, unmanagedByNode } from '@berth/model';
-import { uniq } from 'es-toolkit';
-import type { Context, SolverContext } from '../context';
-import { setStates } from '../nodes';
-import { replay, type Instruction } from '../plan';
-import { bestPlanOf, rescueAfter } from '../rescue/rescue';
+import { uniqBy } from 'es-toolkit';
+import type { SolverContext } from '../context';
+import { nodeNamed, setStates } from '../nodes';
+import type { Instruction } from '../plan';
 import { loadsOfLiveNodes, roleChangesIn } from '../resilience/scenario';
 import { troublesOf } from '../troubles';
-import { maintenanceCommands } from './commands';
-import type { Absentee, Visit } from './schema';
+import { concernsOf } from './concerns';
+import { enterMaintenance, leaveMaintenance, planDrain } from './drain';
+import { bringGuestsBack, planGuests, takeGuestsAway } from './outside-ha';
+import { proceduresFor } from './procedures';
+import { absentees, explainAbsences } from './return';
+import type { Task, Visit } from './schema';
+import { StepLog, taskOf } from './tasks';
+import { undoPreparations } from './undo';
 
 export interface PlannedVisit {
   visit: Visit;
@@ -17,77 +22,75 @@ export interface PlannedVisit {
   end: Simulation;
 }
 
-export function enterMaintenance(node: string): Instruction {
-  return { text: `Put ${node} into maintenance.`, changes: setStates([node], 'maintenance') };
-}
-
-export function leaveMaintenance(node: string): Instruction {
-  return { text: `End the maintenance of ${node}.`, changes: setStates([node], 'online') };
-}
-
-/** Takes one node of a settled cluster into maintenance, through a rescue if it needs one, and out again. */
+/**
+ * Takes one node of a settled cluster into maintenance, with whatever help it needs, and out again.
+ * `unaided` is the first step with no help, where the caller has tried that already.
+ */
 export function planVisit(
   start: Simulation,
-  node: string,
-  warningLevel: number | undefined,
+  { node, warningLevel }: { node: string; warningLevel?: number },
   context: SolverContext,
+  unaided: Transition = start.step(enterMaintenance(node).changes, { now: context.now }),
 ): PlannedVisit {
-  const options = { now: context.now };
-  const [enter, leave] = [enterMaintenance(node), leaveMaintenance(node)];
-  const entered = start.step(enter.changes, options);
-  const staying = troublesOf(entered.next);
-  const rescue = staying.length > 0 ? rescueAfter(entered, context) : undefined;
-  const rescuePlan = rescue ? bestPlanOf(rescue) : [];
-  const during = replay(entered.next, rescuePlan, context)!.end;
-  const ended = during.step(leave.changes, options);
-  const loads = loadsOfLiveNodes(during, warningLevel);
+  const drain = planDrain(start, node, unaided, context);
+  const way = new StepLog(start, context);
+  way.take(drain.plan, drain.plan[0] === drain.enter ? unaided : undefined);
+  const guestPlans = planGuests(way.state, node, warningLevel, context);
+  way.take(takeGuestsAway(guestPlans));
+  const during = way.state;
+  const down = during.step(setStates([node], 'offline'), { now: context.now }).outcome;
 
-  const visit: Visit = {
+  const back = new StepLog(during, context);
+  back.take([leaveMaintenance(node)]);
+  const undo = undoPreparations(start, drain.plan, back.state, context);
+  back.take(undo.plan);
+  if (guestPlans.length > 0) back.take(bringGuestsBack(back.state, guestPlans, node));
+  const end = back.state;
+
+  const isBegun = nodeNamed(start.cluster, node).state === 'maintenance';
+  const toDo = isBegun ? way.steps.filter(({ changes }) => changes !== drain.enter.changes) : way.steps;
+  const entering = toDo.map((step) => taskOf(step, context));
+  const leaving = back.steps.map((step) => taskOf(step, context));
+  const enter = isBegun
+    ? taskOf(new StepLog(end, context).take([drain.enter]).steps[0]!, context)
+    : entering[toDo.findIndex(({ changes }) => changes === drain.enter.changes)]!;
+  const known = new Set(start.standing().troubles.map(({ resource, kind }) => `${kind} ${resource}`));
+  const { troubles, hazards } = during.standing();
+  const failed = troubles.filter(
+    ({ kind, resource }) => kind === 'error' && !known.has(`${kind} ${resource}`),
+  );
+  const left = uniqBy([...drain.stopped, ...troublesOf(during)], ({ resource }) => resource);
+  const loads = loadsOfLiveNodes(during, warningLevel);
+  const facts = {
     node,
-    commands: maintenanceCommands(start.cluster, node),
-    leaving: entered.outcome.moves,
-    roleChanges: roleChangesIn(entered.outcome),
-    staying,
-    ...(rescue && { rescue }),
-    left: troublesOf(during).map(({ resource }) => resource),
+    commands: { enter: enter.commands.join('\n'), leave: leaving[0]!.commands.join('\n') },
+    leaving: unaided.outcome.moves,
+    roleChanges: roleChangesIn(unaided.outcome),
+    staying: troublesOf(unaided.next),
+    ...(drain.rescue && { rescue: drain.rescue }),
+    left: left.map(({ resource }) => resource),
     guests: unmanagedByNode(start).get(node)!,
+    guestPlans,
     loads,
     ...judgeTogether(loads),
-    quorateWhileDown: during.step(setStates([node], 'offline'), options).outcome.quorate,
-    returning: ended.outcome.moves,
-    notReturning: explainAbsences(ended.next, absentees(start, ended.next, node), node, context),
-    settles: entered.outcome.settles && ended.outcome.settles,
-    unsupported: entered.outcome.unsupported,
+    quorateWhileDown: down.quorate,
+    returning: back.steps[0]!.outcome.moves,
+    notReturning: explainAbsences(end, absentees(start, end, node), node, context),
+    settles: [...way.steps, ...back.steps].every(({ outcome }) => outcome.settles),
+    assumptions: unaided.outcome.assumptions,
+    unsupported: unaided.outcome.unsupported,
   };
-  return { visit, enter: [enter, ...rescuePlan], leave: [leave], end: ended.next };
-}
-
-/** What ran on a node before, or had already left it for maintenance, and now runs elsewhere. */
-export function absentees(before: Simulation, after: Simulation, node: string): string[] {
-  const { cluster } = before;
-  const evacuated =
-    cluster.manager === 'proxmox'
-      ? cluster.resources.filter(({ status }) => status?.maintenanceNode === node)
-      : [];
-  const earlier = before.placement();
-  const present = cluster.resources.filter(({ id }) => earlier[id]?.nodes.includes(node));
-  const places = after.placement();
-  return uniq([...present, ...evacuated].map(({ id }) => id)).filter(
-    (id) => places[id]?.state === 'running' && !places[id].nodes.includes(node),
-  );
-}
-
-/** The cluster after a node's maintenance, with no help from an administrator. */
-export function afterRoundTrip(start: Simulation, node: string, { now }: Context): Simulation {
-  const during = start.step(enterMaintenance(node).changes, { now }).next;
-  return during.step(leaveMaintenance(node).changes, { now }).next;
-}
-
-/** One step explains them all, where Pacemaker would need a run for each. */
-function explainAbsences(after: Simulation, resources: string[], home: string, { now }: Context): Absentee[] {
-  if (resources.length === 0) return [];
-  return after.step([], { now, explain: resources }).explanations.map(({ resource, summary, verdicts }) => {
-    const [refusal] = verdicts.find(({ node }) => node === home)?.refusals ?? [];
-    return { resource, node: after.placement()[resource]!.nodes[0]!, why: refusal?.message ?? summary };
-  });
+  const procedures = proceduresFor(start);
+  const chores = (list: Omit<Task, 'events'>[]): Task[] => list.map((chore) => ({ ...chore, events: [] }));
+  const visit: Visit = {
+    ...facts,
+    concerns: concernsOf(facts, { hazards: [...hazards, ...down.hazards], failed, left, kept: undo.kept }),
+    tasks: [
+      ...chores(procedures.gates(start.cluster)),
+      ...entering,
+      ...chores(procedures.update(start.cluster, node)),
+      ...leaving,
+    ],
+  };
+  return { visit, enter: way.steps, leave: back.steps, end };
 }

@@ -109,7 +109,7 @@ describe('planning on Pacemaker', () => {
     const start = pacemaker({ web: 1 }, homes({ web: 'alpha' }));
     const plan = planMaintenance(start, { node: 'alpha' }, context());
     expect(plan).toMatchObject({
-      commands: { enter: 'crm_standby --node=alpha --update=on' },
+      commands: { enter: 'pcs node standby alpha' },
       leaving: [{ resource: 'web' }],
       notReturning: [{ resource: 'web' }],
     });

@@ -31,7 +31,7 @@ export async function ask<Route extends Question>(
   route: Route,
   { name, pool = '' }: { name: string; pool?: string },
   body: QuestionOf<Route>,
-  { signal, onProgress }: { signal: AbortSignal; onProgress: (progress: Progress) => void },
+  { signal, onProgress }: { signal?: AbortSignal; onProgress?: (progress: Progress) => void } = {},
 ): Promise<AnswerTo<Route>> {
   // Every question takes the same form, so the types of one route stand for all.
   const stream = await unwrap(
@@ -47,7 +47,7 @@ export async function ask<Route extends Question>(
     const line = JSON.parse(text) as Line<AnswerTo<Route>>;
     if ('result' in line) return line.result;
     if ('problem' in line) throw new ApiError(line.problem.status, line.problem);
-    onProgress(line.progress);
+    onProgress?.(line.progress);
   }
   throw new Error('The server broke off its answer.');
 }

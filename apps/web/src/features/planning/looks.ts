@@ -1,6 +1,7 @@
 import {
   IconAlertOctagon,
   IconAlertTriangle,
+  IconBulb,
   IconCircleCheck,
   IconHelpCircle,
   IconPlugConnectedX,
@@ -29,4 +30,11 @@ export const FIT_LOOKS: Record<Schemas['Fit'], Look> = {
   'size-unknown': { label: 'Size unknown', tone: 'neutral', icon: IconHelpCircle },
   'above-warning': { label: 'Nearly full', tone: 'warn', icon: IconAlertTriangle },
   'does-not-fit': { label: 'Does not fit', tone: 'bad', icon: IconAlertOctagon },
+};
+
+/** From worst to best. */
+export const SEVERITY_LOOKS: Record<Schemas['AdviceItem']['severity'], Look> = {
+  error: { label: 'Problem', tone: 'bad', icon: IconAlertOctagon },
+  warning: { label: 'Warning', tone: 'warn', icon: IconAlertTriangle },
+  info: { label: 'Suggestion', tone: 'info', icon: IconBulb },
 };

@@ -1,7 +1,7 @@
-import type { Action } from '@berth/model';
+import type { Action, Assumption } from '@berth/model';
 import type { ReactNode } from 'react';
 import { asProxmox, ResourceLink, useCluster } from '../../cluster';
-import { Eyebrow, Id, Soft, useShowMore } from '../../ui';
+import { Eyebrow, Id, Notice, Soft, useShowMore } from '../../ui';
 import classes from './planning.module.css';
 
 export function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
@@ -32,31 +32,44 @@ export function RoleChanges({ actions }: { actions: readonly Action[] }): ReactN
   );
 }
 
-/** Guests by name. Those that are not HA resources have no page to link to. */
+/** A guest that is not an HA resource has no page to link to. */
+export function GuestName({ id }: { id: string }): ReactNode {
+  const guest = asProxmox(useCluster().after.cluster)?.guests.find((other) => other.id === id);
+  if (!guest) return <ResourceLink id={id} />;
+  return (
+    <>
+      {guest.name}{' '}
+      <Soft>
+        <Id>{id}</Id>
+      </Soft>
+    </>
+  );
+}
+
 export function GuestList({ ids }: { ids: readonly string[] }): ReactNode {
-  const { cluster } = useCluster().after;
-  const guests = new Map(asProxmox(cluster)?.guests.map((guest) => [guest.id, guest]));
   const [shown, more] = useShowMore(ids, 8);
-  const label = (id: string): ReactNode => {
-    if (!guests.has(id)) return <ResourceLink id={id} />;
-    const { name } = guests.get(id)!;
-    return (
-      <>
-        {name}{' '}
-        <Soft>
-          <Id>{id}</Id>
-        </Soft>
-      </>
-    );
-  };
   return (
     <>
       <ul className={classes.list}>
         {shown.map((id) => (
-          <li key={id}>{label(id)}</li>
+          <li key={id}>
+            <GuestName id={id} />
+          </li>
         ))}
       </ul>
       {more}
     </>
+  );
+}
+
+/** What Berth was not told, and so cannot vouch for. */
+export function NotChecked({ assumptions }: { assumptions: readonly Assumption[] }): ReactNode {
+  const unchecked = assumptions.find((assumption) => assumption.unchecked);
+  return (
+    unchecked && (
+      <Notice tone="neutral" title="Not checked">
+        {unchecked.message}
+      </Notice>
+    )
   );
 }

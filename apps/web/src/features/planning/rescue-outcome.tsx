@@ -8,7 +8,8 @@ import { Offer } from './offer';
 /** How a rescue turned out. `event` is what it follows, if the draft does not hold that yet. */
 export function RescueOutcome({ rescue, event }: { rescue: Schemas['Rescue']; event?: Step[] }): ReactNode {
   const { outcome, message, contradictions, bestEffort } = rescue;
-  if (outcome === 'not-needed') return <Notice tone="good">{message}</Notice>;
+  if (outcome === 'not-needed')
+    return <Notice tone={rescue.failed.length > 0 ? 'bad' : 'good'}>{message}</Notice>;
   if (outcome === 'moves' || outcome === 'edits') {
     return (
       <Offer plan={rescue} after={event}>

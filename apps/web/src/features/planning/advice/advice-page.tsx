@@ -1,23 +1,19 @@
 import { Group } from '@mantine/core';
-import { IconAlertOctagon, IconAlertTriangle, IconBulb, IconCircleCheck } from '@tabler/icons-react';
+import { IconCircleCheck } from '@tabler/icons-react';
 import { countBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../../api';
 import { ReasonText } from '../../../cluster';
-import { countOf, Empty, Notice, Soft, Tag, useShowMore, type Look } from '../../../ui';
+import { countOf, Empty, Notice, Soft, Tag, useShowMore } from '../../../ui';
 import { Answered } from '../answered';
+import { SEVERITY_LOOKS } from '../looks';
 import { Offer } from '../offer';
 import { PlanningPage } from '../planning-page';
 import { useAnswer } from '../use-answer';
 import classes from './advice.module.css';
+import { GuestNotes } from './guest-notes';
 
 type Finding = Schemas['AdviceItem'];
-
-const SEVERITY_LOOKS: Record<Finding['severity'], Look> = {
-  error: { label: 'Problem', tone: 'bad', icon: IconAlertOctagon },
-  warning: { label: 'Warning', tone: 'warn', icon: IconAlertTriangle },
-  info: { label: 'Suggestion', tone: 'info', icon: IconBulb },
-};
 
 export function AdvicePage(): ReactNode {
   const pending = useAnswer('advice', {});
@@ -70,11 +66,8 @@ function Findings({ advice: { findings, complete } }: { advice: Schemas['Advice'
   );
 }
 
-function FindingRow({
-  finding: { severity, title, message, rules, fixes },
-}: {
-  finding: Finding;
-}): ReactNode {
+function FindingRow({ finding }: { finding: Finding }): ReactNode {
+  const { severity, title, message, rules, cures, fixes } = finding;
   return (
     <li className={classes.finding}>
       <div>
@@ -85,12 +78,14 @@ function FindingRow({
         <Soft>
           <ReasonText reason={{ message, rules }} />
         </Soft>
+        {cures.length > 0 && <p>{cures.join(' ')}</p>}
       </div>
       <div className={classes.fixes}>
         {fixes.map((fix, index) => (
           <Offer key={index} plan={fix} />
         ))}
       </div>
+      <GuestNotes finding={finding} />
     </li>
   );
 }

@@ -1,18 +1,18 @@
+import type { Step } from '@berth/model';
 import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../../api';
-import { ReasonText, UnsupportedNotices, useCluster } from '../../../cluster';
+import { UnsupportedNotices, useCluster } from '../../../cluster';
 import { maintenanceWord } from '../../../draft';
-import { CodeBlock, Notice, Section, Soft } from '../../../ui';
+import { Notice, Section, Soft } from '../../../ui';
 import { Answered } from '../answered';
 import { LoadTable } from '../load-table';
 import { Offer, OpenOnBoard } from '../offer';
-import { Columns, Part, RoleChanges } from '../parts';
+import { Columns, NotChecked, Part, RoleChanges } from '../parts';
 import { RescueOutcome } from '../rescue-outcome';
 import { useAnswer } from '../use-answer';
 import { useWarningLevel } from '../warning-level';
-import { concernsOf } from './concerns';
-import { LeftBehind, Moves, NotReturning, Staying } from './visit-parts';
+import { Concerns, Moves, NotReturning, OutsideHa, Staying, Tasks } from './visit-parts';
 
 export function OneNode({ node }: { node: string }): ReactNode {
   const pending = useAnswer('maintenance', { node, warningLevel: useWarningLevel() });
@@ -21,15 +21,19 @@ export function OneNode({ node }: { node: string }): ReactNode {
       {(plan) => (
         <>
           <Summary plan={plan} />
+          <NotChecked assumptions={plan.assumptions} />
           <UnsupportedNotices unsupported={plan.unsupported} />
           <Columns>
-            <GoingIn plan={plan} />
             <Stack gap={14}>
+              <GoingIn plan={plan} />
               <Section title="While it is out">
                 <LoadTable loads={plan.loads} />
               </Section>
               <ComingBack plan={plan} />
             </Stack>
+            <Section title="Step by step" actions={<OpenOnBoard steps={plan.enter.steps} />}>
+              <Tasks visit={plan} />
+            </Section>
           </Columns>
         </>
       )}
@@ -42,28 +46,23 @@ interface PlanProps {
 }
 
 function Summary({ plan }: PlanProps): ReactNode {
-  const concerns = concernsOf(plan);
-  const tone = concerns[0]?.tone ?? 'good';
-  const message =
-    concerns.map(({ sentence }) => sentence).join(' ') ||
-    `${plan.node} drains by itself, and everything returns.`;
+  const { node, concerns, assumptions, unsupported } = plan;
+  if (concerns.length > 0) return <Concerns visit={plan} />;
+  const isCertain = unsupported.length === 0 && !assumptions.some(({ unchecked }) => unchecked);
   return (
-    <Notice tone={tone}>
-      <ReasonText reason={{ message }} />
-    </Notice>
+    <Notice tone={isCertain ? 'good' : 'neutral'}>{node} drains by itself, and everything returns.</Notice>
   );
 }
 
 function GoingIn({ plan }: PlanProps): ReactNode {
-  const { node, commands, enter, rescue, preventions } = plan;
-  const entering = enter.steps.slice(0, 1);
+  const { node, rescue, preventions } = plan;
+  const entering: Step[] = [{ changes: [{ op: 'set-node-state', node, state: 'maintenance' }] }];
   const title = `${node} goes into ${maintenanceWord(useCluster().manager)}`;
   return (
-    <Section title={title} actions={<OpenOnBoard steps={entering} />}>
-      <CodeBlock code={commands.enter} label="the command that begins the maintenance" />
+    <Section title={title} description="What the manager does with no help.">
       <Staying visit={plan} />
       {preventions.length > 0 && (
-        <Part title="Prevent it now">
+        <Part title="Prevent it for good">
           {preventions.map((prevention, index) => (
             <Offer key={index} plan={prevention} isBest={index === 0} />
           ))}
@@ -74,7 +73,7 @@ function GoingIn({ plan }: PlanProps): ReactNode {
           <RescueOutcome rescue={rescue} event={entering} />
         </Part>
       )}
-      <LeftBehind visit={plan} />
+      <OutsideHa visit={plan} />
       <RoleChanges actions={plan.roleChanges} />
       <Moves title="Leaves" moves={plan.leaving} />
     </Section>
@@ -82,10 +81,9 @@ function GoingIn({ plan }: PlanProps): ReactNode {
 }
 
 function ComingBack({ plan }: PlanProps): ReactNode {
-  const { commands, enter, leave, bringBack, homecoming } = plan;
+  const { enter, leave, bringBack, homecoming } = plan;
   return (
     <Section title="The maintenance ends">
-      <CodeBlock code={commands.leave} label="the command that ends the maintenance" />
       <NotReturning visit={plan} />
       {homecoming && (
         <Offer plan={homecoming}>

@@ -5,16 +5,16 @@ import { sumBy } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
 import type { Schemas } from '../../../api';
 import { ReasonText, UnsupportedNotices, useCluster } from '../../../cluster';
-import { CodeBlock, countOf, downloadText, Notice, Section, Soft, Tag, TONE_ICONS } from '../../../ui';
+import { countOf, downloadText, Notice, Section, Soft, Tag, TONE_ICONS } from '../../../ui';
 import { Answered } from '../answered';
 import { LoadTable } from '../load-table';
+import { SEVERITY_LOOKS } from '../looks';
 import { OpenOnBoard } from '../offer';
-import { Columns, Part, RoleChanges } from '../parts';
+import { Columns, NotChecked, Part } from '../parts';
 import classes from '../planning.module.css';
 import { useAnswer } from '../use-answer';
 import { useWarningLevel } from '../warning-level';
-import { concernsOf, type Visit } from './concerns';
-import { LeftBehind, Moves, NotReturning, Staying } from './visit-parts';
+import { Concerns, NotReturning, Tasks, type Visit } from './visit-parts';
 
 export function RollingUpdate(): ReactNode {
   const pending = useAnswer('rolling-update', { warningLevel: useWarningLevel() });
@@ -25,11 +25,10 @@ export function RollingUpdate(): ReactNode {
   );
 }
 
-const movesIn = ({ leaving, rescue, returning }: Visit): number =>
-  leaving.length + (rescue?.moves.length ?? 0) + returning.length;
+const eventsIn = ({ tasks }: Visit): number => sumBy(tasks, ({ events }) => events.length);
 
 function Order({ update }: { update: Schemas['RollingUpdate'] }): ReactNode {
-  const { visits, offline, unplanned, runbook, steps } = update;
+  const { visits, offline, unplanned, afterwards, runbook, steps } = update;
   const { name } = useCluster();
   const [open, setOpen] = useState<string | null>(null);
   const actions = (
@@ -43,7 +42,7 @@ function Order({ update }: { update: Schemas['RollingUpdate'] }): ReactNode {
       </Button>
     </>
   );
-  const totals = `${countOf(visits.length, 'node')} and ${countOf(sumBy(visits, movesIn), 'move')}.`;
+  const totals = `${countOf(visits.length, 'node')} and ${countOf(sumBy(visits, eventsIn), 'action')} of the cluster.`;
   return (
     <>
       {unplanned.length > 0 && (
@@ -52,6 +51,12 @@ function Order({ update }: { update: Schemas['RollingUpdate'] }): ReactNode {
         </Notice>
       )}
       {offline.length > 0 && <Notice tone="info">Left out because offline: {listOf(offline)}.</Notice>}
+      {afterwards && (
+        <Notice tone="warn">
+          <ReasonText reason={{ message: afterwards }} />
+        </Notice>
+      )}
+      <NotChecked assumptions={visits[0]?.assumptions ?? []} />
       <UnsupportedNotices unsupported={visits[0]?.unsupported ?? []} />
       <Section
         title="One node at a time"
@@ -74,51 +79,33 @@ function Order({ update }: { update: Schemas['RollingUpdate'] }): ReactNode {
 }
 
 function Headline({ visit, number }: { visit: Visit; number: number }): ReactNode {
-  const concerns = concernsOf(visit);
+  const { concerns } = visit;
   return (
     <Group component="span" gap={6} fz="sm">
       <span className={classes.turn}>
         <Soft>{number}</Soft>
         <strong>{visit.node}</strong>
-        <Soft>{countOf(movesIn(visit), 'move')}</Soft>
+        <Soft>{countOf(eventsIn(visit), 'action')}</Soft>
       </span>
-      {concerns.map(({ tone, label }) => (
-        <Tag key={label} tone={tone} icon={TONE_ICONS[tone]} label={label} />
-      ))}
+      {concerns.map(({ severity, label }, index) => {
+        const { tone } = SEVERITY_LOOKS[severity];
+        return <Tag key={index} tone={tone} icon={TONE_ICONS[tone]} label={label} />;
+      })}
       {concerns.length === 0 && <Tag tone="good" icon={TONE_ICONS.good} label="Drains by itself" quiet />}
     </Group>
   );
 }
 
 function Details({ visit }: { visit: Visit }): ReactNode {
-  const { commands, rescue } = visit;
-  const { instructions = [] } = rescue?.bestEffort ?? rescue ?? {};
   return (
     <Columns>
+      <Tasks visit={visit} />
       <Stack gap="md">
-        <CodeBlock code={commands.enter} label="the command that begins the maintenance" />
-        <Staying visit={visit} />
-        {rescue && (
-          <Part title="Rescue">
-            <Soft>{rescue.message}</Soft>
-            {instructions.map((text, index) => (
-              <p key={index}>
-                <ReasonText reason={{ message: text }} />
-              </p>
-            ))}
-          </Part>
-        )}
-        <LeftBehind visit={visit} />
-        <RoleChanges actions={visit.roleChanges} />
-        <Moves title="Leaves" moves={visit.leaving} />
-      </Stack>
-      <Stack gap="md">
-        <CodeBlock code={commands.leave} label="the command that ends the maintenance" />
+        <Concerns visit={visit} />
         <Part title="Load while it is out">
           <LoadTable loads={visit.loads} />
         </Part>
         <NotReturning visit={visit} />
-        <Moves title="Moves back" moves={visit.returning} />
       </Stack>
     </Columns>
   );

@@ -123,17 +123,22 @@ function Safeguards({
   return (
     <Part title="Prevent it now">
       <Answered pending={pending} label="Looking for fixes">
-        {({ items, complete }) => (
+        {({ items, cures, complete }) => (
           <Stack gap={6}>
             {items.map((safeguard, index) => (
               <Offer key={index} plan={safeguard} isBest={index === 0}>
                 <SafeguardResult safeguard={safeguard} />
               </Offer>
             ))}
+            {cures.map((message) => (
+              <span key={message}>
+                <ReasonText reason={{ message }} />
+              </span>
+            ))}
             {!complete ? (
               <Soft>The time limit came first, so there may be other fixes.</Soft>
             ) : (
-              items.length === 0 && <Soft>{otherwise}</Soft>
+              items.length + cures.length === 0 && <Soft>{otherwise}</Soft>
             )}
           </Stack>
         )}
