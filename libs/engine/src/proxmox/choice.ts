@@ -1,6 +1,6 @@
 import { FORBIDDEN, type Board } from './board';
 import type { Host } from './host';
-import type { Separation } from './rules/constraints';
+import type { Bundle, Separation } from './rules/constraints';
 import type { Service } from './service';
 
 /** `stay` leaves a service where it is if it may; `best` and `next` choose afresh, `next` after a failed start. */
@@ -20,7 +20,8 @@ export function choose(board: Board, service: Service, mode: Mode): Choice | nul
     return { host: current, basis: 'no-failback' };
   }
 
-  const voted = service.ties.bundle && mostVoted(board, service, mode);
+  const { bundle } = service.ties;
+  const voted = bundle && mostVoted(board, service, bundle, mode);
   if (voted) return barrier(board, service, voted) ? null : { host: voted, basis: 'votes' };
 
   const home = service.maintenanceNode === null ? undefined : board.hosts.find(isHomeOf(service));
@@ -56,15 +57,16 @@ const isHomeOf = (service: Service) => (host: Host) => host.name === service.mai
 function mayRemain(board: Board, service: Service): boolean {
   const { host } = service;
   if (!host.usable || board.priority(service, host) === FORBIDDEN) return false;
-  return board.votesFor(service, host) > 0 || !barrier(board, service, host);
+  return board.votes.count(service, host) > 0 || !barrier(board, service, host);
 }
 
-function mostVoted(board: Board, service: Service, mode: Mode): Host | null {
+/** The first by name on a tie. */
+function mostVoted(board: Board, service: Service, bundle: Bundle, mode: Mode): Host | null {
   let winner: Host | null = null;
   let most = 0;
-  for (const host of board.votedHosts(service)) {
-    const votes = board.votesFor(service, host);
-    if (votes <= most) continue;
+  for (const host of board.votes.hostsOf(bundle)) {
+    const votes = board.votes.count(service, host);
+    if (votes < most || (votes === most && (!winner || winner.index < host.index))) continue;
     const cause = exclusion(board, service, host, mode);
     if (cause && (cause !== 'barred' || board.release.barsBeforeVotes)) continue;
     winner = host;
@@ -80,6 +82,7 @@ function leastLoaded(board: Board, service: Service, mode: Mode): Host | null {
   let best: Host | null = null;
   let scores: ArrayLike<number> | undefined;
   for (const host of board.usableHosts) {
+    if (scores && sign * (scores[host.index]! - scores[best!.index]!) <= 0) continue;
     if (exclusion(board, service, host, mode)) continue;
     if (best) scores ??= scheduler.scores(service);
     if (!best || sign * (scores![host.index]! - scores![best.index]!) > 0) best = host;

@@ -38,14 +38,20 @@ export class Host {
     return this.state === 'maintenance' || (this.mode === 'maintenance' && !this.fenced);
   }
 
+  /** The manager may yet fence it, or see it power off. */
+  get isLeaving(): boolean {
+    return (this.state === 'offline' && !this.fenced) || this.node.shuttingDown === true;
+  }
+
+  fence(): void {
+    this.fenced = true;
+    this.node = { ...this.node, fenced: true };
+  }
+
   /** Ends a shutdown that waited for its resources to leave. */
   powerOff(): void {
     const { shuttingDown: _ended, ...node } = this.node;
     this.node = { ...node, state: 'offline', lastMode: 'maintenance' };
     this.enter('offline');
-  }
-
-  toNode(): ProxmoxNode {
-    return this.fenced === this.node.fenced ? this.node : { ...this.node, fenced: this.fenced };
   }
 }

@@ -26,14 +26,12 @@ export class Manager {
     private readonly board: Board,
     private readonly journal: Journal,
     faults: Faults,
-    /** Without them, the first pass visits every service. */
-    disturbed: Service[] | undefined,
   ) {
     this.agenda = new Agenda(board);
     this.machine = new StateMachine(board, this.agenda, journal);
     this.nodes = new NodeActions(board, journal, faults);
-    if (disturbed) for (const service of disturbed) this.agenda.wakeWithPartners(service);
-    else this.agenda.wakeAll();
+    if (board.edited.length === board.services.length) this.agenda.wakeAll();
+    else for (const service of board.edited) this.agenda.wakeWithPartners(service);
   }
 
   onlineForOneRound(hosts: Host[]): void {
@@ -45,13 +43,17 @@ export class Manager {
 
   /** Queues a manual move, or says why the manager refuses it. */
   command({ resource, node, relocate = false }: ChangeOf<'move-resource'>): RefusedMove | undefined {
-    const [service, target] = [this.board.service(resource), this.board.host(node)];
+    const [service, target] = [this.board.edit(this.board.roster.indexOf(resource)), this.board.host(node)];
     const refusals = blockers(this.board, service, target);
     if (refusals.length > 0) return { resource, node, blockers: refusals };
     service.command = { target, relocate, reason: MANUAL };
     this.agenda.wake(service.index);
     for (const partner of companions(this.board, service, target)) {
-      partner.command = { target, relocate, reason: follows(partner, service, target) };
+      this.board.edit(partner.index).command = {
+        target,
+        relocate,
+        reason: follows(partner, service, target),
+      };
     }
     return undefined;
   }
@@ -61,15 +63,15 @@ export class Manager {
     const { board } = this;
     this.loseGuests();
     if (!board.quorate) return AT_REST;
-    for (const service of board.services)
+    for (const service of board.edited)
       if (service.target && !service.result) this.journal.pending(service, service.target);
 
     const ending = this.settle();
     const unfenced =
       board.quorate && !board.isDisarmed ? board.hosts.filter((host) => this.needsFencing(host)) : [];
     if (unfenced.length === 0) return ending;
-    for (const host of unfenced) host.fenced = true;
-    for (const { host, index } of board.services) if (host.fenced) this.agenda.wake(index);
+    for (const host of unfenced) host.fence();
+    for (const { host, index } of board.edited) if (host.fenced) this.agenda.wake(index);
     return this.settle();
   }
 
@@ -84,10 +86,10 @@ export class Manager {
   }
 
   private loseGuests(): void {
-    const { services, quorate, isDisarmed } = this.board;
+    const { edited, quorate, isDisarmed } = this.board;
     // Without quorum the watchdogs reset the nodes that run HA resources. Disarming releases them.
     const isReset = !quorate && !isDisarmed;
-    for (const service of services) {
+    for (const service of isReset ? this.board.editAll() : edited) {
       if (service.upOn && (service.host.state === 'offline' || (isReset && service.phase !== 'ignored'))) {
         service.upOn = null;
         service.confirmed = false;
@@ -148,7 +150,7 @@ export class Manager {
 
   /** A disarmed manager finishes the moves and recoveries under way, and only then suspends the rest. */
   private disarmedPasses(): Service[] {
-    const { services } = this.board;
+    const services = this.board.editAll();
     const underWay = (): Service[] => services.filter(({ phase }) => UNDER_WAY.includes(phase));
     const visited = this.passes(new Set(underWay()));
     if (underWay().length === 0) for (const service of services) this.machine.suspend(service);
@@ -171,7 +173,7 @@ export class Manager {
     const move = this.board.isDisarmed ? undefined : findRebalancing(this.board);
     if (!move) return false;
     for (const service of move.services) {
-      service.command = {
+      this.board.edit(service.index).command = {
         target: move.target,
         relocate: service.resource.kind === 'ct',
         reason: rebalanced(move),

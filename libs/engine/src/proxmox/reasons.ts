@@ -68,7 +68,7 @@ export function follows(service: Service, partner: Service, { name: node }: Host
 
 export function drawnTo(board: Board, service: Service, host: Host): Reason {
   const partner = service.ties.bundle!.members.find(
-    (index) => index !== service.index && board.drawsTo(board.services[index]!, host),
+    (index) => index !== service.index && board.votes.drawsTo(board.services[index]!, host),
   );
   return follows(service, board.services[partner!]!, host);
 }

@@ -46,12 +46,13 @@ export function findRebalancing(board: Board): Rebalancing | undefined {
 }
 
 /** What moves as one, in order of its first member. */
-function movableBundles({ services, constraints }: Board): Service[][] {
+function movableBundles({ services }: Board): Service[][] {
   const isStarted = (service: Service): boolean => service.phase === 'started';
-  return [
-    ...services.filter((service) => isStarted(service) && !service.ties.bundle).map((service) => [service]),
-    ...constraints.bundles.map(({ members }) => members.map((index) => services[index]!).filter(isStarted)),
-  ]
+  return services
+    .filter(({ index, ties: { bundle } }) => !bundle || bundle.members[0] === index)
+    .map(({ index, ties: { bundle } }) =>
+      (bundle?.members ?? [index]).map((member) => services[member]!).filter(isStarted),
+    )
     .filter((members) => members[0]?.host.usable)
     .filter((members) =>
       members.every(({ host, resource }) => host === members[0]!.host && resource.autoRebalance),

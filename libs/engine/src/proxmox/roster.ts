@@ -6,11 +6,14 @@ export class Roster {
   readonly positions: number[];
   readonly nodePositions: number[];
   readonly nodeIndex: ReadonlyMap<string, number>;
+  /** The resources whose node no file told. */
+  readonly guessed: string[];
   private readonly resourceIndex: ReadonlyMap<string, number>;
 
   constructor({ nodes, resources }: ProxmoxCluster) {
     [this.nodePositions, this.nodeIndex] = numbered(nodes.map(({ name }) => name));
     [this.positions, this.resourceIndex] = numbered(resources.map(({ id }) => id));
+    this.guessed = resources.filter(({ assumed }) => assumed).map(({ id }) => id);
   }
 
   indexOf(id: string): number {
@@ -40,7 +43,7 @@ export function haveSameRoster(a: ProxmoxCluster, b: ProxmoxCluster): boolean {
   return (
     a.groups === b.groups &&
     match(a.nodes, b.nodes, (x, y) => x.name === y.name) &&
-    match(a.resources, b.resources, (x, y) => x.id === y.id && x.group === y.group)
+    match(a.resources, b.resources, (x, y) => x.id === y.id && x.group === y.group && x.assumed === y.assumed)
   );
 }
 

@@ -25,7 +25,6 @@ const ACTIVE_PHASES: readonly Service['phase'][] = [
 export class Service {
   requested: RequestedState = 'started';
   failback = true;
-  assumed = false;
   phase: Phase | 'ignored' = 'ignored';
   confirmed = false;
   target: Host | null = null;
@@ -64,7 +63,6 @@ export class Service {
     );
     const { status, state } = resource;
     service.requested = state;
-    service.assumed = resource.assumed === true;
     service.upOn = resource.running ? service.host : null;
     if (state === 'ignored') return service;
     service.phase = status?.phase ?? (state === 'started' ? 'request_start' : 'request_stop');
@@ -88,7 +86,6 @@ export class Service {
     );
     copy.requested = this.requested;
     copy.failback = this.failback;
-    copy.assumed = this.assumed;
     copy.phase = this.phase;
     copy.confirmed = this.confirmed;
     copy.target = this.target && hosts[this.target.index]!;

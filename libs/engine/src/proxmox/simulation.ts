@@ -15,7 +15,6 @@ import { compact, once } from 'es-toolkit';
 import type { Requirements } from '../requirements';
 import type { GuestChecks, Simulation, Standing, StepOptions, Transition } from '../simulation';
 import { Board } from './board';
-import { disturbedSince } from './disturbance';
 import { applyChanges } from './edit/apply';
 import type { Host } from './host';
 import { Journal } from './journal';
@@ -42,8 +41,8 @@ export class ProxmoxSimulation implements Simulation {
   private constructor(
     private readonly board: Board,
     private readonly faults: Faults,
-    /** The manager has run on this board, and has nothing left to do. */
-    private readonly isAtRest: boolean,
+    /** The manager has nothing left to do. Undefined until it has run. */
+    private isAtRest: boolean | undefined,
     private readonly missingFacts: () => Assumption[],
   ) {}
 
@@ -51,7 +50,7 @@ export class ProxmoxSimulation implements Simulation {
     return new ProxmoxSimulation(
       new Board(cluster),
       new Map(),
-      false,
+      undefined,
       once(() => missingFacts(cluster)),
     );
   }
@@ -67,13 +66,16 @@ export class ProxmoxSimulation implements Simulation {
   step(changes: readonly Change[], { explain = [] }: StepOptions): Transition {
     const draft = applyChanges(this.cluster, changes);
     const edited = draft.toCluster();
-    const board = new Board(edited, this.board);
     const faults = withFailures(this.faults, draft.failures);
-    const explained = board.roster.indexesOf(explain).map((index) => board.services[index]!);
+    const board = new Board(
+      edited,
+      this.board,
+      faults === this.faults && (this.isAtRest ??= this.findsNothingToDo()),
+    );
+    const explained = board.roster.indexesOf(explain).map((index) => board.edit(index));
     const journal = new Journal(board, new Set(explained));
 
-    const disturbed = this.isAtRest && faults === this.faults ? disturbedSince(this.board, board) : undefined;
-    const manager = new Manager(board, journal, faults, disturbed);
+    const manager = new Manager(board, journal, faults);
     if (board.quorate)
       manager.onlineForOneRound(board.hosts.filter((host) => this.rebootsIntoMaintenance(host)));
     const refusals = draft.moves.map((move) => manager.command(move));
@@ -119,7 +121,7 @@ export class ProxmoxSimulation implements Simulation {
       assumptions: [
         ...(board.cluster.options['guests-run-anywhere'] ? [] : this.missingFacts()),
         ...guessedNodes(board),
-        ...unknownRelease(board.cluster),
+        ...unknownRelease(board),
       ],
       droppedRules: board.constraints.droppedRules,
       conflicts: board.constraints.conflicts,
@@ -153,6 +155,14 @@ export class ProxmoxSimulation implements Simulation {
 
   motion(resource: string): MoveOption[] {
     return moveOptions(this.board, this.board.service(resource));
+  }
+
+  /** Most imported clusters are at rest, and one run that shows it spares every later step from visiting all services. */
+  private findsNothingToDo(): boolean {
+    const board = new Board(this.cluster, this.board);
+    new Manager(board, new Journal(board, new Set()), this.faults).run();
+    const isAsItWas = ({ node, index }: Host): boolean => node === this.board.hosts[index]!.node;
+    return board.quorate && board.hosts.every(isAsItWas) && !board.services.some(({ touched }) => touched);
   }
 
   private rebootsIntoMaintenance({ name, state }: Host): boolean {

@@ -13,7 +13,7 @@ import { warningsOf } from './warnings';
 export class BoardChecks implements GuestChecks {
   readonly inventory: Inventory;
   readonly hardware: Obstacles;
-  private mapped: { services: Service[]; guests: Guest[] } | undefined;
+  private mapped: { indexes: number[]; guests: Guest[] } | undefined;
 
   constructor(private readonly board: Board) {
     this.inventory = Inventory.of(board.cluster.infrastructure);
@@ -63,12 +63,16 @@ export class BoardChecks implements GuestChecks {
 
   private usersOf(mapping: Mapping, node: string): string[] {
     const isMapped = ({ hardware }: Guest): boolean => hardware !== undefined && hardware.mappings.length > 0;
-    const { services, guests } = (this.mapped ??= {
-      services: this.board.services.filter(({ resource }) => isMapped(resource)),
+    const { services } = this.board;
+    const { indexes, guests } = (this.mapped ??= {
+      indexes: services.filter(({ resource }) => isMapped(resource)).map(({ index }) => index),
       guests: this.board.cluster.guests.filter(isMapped),
     });
     return devicesTaken(mapping, [
-      ...services.filter(({ upOn }) => upOn?.name === node).map(({ resource }) => resource),
+      ...indexes
+        .map((index) => services[index]!)
+        .filter(({ upOn }) => upOn?.name === node)
+        .map(({ resource }) => resource),
       ...guests.filter((guest) => guest.running && guest.node === node),
     ]);
   }

@@ -6,8 +6,8 @@ import type { SchedulerView, Scheduler } from './scheduler';
 /** Counts what occupies each host. */
 export class BasicScheduler implements Scheduler {
   readonly better = 'lower';
-  private readonly counts: number[];
-  private readonly outsideHa: number[];
+  private counts: number[];
+  private outsideHa: number[];
 
   constructor(private readonly view: SchedulerView) {
     this.counts = view.hosts.map(() => 0);
@@ -21,6 +21,11 @@ export class BasicScheduler implements Scheduler {
     forEachOutsideHa(view, (_guest, host) => outsideHa[host.index]!++);
     for (const service of view.services) this.charge(service);
     outsideHa.forEach((count, index) => (counts[index]! += count));
+  }
+
+  takeOver({ counts, outsideHa }: this): void {
+    this.counts = counts.slice();
+    this.outsideHa = outsideHa.slice();
   }
 
   startRound(): void {}

@@ -6,7 +6,7 @@ import { SizedScheduler, type Size } from './sized';
 /** Loads a host with its reported use, plus the configured size of whatever is starting on it. */
 export class DynamicScheduler extends SizedScheduler {
   /** Remembered, since a confirmation lowers the load only from the next round on. */
-  private readonly reservations = new Map<Service, Host>();
+  private readonly reservations = new Map<number, { host: Host; footprint: Footprint }>();
 
   recount(): void {
     const { view } = this;
@@ -24,19 +24,24 @@ export class DynamicScheduler extends SizedScheduler {
     }
   }
 
+  takeOver(): void {
+    this.recount();
+  }
+
   startRound(): void {
     this.recount();
   }
 
-  release(service: Service): void {
-    this.addConfigured(service.footprint, this.reservations.get(service), -1);
-    this.reservations.delete(service);
+  release({ index }: Service): void {
+    const reserved = this.reservations.get(index);
+    if (reserved) this.addConfigured(reserved.footprint, reserved.host, -1);
+    this.reservations.delete(index);
   }
 
   charge(service: Service): void {
     const host = startingOn(service);
     if (!host) return;
-    this.reservations.set(service, host);
+    this.reservations.set(service.index, { host, footprint: service.footprint });
     this.addConfigured(service.footprint, host, 1);
   }
 

@@ -3,7 +3,7 @@ import { square } from './topsis';
 
 /** The use of CPU or of memory on every host. */
 export class Gauge {
-  private readonly used: number[];
+  private used: number[];
   private readonly capacities: number[];
 
   constructor(hosts: readonly Host[], kind: 'cpus' | 'memory') {
@@ -14,6 +14,10 @@ export class Gauge {
 
   clear(): void {
     this.used.fill(0);
+  }
+
+  takeOver({ used }: Gauge): void {
+    this.used = used.slice();
   }
 
   add(host: Host, amount: number): void {

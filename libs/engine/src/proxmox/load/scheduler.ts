@@ -17,6 +17,8 @@ export interface SchedulerView {
 export interface Scheduler {
   readonly better: Explanation['better'];
   recount(): void;
+  /** Starts from the totals of the same kind of scheduler on an earlier board. */
+  takeOver(earlier: this): void;
   startRound(): void;
   /** Called before and after each change of a service's phase. */
   release(service: Service): void;

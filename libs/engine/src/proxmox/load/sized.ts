@@ -28,6 +28,7 @@ export abstract class SizedScheduler implements Scheduler {
   }
 
   abstract recount(): void;
+  abstract takeOver(earlier: this): void;
   abstract startRound(): void;
   abstract release(service: Service): void;
   abstract charge(service: Service): void;

@@ -14,6 +14,11 @@ export class StaticScheduler extends SizedScheduler {
     for (const service of view.services) this.charge(service);
   }
 
+  takeOver({ cpu, memory }: this): void {
+    this.cpu.takeOver(cpu);
+    this.memory.takeOver(memory);
+  }
+
   startRound(): void {}
 
   release(service: Service): void {

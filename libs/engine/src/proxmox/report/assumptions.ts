@@ -45,21 +45,17 @@ function unchecked(code: string, names: string[], what: (list: string) => string
   return [{ code, message: `Berth was not told ${what(listOf(names, 3))}. ${COLLECT}`, unchecked: true }];
 }
 
-export function guessedNodes({ services }: Board): Assumption[] {
-  if (!services.some(({ assumed }) => assumed)) return [];
-  const guessed = listOf(
-    services.filter(({ assumed }) => assumed).map(({ id }) => id),
-    3,
-  );
-  const message = `Berth was not told which node holds ${guessed}. Import the output of /cluster/resources.`;
+export function guessedNodes({ roster: { guessed } }: Board): Assumption[] {
+  if (guessed.length === 0) return [];
+  const message = `Berth was not told which node holds ${listOf(guessed, 3)}. Import the output of /cluster/resources.`;
   return [{ code: 'nodes-guessed', message, unchecked: true }];
 }
 
-export function unknownRelease({ options, guests, resources, rules }: ProxmoxCluster): Assumption[] {
+export function unknownRelease({ cluster: { options, guests, rules }, services }: Board): Assumption[] {
   const matters = (): boolean =>
     guests.some(({ running }) => running) ||
     rules.some(({ type, enabled }) => enabled && type === 'colocation') ||
-    resources.some(({ state, running }) => running && state === 'ignored');
+    services.some(({ phase, upOn }) => upOn && phase === 'ignored');
   if (options.release !== null || options.scheduler === 'dynamic' || !matters()) return [];
   const message =
     'Berth takes the newest release of pve-ha-manager. Those before 5.1.2 can choose other nodes here. ' +

@@ -1,6 +1,9 @@
+import type { LocationRule } from '@berth/model';
+import { memoize, uniq } from 'es-toolkit';
 import type { Bond, Confinement, Preference, Requirements } from '../../requirements';
 import type { Board } from '../board';
 import { exclusion } from '../choice';
+import { rulesInForce } from '../rules/in-force';
 import type { Service } from '../service';
 
 export function requirementsOf(board: Board): Requirements {
@@ -11,16 +14,21 @@ export function requirementsOf(board: Board): Requirements {
   });
   const asWritten = (rule: { id: string; resources: string[] }): Bond =>
     bond([rule.id], roster.indexesOf(rule.resources));
-  const joinedSets = constraints.bundles.filter(({ rules }) => rules.length > 1);
+  const { together, separate } = rulesInForce(board.cluster);
+  const dropped = new Set(constraints.droppedRules);
+  const survives = ({ id }: { id: string }): boolean => !dropped.has(id);
+  const joinedSets = uniq(
+    constraints.ties.flatMap(({ bundle }) => (bundle && bundle.rules.length > 1 ? bundle : [])),
+  );
   return {
     wanted: services.filter(isWanted).map(({ id }) => id),
     confinements: confinements(board),
     together: [
-      ...constraints.surviving.together.map(asWritten),
+      ...together.filter(survives).map(asWritten),
       ...joinedSets.map(({ rules, members }) => bond(rules, members)),
     ],
     apart: [
-      ...constraints.surviving.separate.map(asWritten),
+      ...separate.filter(survives).map(asWritten),
       ...services.flatMap((service) => inheritedSeparations(board, service)),
     ],
     preferences: services.flatMap((service) => preference(board, service) ?? []),
@@ -33,11 +41,11 @@ function isWanted({ requested, phase }: Service): boolean {
   return requested === 'started' && phase !== 'error' && phase !== 'freeze' && phase !== 'ignored';
 }
 
-function confinements({ services, hosts, constraints }: Board): Confinement[] {
-  const named = constraints.locations.map(({ rule }) => new Set(rule.resources));
+function confinements({ services, hosts }: Board): Confinement[] {
+  const named = memoize((rule: LocationRule) => new Set(rule.resources));
   return services.flatMap(({ id, ties: { location, bundle } }) => {
     if (!location?.rule.strict) return [];
-    const through = named[location.index]!.has(id) ? [] : bundle!.rules;
+    const through = named(location.rule).has(id) ? [] : bundle!.rules;
     const nodes = location.nodes.map((index) => hosts[index]!.name);
     return [{ rules: [location.rule.id, ...through], resource: id, nodes }];
   });

@@ -5,9 +5,8 @@ export function unsupportedOf(board: Board): Unsupported[] {
   return [...board.constraints.unsupported, ...assumedPlaces(board), ...unknownSizes(board)];
 }
 
-function assumedPlaces({ cluster, services }: Board): Unsupported[] {
-  if (!services.some(({ assumed }) => assumed)) return [];
-  const resources = cluster.resources.filter(({ assumed }) => assumed).map(({ id }) => id);
+function assumedPlaces({ roster: { guessed: resources } }: Board): Unsupported[] {
+  if (resources.length === 0) return [];
   const message =
     `The node of ${listOf(resources)} is a guess. ` +
     'Import the files again with the output of /cluster/resources, or delete a resource whose guest is gone.';

@@ -5,6 +5,7 @@ import {
   type Conflict,
   type LocationRule,
   type ProxmoxCluster,
+  type ProxmoxRule,
   type Unsupported,
 } from '@berth/model';
 import { uniqBy } from 'es-toolkit';
@@ -17,14 +18,12 @@ import { findTogetherSets, isBridged, type TogetherSet } from './together-sets';
 /** A location rule over node indexes. Nodes that the cluster lacks are left out. */
 export interface Location {
   rule: LocationRule;
-  index: number;
   nodes: number[];
   priorities: number[];
 }
 
 /** A together set over resource indexes. */
 export interface Bundle {
-  index: number;
   rules: string[];
   members: number[];
 }
@@ -39,23 +38,29 @@ export interface Ties {
   location: Location | null;
   bundle: Bundle | null;
   separations: Separation[];
+  /** The stored rules that name it, in force or not. */
+  rules: ProxmoxRule[];
 }
+
+/** Shared by all resources that no rule names. */
+export const NO_TIES: Ties = { location: null, bundle: null, separations: [], rules: [] };
 
 /** The rules that survive the checks, in the form that placement needs. */
 export interface Constraints {
   /** By resource index. */
   ties: Ties[];
-  locations: Location[];
-  bundles: Bundle[];
-  /** By resource index: the first member of its bundle, or itself. */
-  firstInBundle: Int32Array;
-  surviving: RuleSet;
   conflicts: Conflict[];
   droppedRules: string[];
   unsupported: Unsupported[];
 }
 
-export function compileRules(cluster: ProxmoxCluster, roster: Roster, release: Behaviours): Constraints {
+/** Fills in `ties`, where every member of these rules must have none yet. */
+export function compileRules(
+  cluster: ProxmoxCluster,
+  roster: Roster,
+  release: Behaviours,
+  ties = roster.positions.map(() => NO_TIES),
+): Constraints {
   const rules = rulesInForce(cluster);
   const allSets = findTogetherSets(rules.together);
   const checkedSets = release.checksTogetherSets
@@ -71,19 +76,14 @@ export function compileRules(cluster: ProxmoxCluster, roster: Roster, release: B
   };
   const sets = rules.together.every(survives) ? allSets : findTogetherSets(surviving.together);
 
-  const ties = roster.positions.map((): Ties => ({ location: null, bundle: null, separations: [] }));
-  const bundles = sets.map((set, index) => tieTogether(set, index, roster, ties));
-  const locations = surviving.location.map((rule, index) => tieToNodes(rule, index, roster, ties));
+  for (const rule of cluster.rules)
+    for (const member of roster.indexesOf(rule.resources)) own(ties, member).rules.push(rule);
+  for (const set of sets) tieTogether(set, roster, ties);
+  for (const rule of surviving.location) tieToNodes(rule, roster, ties);
   for (const rule of surviving.separate) tieApart(rule, roster, ties);
-  const firstInBundle = new Int32Array(ties.length);
-  ties.forEach(({ bundle }, index) => (firstInBundle[index] = bundle ? bundle.members[0]! : index));
 
   return {
     ties,
-    locations,
-    bundles,
-    firstInBundle,
-    surviving,
     conflicts,
     droppedRules: [...dropped].sort(compareText),
     unsupported: [
@@ -93,15 +93,20 @@ export function compileRules(cluster: ProxmoxCluster, roster: Roster, release: B
   };
 }
 
-function tieTogether(set: TogetherSet, index: number, roster: Roster, ties: Ties[]): Bundle {
-  const members = roster.indexesOf(set.resources).sort((a, b) => a - b);
-  const bundle = { index, rules: set.rules.map(({ id }) => id), members };
-  for (const member of members) ties[member]!.bundle = bundle;
-  return bundle;
+function own(ties: Ties[], index: number): Ties {
+  return ties[index] === NO_TIES
+    ? (ties[index] = { location: null, bundle: null, separations: [], rules: [] })
+    : ties[index]!;
 }
 
-function tieToNodes(rule: LocationRule, index: number, roster: Roster, ties: Ties[]): Location {
-  const location: Location = { rule, index, nodes: [], priorities: [] };
+function tieTogether(set: TogetherSet, roster: Roster, ties: Ties[]): void {
+  const members = roster.indexesOf(set.resources).sort((a, b) => a - b);
+  const bundle = { rules: set.rules.map(({ id }) => id), members };
+  for (const member of members) ties[member]!.bundle = bundle;
+}
+
+function tieToNodes(rule: LocationRule, roster: Roster, ties: Ties[]): void {
+  const location: Location = { rule, nodes: [], priorities: [] };
   for (const name of Object.keys(rule.nodes)) {
     const node = roster.nodeIndex.get(name);
     if (node === undefined) continue;
@@ -109,11 +114,10 @@ function tieToNodes(rule: LocationRule, index: number, roster: Roster, ties: Tie
     location.priorities.push(rule.nodes[name]!);
   }
   for (const member of roster.indexesOf(rule.resources)) {
-    const own = ties[member]!;
-    if (own.location === location) continue;
-    for (const partner of own.bundle?.members ?? [member]) ties[partner]!.location = location;
+    const known = own(ties, member);
+    if (known.location === location) continue;
+    for (const partner of known.bundle?.members ?? [member]) ties[partner]!.location = location;
   }
-  return location;
 }
 
 /** A member's whole together set keeps away from each other member, but not from that one's set. */
