@@ -7,7 +7,7 @@ const preview = (words: string, example = RULES_EXAMPLE) => ['preview', example,
 
 test('a failure shows the moves, what is stranded and why, and what HA does not move', () => {
   const { status, stdout, stderr } = berth(preview('--fail pve1 --explain db-primary --where 115'));
-  expect([status, stderr]).toEqual([0, '']);
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/^info: Passed over \S+about.txt.\n$/)]);
   expect(stdout).toMatch(/^--fail pve1: 6 moves, 1 stranded\.\n/);
   expect(stdout).toMatch(/vm:133 \(mail\) +pve1 +pve2 +recovery/);
   expect(stdout).toMatch(/vm:110 \(db-primary\) is stranded on pve1.*databases-apart/);
@@ -33,7 +33,34 @@ test('--rules replaces every rule', () => {
   const rules = 'node-affinity: wiki-home\n\tnodes pve5\n\tresources ct:135\n';
   const { steps } = berthJson(preview('--rules - --then --fail pve1'), rules);
   expect(steps[0].moves).toMatchObject([{ resource: 'ct:135', to: 'pve5', action: 'relocate' }]);
-  expect(steps[1].placement['vm:110'].state).toBe('running');
+  // Without its strict rule, the database is sent to a node that has no replica of it.
+  expect(steps[1].placement['vm:110'].state).toBe('error');
+});
+
+test('what cannot start or move is told with its cause, and a replica with its loss', () => {
+  const told = (words) => berth(preview(words, 'examples/proxmox-9-hardware')).stdout;
+  const failure = told('--fail pve2 --explain proxy');
+  expect(failure).toMatch(/ct:102 \(proxy\) is in error.*its disk is on local-lvm of pve2/);
+  expect(failure).toMatch(/pve3 +possible.*Cannot start here: its disk is on local-lvm of pve2/);
+  expect(told('--maintenance pve3')).toMatch(
+    /2 retried for ever.*Moves that fail.*its ISO is on local of pve3/s,
+  );
+  expect(told('--where transcoder')).toMatch(/pve3 +by a restart +Its PCI mapping gpu cannot move live/);
+  expect(told('--move build=pve2')).toMatch(/vm:121 \(build\) +pve1 +pve2 +live/);
+  expect(berth(preview('--move db-replica=pve3 --then --fail pve1')).stdout).toContain(
+    'may lose up to 5 minutes of data',
+  );
+});
+
+test('a reboot freezes the guests under the default policy, and a shutdown recovers them', () => {
+  const router = (words) =>
+    berthJson(preview(words, GROUPS_EXAMPLE)).steps.map(({ placement }) => placement['vm:100']);
+  const policy = '--set shutdown-policy=conditional';
+  expect(router(`${policy} --reboot hv1 --then --online hv1`)).toEqual([
+    { nodes: ['hv1'], state: 'stranded' },
+    { nodes: ['hv1'], state: 'running' },
+  ]);
+  expect(router(`${policy} --shut-down hv1`)).toEqual([{ nodes: ['hv3'], state: 'running' }]);
 });
 
 test('a cluster that never settles is trouble', () => {

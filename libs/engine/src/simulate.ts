@@ -5,5 +5,10 @@ import type { Simulation } from './simulation';
 
 /** Compiles a cluster exactly as it stands. `now` is the time for date rules until its first step. */
 export function simulate(cluster: Cluster, now: Date): Simulation {
-  return cluster.manager === 'proxmox' ? ProxmoxSimulation.of(cluster) : PacemakerSimulation.of(cluster, now);
+  switch (cluster.manager) {
+    case 'proxmox':
+      return ProxmoxSimulation.of(cluster);
+    case 'pacemaker':
+      return PacemakerSimulation.of(cluster, now);
+  }
 }

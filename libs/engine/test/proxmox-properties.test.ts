@@ -1,6 +1,6 @@
 import { preview, simulate } from '@berth/engine';
 import { clusterSchema, diffClusters, patchCluster } from '@berth/model';
-import { move, NOW, proxmoxHistory, seeded } from '@berth/testing';
+import { move, NOW, proxmoxHistory, seeded, setOptions, withHardware } from '@berth/testing';
 import { cloneDeep } from 'es-toolkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -44,6 +44,26 @@ test('a state that is stored and compiled afresh goes on as the preview does', (
       stored = clusterSchema.parse(JSON.parse(JSON.stringify(single.end.cluster)));
     }
   }));
+
+test('a step that revisits only what a change can reach equals one that visits all', () => {
+  const withGuests = proxmoxHistory().chain(({ cluster, steps }) =>
+    withHardware(cluster).map((known) => ({ cluster: known, steps })),
+  );
+  const check = ({ cluster, steps }) => {
+    let simulation = simulate(cluster, NOW);
+    for (const { changes } of steps) {
+      const { outcome, next } = simulation.step(changes, { now: NOW });
+      // A new option makes the manager visit every service.
+      const full = simulate(simulation.cluster, NOW).step([...changes, setOptions({})], { now: NOW });
+      fc.pre(outcome.settles);
+      expect([outcome, next.cluster]).toEqual([full.outcome, full.next.cluster]);
+      const compiled = (state) => [state.standing(), state.scores(), JSON.stringify(state.requirements())];
+      expect(compiled(next)).toEqual(compiled(simulate(next.cluster, NOW)));
+      simulation = next;
+    }
+  };
+  fc.assert(fc.property(fc.oneof(histories, withGuests), check), seeded(400));
+});
 
 test('a settled cluster moves nothing more', () =>
   forAll(({ cluster, steps }) => {

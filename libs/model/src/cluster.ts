@@ -42,12 +42,19 @@ export type Rule = z.infer<typeof ruleSchema>;
 export const optionsSchema = z.union([proxmoxOptionsSchema, pacemakerOptionsSchema]).meta({ id: 'Options' });
 export type Options = z.infer<typeof optionsSchema>;
 
+const EMPTY_CLUSTERS: Record<Manager, Cluster> = {
+  proxmox: EMPTY_PROXMOX_CLUSTER,
+  pacemaker: EMPTY_PACEMAKER_CLUSTER,
+};
+
 export function emptyCluster(manager: Manager): Cluster {
-  return manager === 'proxmox' ? EMPTY_PROXMOX_CLUSTER : EMPTY_PACEMAKER_CLUSTER;
+  return EMPTY_CLUSTERS[manager];
 }
 
+const PROXMOX_RULE_TYPES = new Set<string>(proxmoxRuleSchema.options.map(({ shape }) => shape.type.value));
+
 export function isProxmoxRule(rule: Rule): rule is ProxmoxRule {
-  return rule.type === 'location' || rule.type === 'colocation';
+  return PROXMOX_RULE_TYPES.has(rule.type);
 }
 
 /** The resources that a rule names. */

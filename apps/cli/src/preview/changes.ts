@@ -7,15 +7,26 @@ import {
   type Change,
   type Cluster,
   type Finding,
+  type Manager,
   type Rule,
 } from '@berth/model';
 import { isEqual } from 'es-toolkit';
 import { readText } from '../files';
-import type { Wish } from './command';
+import type { TypedChange } from './options';
 
 const SWITCH_WORDS = new Map(
   Object.entries({ 1: true, true: true, on: true, 0: false, false: false, off: false }),
 );
+
+const RULE_READERS: Record<Manager, (path: string, text: string) => { rules: Rule[]; findings: Finding[] }> =
+  {
+    proxmox: readRules,
+    pacemaker(path, text) {
+      const { cluster, findings } = importFiles({ [path]: text });
+      if (cluster.manager !== 'pacemaker') throw new Refusal('wrong-manager', `${path} is not a CIB.`);
+      return { rules: cluster.rules, findings };
+    },
+  };
 
 /** Turns what was typed into the API's changes, against the cluster as a step finds it. */
 export class ChangeReader {
@@ -25,7 +36,7 @@ export class ChangeReader {
 
   constructor(private readonly cluster: Cluster) {}
 
-  async read({ option, value }: Wish): Promise<Change[]> {
+  async read({ option, value }: TypedChange): Promise<Change[]> {
     const drafts = await this.draft({ option, value });
     return drafts.map((draft, i) => {
       const { data, error } = changeSchema.safeParse(draft);
@@ -36,7 +47,7 @@ export class ChangeReader {
     });
   }
 
-  private async draft({ option, value }: Wish): Promise<unknown[]> {
+  private async draft({ option, value }: TypedChange): Promise<unknown[]> {
     switch (option) {
       case 'fail':
       case 'maintenance':
@@ -83,15 +94,9 @@ export class ChangeReader {
 
   private async rulesIn(path: string): Promise<Rule[]> {
     const text = await readText(path);
-    if (this.cluster.manager === 'proxmox') {
-      const { rules, findings } = readRules(path, text);
-      this.findings.push(...findings);
-      return rules;
-    }
-    const { cluster, findings } = importFiles({ [path]: text });
-    if (cluster.manager !== 'pacemaker') throw new Refusal('wrong-manager', `${path} is not a CIB.`);
+    const { rules, findings } = RULE_READERS[this.cluster.manager](path, text);
     this.findings.push(...findings);
-    return cluster.rules;
+    return rules;
   }
 
   private replaceRules(rules: Rule[]): Change[] {
@@ -107,14 +112,17 @@ export class ChangeReader {
 
   private option(name: string, text: string): object {
     const { manager, options } = this.cluster;
-    if (manager === 'pacemaker') {
-      // The change replaces all properties, so it must hold those of an earlier --set too.
-      this.properties = { ...(this.properties ?? options.properties), [name]: text };
-      return { properties: this.properties };
+    switch (manager) {
+      case 'pacemaker':
+        // The change replaces all properties, so it must hold those of an earlier --set too.
+        this.properties = { ...(this.properties ?? options.properties), [name]: text };
+        return { properties: this.properties };
+      case 'proxmox': {
+        const kind = typeof (options as Record<string, unknown>)[name];
+        if (kind === 'boolean') return { [name]: SWITCH_WORDS.get(text) ?? text };
+        return { [name]: kind === 'number' ? Number(text) : text };
+      }
     }
-    const kind = typeof (options as Record<string, unknown>)[name];
-    if (kind === 'boolean') return { [name]: SWITCH_WORDS.get(text) ?? text };
-    return { [name]: kind === 'number' ? Number(text) : text };
   }
 }
 
@@ -129,7 +137,7 @@ export function resourceId(cluster: Cluster, given: string): string {
   return ids[0] ?? given;
 }
 
-function splitPair({ option, value }: Wish, form: string): [string, string] {
+function splitPair({ option, value }: TypedChange, form: string): [string, string] {
   const [, left, right] = /^([^=]+)=(.+)$/.exec(value) ?? [];
   if (!left || !right) throw new Refusal('invalid-change', `--${option} takes ${form}, not "${value}".`);
   return [left, right];

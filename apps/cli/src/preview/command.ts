@@ -1,35 +1,6 @@
 import type { Command } from 'commander';
-import { offlineCommand, type SharedOptions } from '../shared-options';
-
-const CHANGE_OPTIONS = {
-  fail: ['<node>', 'the node dies, and is fenced'],
-  reboot: ['<node>', 'the node shuts down in order to reboot, and is away until --online'],
-  'shut-down': ['<node>', 'the node shuts down in order, and stays off'],
-  maintenance: ['<node>', 'the node enters maintenance (on Pacemaker, standby)'],
-  online: ['<node>', 'the node comes back'],
-  move: ['<resource=node>', 'move a resource, or a guest outside HA, by hand'],
-  start: ['<resource>', 'ask for a resource to run'],
-  stop: ['<resource>', 'ask for a resource to stop'],
-  'fail-start': ['<resource=node>', 'the resource can no longer run on that node'],
-  rules: ['<file>', 'replace the rules with those of a rules.cfg, or of another CIB'],
-  'delete-rule': ['<id>', 'remove one rule'],
-  'migrate-groups': ['', "turn Proxmox's legacy groups into rules"],
-  set: ['<option=value>', 'set a cluster option, such as scheduler=static'],
-  changes: ['<file>', "any of the API's changes, as a JSON list"],
-} as const;
-
-/** One change as it was typed. */
-export interface Wish {
-  option: keyof typeof CHANGE_OPTIONS;
-  value: string;
-}
-
-export interface PreviewOptions extends SharedOptions {
-  explain?: string[];
-  where?: string[];
-  placement?: boolean;
-  exitCode?: boolean;
-}
+import { offlineCommand } from '../shared-options';
+import { CHANGE_OPTIONS, type PreviewOptions, type TypedChange } from './options';
 
 const AFTERWORD = `
 Changes may be repeated, and take effect together unless --then stands between them.
@@ -51,7 +22,7 @@ Exit codes:
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function registerPreview(program: Command): void {
-  const steps: Wish[][] = [[]];
+  const steps: TypedChange[][] = [[]];
   const command = offlineCommand(program, 'preview')
     .description('show what the cluster would do after some changes')
     .addHelpText('after', AFTERWORD);
@@ -61,7 +32,7 @@ export function registerPreview(program: Command): void {
   for (const [option, [argument, description]] of Object.entries(CHANGE_OPTIONS)) {
     command
       .option(`--${option} ${argument}`.trim(), description)
-      .on(`option:${option}`, (value: string = '') => steps.at(-1)!.push({ option, value } as Wish));
+      .on(`option:${option}`, (value: string = '') => steps.at(-1)!.push({ option, value } as TypedChange));
   }
   command
     .option('--then', 'let the cluster settle before the changes that follow')

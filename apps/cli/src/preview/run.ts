@@ -5,14 +5,18 @@ import { exitWith, findingLine } from '../findings';
 import { hasFinding, loadCluster, restsOnAssumptions } from '../load';
 import { print, printJson } from '../terminal';
 import { ChangeReader, resourceId } from './changes';
-import type { PreviewOptions, Wish } from './command';
+import type { PreviewOptions, TypedChange } from './options';
 import { describeSteps, type ShownStep } from './text';
 
-export function previewCommand(paths: string[], wishes: Wish[][], options: PreviewOptions): Promise<void> {
-  return exitWith(() => run(paths, wishes, options), options.json);
+export function previewCommand(
+  paths: string[],
+  typed: TypedChange[][],
+  options: PreviewOptions,
+): Promise<void> {
+  return exitWith(() => run(paths, typed, options), options.json);
 }
 
-async function run(paths: string[], wishes: Wish[][], options: PreviewOptions): Promise<number> {
+async function run(paths: string[], typed: TypedChange[][], options: PreviewOptions): Promise<number> {
   const { now = new Date() } = options;
   const loaded = await loadCluster(paths, now);
   const findings = [...loaded.findings];
@@ -21,20 +25,23 @@ async function run(paths: string[], wishes: Wish[][], options: PreviewOptions): 
   let simulation = isAssumed ? loaded.simulation.step([], { now }).next : loaded.simulation;
 
   const steps: ShownStep[] = [];
-  for (const step of wishes) {
+  for (const step of typed) {
     const reader = new ChangeReader(simulation.cluster);
     let changes: Change[] = [];
-    for (const wish of step) changes = changes.concat(await reader.read(wish));
+    for (const change of step) changes = changes.concat(await reader.read(change));
     findings.push(...reader.findings);
     const { steps: results, end } = preview(simulation, requestFor(simulation, changes, options), now);
-    steps.push({ wishes: step, result: results[0]!, before: simulation, after: end });
+    steps.push({ typed: step, result: results[0]!, before: simulation, after: end });
     simulation = end;
   }
 
   if (options.json) {
     printJson({ manager: simulation.cluster.manager, findings, steps: steps.map(({ result }) => result) });
   } else {
-    print(findings.filter(({ severity }) => severity !== 'info').map(findingLine), process.stderr);
+    print(
+      findings.filter(({ severity, code }) => severity !== 'info' || code === 'passed-over').map(findingLine),
+      process.stderr,
+    );
     print(describeSteps(steps));
   }
   const isDoubtful = restsOnAssumptions(loaded);

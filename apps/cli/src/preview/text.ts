@@ -3,11 +3,11 @@ import { countOf, leftBehind, listOf, type Place, type StepResult } from '@berth
 import { isEqual } from 'es-toolkit';
 import { block, table } from '../terminal';
 import { conflictLine, labeller, sentences, troubleLine, TROUBLES, type Label } from '../wording';
-import type { Wish } from './command';
+import type { TypedChange } from './options';
 import { explanationTable, loadTable, motionTable, movesTable } from './tables';
 
 export interface ShownStep {
-  wishes: Wish[];
+  typed: TypedChange[];
   result: StepResult;
   before: Simulation;
   after: Simulation;
@@ -25,16 +25,16 @@ export function describeSteps(steps: ShownStep[]): string[] {
 }
 
 function describeStep(step: ShownStep, prefix: string): string[] {
-  const { wishes, result, after } = step;
+  const { typed, result, after } = step;
   const label = labeller(after.cluster);
-  const typed = wishes.map(({ option, value }) => `--${option} ${value}`.trim()).join(' ') || 'No changes';
+  const words = typed.map(({ option, value }) => `--${option} ${value}`.trim()).join(' ') || 'No changes';
   const { moves, laterMoves = [], troubles, refusedMoves, refusedEdits, conflicts, unsupported } = result;
   const { failedMoves = [], hazards, assumptions } = result;
   const refusals = refusedMoves.map(
     ({ resource, node, blockers }) => `${label(resource)} cannot move to ${node}. ${sentences(blockers)}`,
   );
   return [
-    `${prefix}${typed}: ${summary(result)}`,
+    `${prefix}${words}: ${summary(result)}`,
     ...block(
       'Berth does not model this, so the result may be wrong',
       unsupported.map(({ message }) => message),

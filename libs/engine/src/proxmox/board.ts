@@ -179,6 +179,7 @@ export class Board {
       this.groups ??= new Map(this.cluster.groups.map((group) => [group.id, group]));
       service = Service.read(resource, index, ties, (name) => this.host(name));
       service.failback = failbackInForce(resource, this.groups);
+      service.isPortable = this.checks.isPortable(resource);
     }
     this.isEdited[index] = 1;
     this.edited.push(service);

@@ -9,7 +9,7 @@ import type { MoveCommand, Service } from './service';
 
 /** Records the moves of one step, and on request the decisions behind them. */
 export class Journal {
-  readonly explanations = new Map<Service, Explanation>();
+  private readonly explanations = new Map<Move, Explanation>();
   private readonly attempts: Move[] = [];
   private readonly latest = new Map<Service, Move>();
   private readonly failed = new Set<Move>();
@@ -27,6 +27,12 @@ export class Journal {
     return settles ? completed : eachOnce(completed);
   }
 
+  /** For each resource that was asked about and moved: the decision behind its last move that did not fail. */
+  decisions(): Map<string, Explanation> {
+    const completed = [...this.explanations].filter(([move]) => !this.failed.has(move));
+    return new Map(completed.map(([{ resource }, explanation]) => [resource, explanation]));
+  }
+
   failedMoves(): Move[] {
     return eachOnce([...this.failed]);
   }
@@ -42,16 +48,16 @@ export class Journal {
   chose(service: Service, mode: Mode, choice: Choice): void {
     if (isFutile(service)) return;
     const reason = leaving(this.board, service, mode, choice);
-    this.record(service, choice.host, reason, false);
-    if (this.explained.has(service)) this.explanations.set(service, explainChoice(this.board, service, mode));
+    const move = this.record(service, choice.host, reason, false);
+    if (this.explained.has(service)) this.explanations.set(move, explainChoice(this.board, service, mode));
   }
 
   commanded(service: Service, command: MoveCommand): void {
     this.obeyed.add(`${service.id} ${command.target.name}`);
     if (isFutile(service)) return;
-    this.record(service, command.target, command.reason, command.relocate);
+    const move = this.record(service, command.target, command.reason, command.relocate);
     if (this.explained.has(service))
-      this.explanations.set(service, explainCommand(this.board, service, command));
+      this.explanations.set(move, explainCommand(this.board, service, command));
   }
 
   /** A move that was under way when the cluster was read. */
@@ -74,7 +80,7 @@ export class Journal {
     if (move && !this.failed.has(move)) move.obstacles = obstacles;
   }
 
-  private record(service: Service, to: Host, reason: Reason, relocate: boolean): void {
+  private record(service: Service, to: Host, reason: Reason, relocate: boolean): Move {
     const action = actionOf(service, reason, relocate);
     const move: Move = { resource: service.id, from: service.host.name, to: to.name, action, reason };
     if (service.requested === 'started') {
@@ -84,6 +90,7 @@ export class Journal {
     }
     this.attempts.push(move);
     this.latest.set(service, move);
+    return move;
   }
 }
 

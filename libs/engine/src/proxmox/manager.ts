@@ -96,6 +96,7 @@ export class Manager {
         service.touched = true;
       }
     }
+    if (isReset) this.board.recount();
   }
 
   private settle(): Ending {

@@ -40,6 +40,7 @@ export class NodeActions {
     }
     if (service.upOn)
       return service.confirmed && service.failedNodes.length === 0 ? null : leaveUp(service, host);
+    if (service.isPortable) return leaveUp(service, host);
     const obstacles = board.checks.hardware.toStart(service.resource, host.node);
     if (obstacles.length === 0) return leaveUp(service, host);
     this.journal.startFailed(service, obstacles);
@@ -50,6 +51,8 @@ export class NodeActions {
     const { hardware, inventory } = this.board.checks;
     const { resource, host } = service;
     const staysUp = service.phase === 'migrate' && service.upOn !== null;
+    const reached = target.state === 'offline' ? null : target;
+    if (service.isPortable) return leaveUp(service, staysUp ? reached : null);
     const isLive = staysUp && resource.kind === 'vm';
     const obstacles = hardware.toMove(resource, host.name, target.node, isLive);
     if (obstacles.length > 0) {
@@ -60,7 +63,7 @@ export class NodeActions {
     service.resource = inventory.afterMove(resource, target.name);
     // A container that is migrated restarts on its target, so it must be able to start there.
     const arrivesUp = isLive || (staysUp && hardware.toStart(service.resource, target.node).length === 0);
-    return leaveUp(service, arrivesUp && target.state !== 'offline' ? target : null);
+    return leaveUp(service, arrivesUp ? reached : null);
   }
 }
 

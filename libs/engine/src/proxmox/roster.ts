@@ -38,11 +38,11 @@ function numbered(names: string[]): [positions: number[], index: Map<string, num
   return [positions, new Map(positions.map((position, index) => [names[position]!, index]))];
 }
 
-/** Whether two states have the same nodes, resources and group memberships, in the same places. */
+/** Whether two states have the same nodes with the same CPUs, and the same resources and group memberships, in the same places. */
 export function haveSameRoster(a: ProxmoxCluster, b: ProxmoxCluster): boolean {
   return (
     a.groups === b.groups &&
-    match(a.nodes, b.nodes, (x, y) => x.name === y.name) &&
+    match(a.nodes, b.nodes, (x, y) => x.name === y.name && x.cpus === y.cpus) &&
     match(a.resources, b.resources, (x, y) => x.id === y.id && x.group === y.group && x.assumed === y.assumed)
   );
 }

@@ -25,6 +25,7 @@ const ACTIVE_PHASES: readonly Service['phase'][] = [
 export class Service {
   requested: RequestedState = 'started';
   failback = true;
+  isPortable = false;
   phase: Phase | 'ignored' = 'ignored';
   confirmed = false;
   target: Host | null = null;
@@ -86,6 +87,7 @@ export class Service {
     );
     copy.requested = this.requested;
     copy.failback = this.failback;
+    copy.isPortable = this.isPortable;
     copy.phase = this.phase;
     copy.confirmed = this.confirmed;
     copy.target = this.target && hosts[this.target.index]!;

@@ -84,6 +84,7 @@ export class ProxmoxSimulation implements Simulation {
     const accepted = draft.moves.filter((_move, i) => !refusals[i]);
     const refusedMoves = [...compact(refusals), ...journal.forgotten(accepted)];
 
+    const decisions = journal.decisions();
     const hasSameFacts = edited.resources === this.cluster.resources && board.roster === this.board.roster;
     const facts = hasSameFacts ? this.missingFacts : once(() => missingFacts(edited));
     const next = new ProxmoxSimulation(board, faults, settles && board.quorate, facts);
@@ -98,9 +99,7 @@ export class ProxmoxSimulation implements Simulation {
         refusedEdits: draft.refusedEdits(),
       },
       next,
-      explanations: explained.map(
-        (service) => journal.explanations.get(service) ?? explainStanding(board, service),
-      ),
+      explanations: explained.map((service) => decisions.get(service.id) ?? explainStanding(board, service)),
     };
   }
 
