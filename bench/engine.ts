@@ -1,5 +1,6 @@
 import { simulate } from '@berth/engine';
 import { exportFiles, importFiles } from '@berth/formats';
+import type { Change, Move } from '@berth/model';
 import { advise, Budget, rescue, Solver, sweep } from '@berth/planning';
 import { measure, type Timings } from './measure';
 import type { Subject } from './subject';
@@ -8,9 +9,11 @@ const now = new Date();
 
 export async function timeSteps(subject: Subject): Promise<Timings> {
   const start = simulate(subject.cluster, now);
+  // An engine may work out the moves only when they are read.
+  const movesAfter = (change: Change): Move[] => start.step([change], { now }).outcome.moves;
   return {
-    'A node fails': await measure((run) => start.step([subject.failure(run)], { now })),
-    'A rule is added': await measure((run) => start.step([subject.newRule(run)], { now })),
+    'A node fails': await measure((run) => movesAfter(subject.failure(run))),
+    'A rule is added': await measure((run) => movesAfter(subject.newRule(run))),
   };
 }
 
