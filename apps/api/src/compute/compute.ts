@@ -6,8 +6,8 @@ import type { JobName, JOBS } from './jobs';
 import { parseInSlices, type Json } from './sliced-json';
 import { ThreadPool, type Limits } from './thread-pool';
 
-/** A date rule that only a failure brings into play can change an answer, though the cluster stands still. */
-const KEEP_MS = 60_000;
+/** The jobs whose answers are kept. A date rule that only a failure brings into play can change a sweep unnoticed. */
+const KEEP_MS = { standing: Infinity, baseline: 60_000 };
 
 export type InputOf<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[1];
 type Parsed<Value> = Value extends Uint8Array & Json<infer Inner> ? Inner : Value;
@@ -54,7 +54,7 @@ export class Compute implements OnApplicationBootstrap, OnApplicationShutdown {
   }
 
   /** For what every overview asks of every cluster. Callers share the answer, so none of them can cancel it. */
-  cached<Name extends 'standing' | 'baseline'>(
+  cached<Name extends keyof typeof KEEP_MS>(
     job: Name,
     subject: Subject,
     limits?: Limits,
@@ -65,7 +65,7 @@ export class Compute implements OnApplicationBootstrap, OnApplicationShutdown {
     const answer = this.pool
       .run(job, { ...subject, caller: undefined }, undefined, limits)
       .then((outcome) => {
-        entry.until = Math.min(Date.now() + KEEP_MS, outcome.changesAt);
+        entry.until = Math.min(Date.now() + KEEP_MS[job], outcome.changesAt);
         return parseInSlices(outcome.json as Json<AnswerOf<Name>>);
       });
     const entry = { until: Infinity, answer };

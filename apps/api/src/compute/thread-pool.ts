@@ -39,7 +39,9 @@ export class ThreadPool {
     const { seconds = TIME_LIMIT_SECONDS, isLong } = limits;
     const signal = subject.caller?.signal;
     return new Promise((resolve, reject) => {
-      if (this.allJobs.size >= MOST_WAITING.all || (isLong && this.longJobs.size >= MOST_WAITING.long))
+      // A scrape of the metrics asks a long question of every cluster at once, on behalf of no client.
+      const isLongQueueFull = isLong && signal && this.longJobs.size >= MOST_WAITING.long;
+      if (isLongQueueFull || this.allJobs.size >= MOST_WAITING.all)
         throw new Problem(503, 'busy', 'Too much work is waiting.', { retryAfter: 5 });
 
       let thread: ComputeThread | undefined;
