@@ -5,6 +5,7 @@ import type { FastifyReply } from 'fastify';
 import { concatMap, interval, map, merge, Subject, takeUntil } from 'rxjs';
 import { z } from 'zod';
 import { Authenticator } from '../access/authenticator';
+import { KnownActors } from '../access/known-actors';
 import { Access } from '../http';
 import { RevisionWatcher, type Revisions } from './revision-watcher';
 
@@ -24,6 +25,7 @@ export class EventsController implements BeforeApplicationShutdown {
   constructor(
     private readonly watcher: RevisionWatcher,
     private readonly authenticator: Authenticator,
+    private readonly actors: KnownActors,
   ) {}
 
   @Get()
@@ -44,7 +46,8 @@ export class EventsController implements BeforeApplicationShutdown {
       }),
     );
     const stream = new PassThrough();
-    const subscription = merge(messages, interval(HEARTBEAT_MS).pipe(map(() => ':\n\n')))
+    const heartbeats = merge(interval(HEARTBEAT_MS), this.actors.revocations).pipe(map(() => ':\n\n'));
+    const subscription = merge(messages, heartbeats)
       .pipe(
         concatMap(async (message) => {
           if (await this.authenticator.identify(reply.request)) return message;
