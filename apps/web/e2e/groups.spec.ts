@@ -12,11 +12,15 @@ test('groups are edited, and become rules without a move', async ({
   await expect(tray(page)).toContainText('hv1 → hv3');
   await checkAccessibility();
   await page.getByRole('button', { name: 'Cancel' }).click();
+  await page.getByRole('link', { name: 'prefer-hv1' }).click();
+  await page.getByLabel('Restricted').check();
+  await page.getByRole('button', { name: 'Add to draft' }).click();
 
   await page.getByRole('button', { name: 'Migrate to rules' }).click();
   const dialog = page.getByRole('dialog');
   await expect(dialog).toContainText('Nothing moves');
   await expect(dialog.getByRole('row', { name: /^fast-storage/ })).toContainText('ha-group-fast-storage');
+  await expect(dialog.getByRole('row', { name: /^prefer-hv1/ })).toContainText('strict');
   await expect(dialog.getByRole('row', { name: /^lab/ })).toContainText('discarded');
   await expect(dialog).toContainText('Failback becomes off for');
   const [download] = await Promise.all([

@@ -15,7 +15,7 @@ test('an imported constraint is edited, and shows its move, the parts of the sco
     .setInputFiles({ name: 'cib.xml', mimeType: 'text/xml', buffer: CIB });
   await dialog.getByLabel('Name').fill(uniqueName('orders'));
   await dialog.getByRole('button', { name: 'Import' }).click();
-  await dialog.getByRole('button', { name: /^Open/ }).click();
+  await dialog.getByRole('button', { name: 'open the board' }).click();
   await expect(chip(page, 'db3', 'reports')).toBeVisible();
 
   await openPage(page, 'Rules');

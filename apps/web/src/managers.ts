@@ -1,4 +1,4 @@
-import type { Manager, RequestedState } from '@berth/model';
+import type { Cluster, Manager, RequestedState } from '@berth/model';
 
 /** How the dashboard speaks of one manager, and what it offers for it. */
 interface ManagerTerms {
@@ -28,3 +28,13 @@ export const MANAGERS: Record<Manager, ManagerTerms> = {
     requestedStates: ['started', 'stopped', 'ignored'],
   },
 };
+
+type ClusterOf<Name extends Manager> = Extract<Cluster, { manager: Name }>;
+
+/** Runs the table's entry for the cluster's manager. The compiler finds a table that lacks one. */
+export function byManager<Result>(
+  cluster: Cluster,
+  table: { [Name in Manager]: (cluster: ClusterOf<Name>) => Result },
+): Result {
+  return (table[cluster.manager] as (cluster: Cluster) => Result)(cluster);
+}

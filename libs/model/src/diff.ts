@@ -1,6 +1,13 @@
 import { isEqual } from 'es-toolkit';
 import { z } from 'zod';
-import { nodeSchema, optionsSchema, resourceSchema, ruleSchema, type Cluster } from './cluster';
+import {
+  nodeSchema,
+  optionsSchema,
+  resourceSchema,
+  ruleSchema,
+  type Cluster,
+  type Resource,
+} from './cluster';
 import { groupSchema, guestSchema, infrastructureSchema, type Infrastructure } from './proxmox';
 
 export interface Edit<Item> {
@@ -22,9 +29,15 @@ export const diffSchema = z
     rules: z.array(editSchema(ruleSchema)),
     groups: z.array(editSchema(groupSchema)),
     guests: z.array(editSchema(guestSchema)),
+    memberOrders: z
+      .array(z.object({ parent: z.string(), before: z.array(z.string()), after: z.array(z.string()) }))
+      .optional()
+      .describe('The Pacemaker groups whose members, or their order, changed.'),
   })
   .meta({ id: 'Diff' });
 export type Diff = z.infer<typeof diffSchema>;
+
+type MemberOrder = NonNullable<Diff['memberOrders']>[number];
 
 export const COLLECTIONS = ['nodes', 'resources', 'rules', 'groups', 'guests'] as const;
 export type Collection = (typeof COLLECTIONS)[number];
@@ -45,6 +58,7 @@ const infrastructureOf = (cluster: Cluster): Infrastructure | undefined =>
 export function diffClusters(before: Cluster, after: Cluster, isSame = isEqual): Diff {
   const edits = <C extends Collection>(name: C): Edit<ItemOf<C>>[] =>
     diffItems(itemsOf(before, name), itemsOf(after, name), isSame);
+  const memberOrders = diffMemberOrders(before, after);
   return {
     ...(!isEqual(before.options, after.options) && {
       options: { before: before.options, after: after.options },
@@ -57,7 +71,41 @@ export function diffClusters(before: Cluster, after: Cluster, isSame = isEqual):
     rules: edits('rules'),
     groups: edits('groups'),
     guests: edits('guests'),
+    ...(memberOrders.length > 0 && { memberOrders }),
   };
+}
+
+const parentOf = (resource: Resource): string | undefined =>
+  'parent' in resource ? resource.parent : undefined;
+
+/** A group starts its members in their order in the list, which no single item tells. */
+function diffMemberOrders({ resources: before }: Cluster, { resources: after }: Cluster): MemberOrder[] {
+  const isInPlace = (resource: Resource, index: number): boolean =>
+    resource === after[index] ||
+    (resource.id === after[index]!.id && parentOf(resource) === parentOf(after[index]!));
+  if (before === after || (before.length === after.length && before.every(isInPlace))) return [];
+  const [old, present] = [membersOfGroups(before), membersOfGroups(after)];
+  return Array.from(present, ([parent, ids]) => ({
+    parent,
+    before: old.get(parent) ?? [],
+    after: ids,
+  })).filter(({ before, after }) => !isEqual(before, after));
+}
+
+function membersOfGroups(resources: readonly Resource[]): Map<string, string[]> {
+  const members = new Map<string, string[]>();
+  for (const { id, kind } of resources) if (kind === 'group') members.set(id, []);
+  for (const resource of resources) members.get(parentOf(resource) ?? '')?.push(resource.id);
+  return members;
+}
+
+/** Each group's members keep their places in the list, and take them in the new order. */
+function inMemberOrder(resources: readonly Resource[], orders: MemberOrder[]): Resource[] {
+  const byId = new Map(resources.map((resource) => [resource.id, resource]));
+  const waiting = new Map(orders.map(({ parent, after }) => [parent, after.toReversed()]));
+  return resources.map(
+    (resource) => byId.get(waiting.get(parentOf(resource) ?? '')?.pop() ?? '') ?? resource,
+  );
 }
 
 /** The cluster that a diff leads to. New items go last. */
@@ -65,12 +113,13 @@ export function patchCluster<C extends Cluster>(cluster: C, diff: Diff): C {
   const patched = COLLECTIONS.filter((name) => diff[name].length > 0).map(
     (name) => [name, patchItems<ItemOf<Collection>>(itemsOf(cluster, name), diff[name])] as const,
   );
-  return {
+  const next = {
     ...cluster,
     options: diff.options?.after ?? cluster.options,
     ...(diff.infrastructure && { infrastructure: diff.infrastructure.after }),
     ...Object.fromEntries(patched),
   };
+  return diff.memberOrders ? { ...next, resources: inMemberOrder(next.resources, diff.memberOrders) } : next;
 }
 
 function patchItems<Item extends ItemOf<Collection>>(items: readonly Item[], edits: Edit<Item>[]): Item[] {

@@ -1,4 +1,5 @@
 import createClient from 'openapi-fetch';
+import { setReachable } from './reachability';
 import type { components, paths } from './schema';
 
 /** The named schemas of the OpenAPI document. */
@@ -29,8 +30,12 @@ interface Answer<Data> {
 /** The body of a successful answer. Any other answer throws an `ApiError`. */
 export async function unwrap<Data>(request: Promise<Answer<Data>>): Promise<Data> {
   const { data, error, response } = await request.catch((cause: unknown) => {
-    throw cause instanceof TypeError ? new Error('The server cannot be reached.', { cause }) : cause;
+    if (!(cause instanceof TypeError)) throw cause;
+    setReachable(false);
+    throw new Error('The server cannot be reached.', { cause });
   });
+  // Berth's own errors are problem documents. Any other comes from a proxy that did not reach it.
+  setReachable(response.status < 500 || typeof error === 'object');
   if (!response.ok) throw new ApiError(response.status, typeof error === 'object' ? { ...error } : {});
   return data as Data;
 }

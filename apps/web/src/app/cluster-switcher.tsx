@@ -3,9 +3,12 @@ import { IconCheck, IconSelector } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { clustersQuery, MANAGER_NAMES, type ClusterView } from '../cluster';
+import { useIsReachable } from '../api';
+import { clustersQuery, type ClusterView } from '../cluster';
 import { ConnectionBadge } from '../features/connection/freshness';
+import { MANAGERS } from '../managers';
 import { Tag } from '../ui';
+import classes from './frame.module.css';
 
 export function ClusterSwitcher({ name, manager }: Pick<ClusterView, 'name' | 'manager'>): ReactNode {
   return (
@@ -17,6 +20,7 @@ export function ClusterSwitcher({ name, manager }: Pick<ClusterView, 'name' | 'm
             color="gray"
             c="var(--ink)"
             px="xs"
+            className={classes.cluster}
             rightSection={<IconSelector size={14} />}
           >
             {name}
@@ -30,8 +34,10 @@ export function ClusterSwitcher({ name, manager }: Pick<ClusterView, 'name' | 'm
           </Menu.Item>
         </Menu.Dropdown>
       </Menu>
-      <Tag label={MANAGER_NAMES[manager]} />
-      <ConnectionBadge />
+      <span className={classes.wide}>
+        <Tag label={MANAGERS[manager].name} />
+      </span>
+      {useIsReachable() && <ConnectionBadge />}
     </>
   );
 }

@@ -10,15 +10,18 @@ import { PacemakerRuleEditor } from '../features/pacemaker/rule-editor';
 import { TagEditor } from '../features/pacemaker/tag-editor';
 import { ResourceEditor } from '../features/resources/resource-editor';
 import { RuleEditor } from '../features/rules/rule-editor';
+import { byManager } from '../managers';
 import { Empty } from '../ui';
 
 /** The editor that the `edit` parameter names, such as `rule:db-home`, or `rule:` for a new one. */
 export function Editor({ target }: { target: string }): ReactNode {
-  // A form compares with the cluster as it was when the form opened, whatever is written meanwhile.
-  const { cluster } = useCluster().drafted;
+  const { drafted, draftedMoves } = useCluster();
   const [kind = '', ...rest] = target.split(':');
   const id = rest.join(':');
-  const [editor] = useState(() => editorFor(cluster, kind, id) ?? <Missing what={`${kind} ${id}`} />);
+  // A form compares with the cluster as the draft left it when the form opened, whatever is written meanwhile.
+  const [editor, setEditor] = useState<ReactNode>();
+  if (!editor && draftedMoves)
+    setEditor(editorFor(drafted.cluster, kind, id) ?? <Missing what={`${kind} ${id}`} />);
   return editor;
 }
 
@@ -28,9 +31,10 @@ function editorFor(cluster: Cluster, kind: string, id: string): ReactNode {
     const node = cluster.nodes.find(({ name }) => name === id);
     return node || !id ? <NodeEditor cluster={cluster} node={node} /> : null;
   }
-  return cluster.manager === 'proxmox'
-    ? proxmoxEditorFor(cluster, kind, id)
-    : pacemakerEditorFor(cluster, kind, id);
+  return byManager(cluster, {
+    proxmox: (proxmox) => proxmoxEditorFor(proxmox, kind, id),
+    pacemaker: (pacemaker) => pacemakerEditorFor(pacemaker, kind, id),
+  });
 }
 
 function pacemakerEditorFor(cluster: PacemakerCluster, kind: string, id: string): ReactNode {

@@ -2,7 +2,10 @@ import { Anchor } from '@mantine/core';
 import { IconCloudOff } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { Link, Outlet } from '@tanstack/react-router';
-import { createContext, use, type ReactNode } from 'react';
+import { isEqual } from 'es-toolkit';
+import { useEffect, useState, type ReactNode } from 'react';
+import { queryClient, SESSION_KEY, useIsReachable } from '../api';
+import { claimDrafts } from '../draft';
 import { sessionQuery } from '../session';
 import { SignInPage } from '../session/sign-in-page';
 import { Loaded, Tag } from '../ui';
@@ -10,24 +13,36 @@ import classes from './frame.module.css';
 import { useLiveUpdates } from './use-live-updates';
 import { UserMenu } from './user-menu';
 
-const LiveContext = createContext(true);
-
 /** Shows the sign-in form in place of any page, so that a link still leads where it points. */
 export function SignedIn(): ReactNode {
   return (
     <Loaded query={useQuery(sessionQuery)}>
-      {({ user, setupNeeded }) => (user ? <LivePages /> : <SignInPage setupNeeded={setupNeeded} />)}
+      {({ user, setupNeeded }) =>
+        user ? <UserPages key={user.name} user={user.name} /> : <SignedOut setupNeeded={setupNeeded} />
+      }
     </Loaded>
   );
 }
 
-function LivePages(): ReactNode {
+/** Nothing that one user has read stays in the tab for the next. */
+function forgetAnswers(): void {
+  queryClient.removeQueries({ predicate: ({ queryKey }) => !isEqual(queryKey, SESSION_KEY) });
+  queryClient.getMutationCache().clear();
+}
+
+function SignedOut({ setupNeeded }: { setupNeeded: boolean }): ReactNode {
+  useEffect(forgetAnswers, []);
+  return <SignInPage setupNeeded={setupNeeded} />;
+}
+
+function UserPages({ user }: { user: string }): ReactNode {
+  // Before the first page is drawn. A sign-in in another tab changes the user with no sign-in form in between.
+  useState(() => claimDrafts(user) && forgetAnswers());
+  useLiveUpdates();
   return (
-    <LiveContext value={useLiveUpdates()}>
-      <div className={classes.frame}>
-        <Outlet />
-      </div>
-    </LiveContext>
+    <div className={classes.frame}>
+      <Outlet />
+    </div>
   );
 }
 
@@ -58,7 +73,7 @@ interface TopBarProps {
 }
 
 export function TopBar({ place, tools, tabs }: TopBarProps): ReactNode {
-  const isLive = use(LiveContext);
+  const isReachable = useIsReachable();
   return (
     <header className={classes.top}>
       <div className={classes.bar}>
@@ -71,12 +86,19 @@ export function TopBar({ place, tools, tabs }: TopBarProps): ReactNode {
         </Anchor>
         <Link to="/" className={classes.brand}>
           <img src="/favicon.svg" alt="" width={22} height={22} />
-          Berth
+          <span className={classes.wide}>Berth</span>
         </Link>
         {place && <span className={classes.slash} />}
         {place}
         <div className={classes.tools}>
-          {!isLive && <Tag tone="warn" icon={IconCloudOff} label="Reconnecting" />}
+          {!isReachable && (
+            <Tag
+              tone="warn"
+              icon={IconCloudOff}
+              label="Reconnecting"
+              title="Berth cannot be reached, so this page may be out of date."
+            />
+          )}
           {tools}
           <UserMenu />
         </div>

@@ -1,4 +1,4 @@
-import { ruleMembers } from '@berth/model';
+import { itemsOf, ruleMembers } from '@berth/model';
 import { Button, Combobox, Group, Text, TextInput, useCombobox } from '@mantine/core';
 import { useDisclosure, useHotkeys } from '@mantine/hooks';
 import { IconRoute, IconSearch, IconServer, type Icon } from '@tabler/icons-react';
@@ -9,13 +9,16 @@ import {
   editParams,
   keywordsOf,
   KIND_ICONS,
+  labelOf,
   nameOf,
   nodeKeywords,
+  selectorsOf,
   useCluster,
   whyParams,
   type ClusterView,
 } from '../cluster';
 import { countOf, Dialog, matcher, Soft, type Params } from '../ui';
+import classes from './frame.module.css';
 import { pathOf, tabsOf } from './tabs';
 
 interface Hit {
@@ -52,7 +55,11 @@ function everythingIn(view: ClusterView): Hit[] {
       note: 'node',
       keywords: nodeKeywords(node),
       icon: IconServer,
-      target: { to: '/clusters/$name', params: { name }, search: { q: node.name } },
+      target: {
+        to: '/clusters/$name',
+        params: { name },
+        search: ({ edit }: Params) => ({ edit, q: node.name }),
+      },
     })),
     ...cluster.resources.map((resource) => ({
       title: nameOf(resource) ?? resource.id,
@@ -61,10 +68,25 @@ function everythingIn(view: ClusterView): Hit[] {
       icon: KIND_ICONS[resource.kind],
       target: here(whyParams(resource.id)),
     })),
+    ...itemsOf(cluster, 'guests').map((guest): Hit => ({
+      title: guest.name ?? guest.id,
+      note: `${guest.id}, outside HA on ${guest.node}`,
+      keywords: [guest.id, guest.name, ...selectorsOf(guest)].join(' '),
+      icon: KIND_ICONS[guest.kind],
+      target: {
+        to: '/clusters/$name',
+        params: { name },
+        search: ({ edit }: Params) => ({ edit, q: guest.id }),
+      },
+    })),
     ...allRules(cluster).map((rule) => ({
       title: rule.id,
       note: `rule for ${countOf(ruleMembers(rule).length, 'resource')}`,
-      keywords: [rule.id, rule.comment, ...ruleMembers(rule)].join(' '),
+      keywords: [
+        rule.id,
+        rule.comment,
+        ...ruleMembers(rule).flatMap((id) => [id, labelOf(cluster, id)]),
+      ].join(' '),
       icon: IconRoute,
       target: here(editParams('rule', rule.id)),
     })),
@@ -81,6 +103,8 @@ export function Search(): ReactNode {
         variant="default"
         c="dimmed"
         fw={400}
+        className={classes.search}
+        aria-label="Search"
         leftSection={<IconSearch size={14} />}
         rightSection={
           <Text span ml="xl" ff="monospace" aria-hidden>

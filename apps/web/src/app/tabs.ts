@@ -1,3 +1,4 @@
+import { itemsOf } from '@berth/model';
 import {
   IconBulb,
   IconFolders,
@@ -24,7 +25,7 @@ export interface Tab {
 }
 
 const hasGroups = ({ after: { cluster } }: ClusterView): boolean =>
-  usesGroups(cluster) || (cluster.manager === 'proxmox' && cluster.groups.length > 0);
+  usesGroups(cluster) || itemsOf(cluster, 'groups').length > 0;
 
 const SECTIONS: Tab[][] = [
   [

@@ -1,16 +1,14 @@
 import type { ClusterState } from '@berth/model';
 import { delay } from 'es-toolkit';
-import { useEffect, useState } from 'react';
-import { queryClient } from '../api';
+import { useEffect } from 'react';
+import { queryClient, SESSION_KEY, setReachable, onUnreachable } from '../api';
 import { refreshCluster, stateQuery, writeKey } from '../cluster';
 
 const RECONNECT_MS = 3000;
 const WRITE_POLL_MS = 50;
 
-/** Follows other people's writes. False while the server cannot be reached. */
-export function useLiveUpdates(): boolean {
-  const [isLive, setLive] = useState(true);
-
+/** Follows other people's writes, and reads again whatever was missed while the server could not be reached. */
+export function useLiveUpdates(): void {
   useEffect(() => {
     let source: EventSource | undefined;
     let timer: number | undefined;
@@ -30,27 +28,36 @@ export function useLiveUpdates(): boolean {
       source = new EventSource('/api/v1/events');
       source.addEventListener('message', ({ data }: MessageEvent<string>) => void onWrite(data));
       source.addEventListener('open', () => {
-        setLive(true);
+        setReachable(true);
         if (hasMissedEvents) void queryClient.invalidateQueries();
         hasMissedEvents = false;
       });
       source.addEventListener('error', () => {
         disconnect();
-        if (hasMissedEvents) setLive(false);
+        // The stream also ends with the session. Asking for that tells which it was.
+        void queryClient.invalidateQueries({ queryKey: SESSION_KEY });
         hasMissedEvents = true;
         timer = window.setTimeout(connect, RECONNECT_MS);
       });
     };
 
+    // A stream can hang without an error, so any sign of a break makes a new one.
+    const reconnect = (): void => {
+      hasMissedEvents = true;
+      connect();
+    };
+
     connect();
     document.addEventListener('visibilitychange', connect);
+    window.addEventListener('offline', reconnect);
+    const stopWatching = onUnreachable(reconnect);
     return () => {
+      stopWatching();
+      window.removeEventListener('offline', reconnect);
       document.removeEventListener('visibilitychange', connect);
       disconnect();
     };
   }, []);
-
-  return isLive;
 }
 
 async function onWrite(event: string): Promise<void> {

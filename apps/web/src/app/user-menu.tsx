@@ -13,6 +13,7 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { signOut, useHasRole, useUser } from '../session';
 import { notifyFailure } from '../ui';
+import classes from './frame.module.css';
 
 export function UserMenu(): ReactNode {
   const user = useUser();
@@ -29,7 +30,14 @@ export function UserMenu(): ReactNode {
       </ActionIcon>
       <Menu width={200}>
         <Menu.Target>
-          <Button variant="subtle" color="gray" px="xs" leftSection={<IconUserCircle size={17} />}>
+          <Button
+            variant="subtle"
+            color="gray"
+            px="xs"
+            className={classes.user}
+            aria-label={user?.name}
+            leftSection={<IconUserCircle size={17} />}
+          >
             {user?.name}
           </Button>
         </Menu.Target>

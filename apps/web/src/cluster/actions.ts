@@ -1,17 +1,38 @@
-import type { Change } from '@berth/model';
-import { isEqual } from 'es-toolkit';
+import type { Change, Cluster } from '@berth/model';
+import { partition } from 'es-toolkit';
 import { ruleIdOf, useDraft } from '../draft';
-import { allRules, placeOf } from './catalog';
+import { allRules, findResource, placeOf } from './catalog';
 import { useCluster, type ClusterView } from './view';
 
 export interface DraftActions {
   move: (resource: string, node: string, relocate?: boolean) => void;
+  deleteResources: (ids: readonly string[]) => void;
   deleteRules: (ids: readonly string[]) => void;
 }
 
-/** Whether the active step already puts the resource somewhere else. */
-export function isMovedByStep({ before, drafted }: ClusterView, resource: string): boolean {
-  return !isEqual(placeOf(before, resource)?.nodes, placeOf(drafted, resource)?.nodes);
+/**
+ * Whether a move that is offered after the active step relies on that step's moves: it starts where one of them ends,
+ * or goes where one of them makes room. Moves of one step are all judged by where the resources were before it.
+ */
+export function reliesOnStep({ draftedMoves }: ClusterView, resource: string, node?: string): boolean {
+  return draftedMoves?.some((move) => move.resource === resource || move.from === node) ?? true;
+}
+
+export const isMovedByStep = reliesOnStep;
+
+/** A Pacemaker group or clone takes its members with it, and a template can go only after those that use it. */
+export function deletionsOf(cluster: Cluster, ids: readonly string[]): Change[] {
+  const doomed = new Set(ids);
+  const goesWithParent = (id: string): boolean => {
+    const resource = findResource(cluster, id);
+    const parent = resource && 'parent' in resource ? resource.parent : undefined;
+    return parent !== undefined && (doomed.has(parent) || goesWithParent(parent));
+  };
+  const [templates, others] = partition(
+    ids.filter((id) => !goesWithParent(id)),
+    (id) => findResource(cluster, id)?.kind === 'template',
+  );
+  return [...others, ...templates].map((resource) => ({ op: 'delete-resource', resource }));
 }
 
 /** Edits whose place in the draft depends on what the draft already does. */
@@ -27,11 +48,15 @@ export function useDraftActions(): DraftActions {
         (change) => change.op === 'move-resource' && change.resource === resource,
       );
       const isBackHome = placeOf(before, resource)?.nodes.join() === node;
-      if (earlier.length > 0 && isBackHome) draft.remove(earlier);
-      // The step moves it already, for a reason of its own: this move starts from where that one ends.
-      else if (earlier.length === 0 && isMovedByStep(view, resource)) draft.addSteps([{ changes }]);
+      const isRoomMade = view.draftedMoves?.some((move) => move.resource !== resource && move.from === node);
+      // A second thought replaces the resource's own move, unless it needs the other moves of the step.
+      const isSecondThought = earlier.length > 0 && isRoomMade === false;
+      if (isSecondThought && isBackHome) draft.remove(earlier);
+      else if (!isSecondThought && reliesOnStep(view, resource, node)) draft.addSteps([{ changes }]);
       else draft.add(changes);
     },
+
+    deleteResources: (ids) => draft.add(deletionsOf(view.drafted.cluster, ids)),
 
     // A rule that this step creates is simply taken out of it.
     deleteRules(ids) {

@@ -3,13 +3,14 @@ import {
   ruleMembers,
   type Cluster,
   type ClusterNode,
+  type Guest,
   type Place,
   type ProxmoxCluster,
-  type ProxmoxResource,
   type Resource,
   type Rule,
 } from '@berth/model';
 import { memoize } from 'es-toolkit';
+import { byManager } from '../managers';
 import type { Snapshot } from './snapshot';
 
 /** Remembers the answer for as long as its argument, which is never changed in place, lives. */
@@ -40,7 +41,7 @@ export function labelOf(cluster: Cluster, id: string): string {
 }
 
 /** A guest's tags and pool, as people type them: `tag:web`, `pool:shop`. */
-export function selectorsOf({ tags, pool }: ProxmoxResource): string[] {
+export function selectorsOf({ tags, pool }: Guest): string[] {
   return [...tags.map((tag) => `tag:${tag}`), ...(pool ? [`pool:${pool}`] : [])];
 }
 
@@ -57,7 +58,10 @@ export function keywordsOf(resource: Resource): string {
 
 /** The stored rules, and those that legacy groups act as. */
 export const allRules = once((cluster: Cluster): Rule[] =>
-  cluster.manager === 'proxmox' ? [...cluster.rules, ...groupRules(cluster)] : cluster.rules,
+  byManager<Rule[]>(cluster, {
+    proxmox: (proxmox) => [...proxmox.rules, ...groupRules(proxmox)],
+    pacemaker: ({ rules }) => rules,
+  }),
 );
 
 const indexMemberships = once((cluster: Cluster) => {
@@ -73,7 +77,7 @@ export function rulesOf(cluster: Cluster, resource: string): Rule[] {
 
 /** Whether legacy groups, and not location rules, place this cluster's resources. */
 export function usesGroups(cluster: Cluster): boolean {
-  return cluster.manager === 'proxmox' && !cluster.options['use-location-rules'];
+  return asProxmox(cluster)?.options['use-location-rules'] === false;
 }
 
 export function asProxmox(cluster: Cluster): ProxmoxCluster | undefined {

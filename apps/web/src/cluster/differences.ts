@@ -1,5 +1,13 @@
-import { COLLECTIONS, keyOf, type Collection, type Diff, type Edit, type ItemOf } from '@berth/model';
-import { isEqual, isPlainObject, keyBy, union } from 'es-toolkit';
+import {
+  changedSecrets,
+  COLLECTIONS,
+  keyOf,
+  type Collection,
+  type Diff,
+  type Edit,
+  type ItemOf,
+} from '@berth/model';
+import { isEqual, isPlainObject, keyBy, union, unionBy } from 'es-toolkit';
 import { fieldLabel, formatValue, isSaidWhole } from '../draft/values';
 
 /** Measurements and bookkeeping, which differ in every import and say nothing about the configuration. */
@@ -11,6 +19,8 @@ const NOISE = new Set([
   'status',
   'history',
   'readOn',
+  'secretRevisions',
+  'sharesXml',
 ]);
 
 interface FieldDifference {
@@ -56,6 +66,14 @@ function fieldsIn(before: Fields, after: Fields, path: string[]): FieldDifferenc
   });
 }
 
+/** Both sides show a mask for these. */
+function newSecretsIn(before: object, after: object): FieldDifference[] {
+  return changedSecrets(before, after).map((label) => ({
+    field: label.replace('.', ' › '),
+    after: 'a new value',
+  }));
+}
+
 function differenceOf(noun: string, name: string, { before, after }: Edit<object>): Difference {
   const kind = before ? (after ? 'changed' : 'removed') : 'added';
   const fields = fieldsIn({ ...before }, { ...after }, []);
@@ -67,7 +85,7 @@ function differenceOf(noun: string, name: string, { before, after }: Edit<object
     kind,
     fields:
       kind === 'changed'
-        ? fields
+        ? unionBy(fields, newSecretsIn(before!, after!), ({ field }) => field)
         : fields
             .map((one) => ({ field: one.field, before: before && one.before, after: after && one.after }))
             .filter((one) => (one.before ?? one.after) !== name),
@@ -78,6 +96,9 @@ export function differencesIn(diff: Diff): Difference[] {
   return [
     ...(diff.options ? [differenceOf('cluster', 'Options', diff.options)] : []),
     ...(diff.infrastructure ? [differenceOf('cluster', 'Storage and networks', diff.infrastructure)] : []),
+    ...(diff.memberOrders ?? []).map(({ parent, before, after }) =>
+      differenceOf('group', parent, { before: { membersInOrder: before }, after: { membersInOrder: after } }),
+    ),
     ...COLLECTIONS.flatMap((collection) =>
       (diff[collection] as Edit<ItemOf<Collection>>[]).map((edit) =>
         differenceOf(collection.slice(0, -1), keyOf((edit.after ?? edit.before)!), edit),

@@ -1,7 +1,7 @@
 import { changeSchema, type Change } from '@berth/model';
 import { Button, CloseButton, Stack, Text, Title } from '@mantine/core';
 import { useBlocker } from '@tanstack/react-router';
-import { useEffect, useId, useRef, type ReactNode } from 'react';
+import { useEffect, useId, useRef, useState, type ReactNode } from 'react';
 import { useDraft, useTentative } from '../draft';
 import {
   Dialog,
@@ -45,7 +45,9 @@ export function EditorPanel({ title, changes, sentence, removal, children }: Edi
   const titleId = useId();
   const body = useRef<HTMLDivElement>(null);
   const [isValid, reportInvalid] = useFormValidity();
-  useTentative(changes);
+  // The form says what the user changes in what it opened with, whatever is written meanwhile.
+  const [since] = useState(() => draft.configuration());
+  useTentative(changes, since);
   useReturnFocus();
   useEffect(() => body.current?.querySelector<HTMLElement>(FIRST_FIELD)?.focus(), []);
 
@@ -62,7 +64,7 @@ export function EditorPanel({ title, changes, sentence, removal, children }: Edi
   });
 
   const canAdd = isValid && changes.length > 0 && changes.every((one) => changeSchema.safeParse(one).success);
-  const add = (): void => draft.add(changes);
+  const add = (): void => draft.add(changes, since);
   const finish = (action?: () => void): void => {
     progress.current = 'finished';
     draft.setTentative([]);

@@ -1,5 +1,6 @@
 export * from './actions';
 export * from './catalog';
+export * from './collision-list';
 export * from './diff-view';
 export * from './differences';
 export * from './drafted-tag';

@@ -38,9 +38,9 @@ export async function refreshCluster(name: string): Promise<void> {
 export const writeKey = (name: string): unknown[] => ['write', name];
 
 /** Like `refreshCluster`, but runs `alongside` as the new state arrives, so that both show in one frame. */
-export async function swapInState(name: string, alongside: () => void): Promise<void> {
+export async function swapInState(name: string, alongside: (state?: ClusterState) => void): Promise<void> {
   const state = await fetchState(name).catch(() => undefined);
-  alongside();
+  alongside(state);
   if (state) queryClient.setQueryData(stateQuery(name).queryKey, state);
   else await refreshCluster(name);
 }

@@ -1,16 +1,17 @@
-import type { Change, ClusterState, Manager, Objection, Step, StepResult } from '@berth/model';
+import type { Change, ClusterState, Manager, Move, Objection, Step, StepResult } from '@berth/model';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { createContext, use, useEffect, useMemo, useState, type ReactNode } from 'react';
-import { queryClient } from '../api';
 import {
-  isEmpty,
-  savedSteps,
-  simulatedChanges,
-  useDraft,
-  useDraftState,
-  withChanges,
-  type Draft,
-} from '../draft';
+  createContext,
+  use,
+  useCallback,
+  useEffect,
+  useLayoutEffect,
+  useMemo,
+  useState,
+  type ReactNode,
+} from 'react';
+import { queryClient } from '../api';
+import { isEmpty, savedSteps, simulatedChanges, useDraft, useDraftState, type Draft } from '../draft';
 import { Loading } from '../ui';
 import { previewQuery, type Preview } from './queries';
 import type { Snapshot } from './snapshot';
@@ -27,6 +28,8 @@ export interface ClusterView {
   after: Snapshot;
   /** After the active step, without what an open editor would add. Editors start from it. */
   drafted: Snapshot;
+  /** The moves that lead there in the active step. Undefined while `drafted` lags behind the draft. */
+  draftedMoves: Move[] | undefined;
   /** What the active step does. Undefined while the draft is empty. */
   result: StepResult | undefined;
   results: StepResult[];
@@ -38,6 +41,7 @@ export interface ClusterView {
   objection: Objection | undefined;
   /** Why the draft cannot be previewed, such as a change that names a resource that is gone. */
   error: Error | null;
+  retry: () => void;
   /** The results are still those of the draft as it was a moment ago. */
   isStale: boolean;
 }
@@ -50,27 +54,36 @@ export function useCluster(): ClusterView {
   return view;
 }
 
-export function ClusterProvider({
-  stored,
-  children,
-}: {
+interface ProviderProps {
   stored: ClusterState;
   children: ReactNode;
-}): ReactNode {
-  useEarlyRequest(stored);
-  const { draft, tentative } = useDraftState();
-  const proposal = useMemo(() => withChanges(draft, tentative), [draft, tentative]);
-  const { preview: kept, isPending } = usePreview(stored, draft);
-  // An editor that the address opens must not start from the stored cluster while the draft's preview loads.
+}
+
+/** The state reaches the pages through the draft, so that they never meet a draft that is meant for another revision. */
+export function ClusterProvider({ stored: latest, children }: ProviderProps): ReactNode {
+  const store = useDraft();
+  const { stored } = useDraftState();
+  useLayoutEffect(() => store.follow(latest), [store, latest]);
+  const [isFollowing, setFollowing] = useState(false);
+  if (!isFollowing && stored === latest) setFollowing(true);
+  return isFollowing && stored && <ViewProvider stored={stored}>{children}</ViewProvider>;
+}
+
+function ViewProvider({ stored, children }: ProviderProps): ReactNode {
+  useEarlyRequest();
+  const { draft, proposal } = useDraftState();
+  const { preview: kept, isPending, isStale: isKeptStale } = usePreview(stored, draft);
+  // A reload or a link must not show the stored cluster first, while the draft's preview loads.
   const [isReady, setReady] = useState(false);
   if (!isReady && !isPending) setReady(true);
-  const { preview = kept, error, isStale } = usePreview(stored, proposal);
+  const { preview = kept, error, isStale, retry } = usePreview(stored, proposal);
 
   const view = useMemo((): ClusterView => {
     const { name, revision, connected, cluster } = stored;
     const steps = isEmpty(proposal) ? [] : proposal.steps;
     const simulated = simulatedChanges(steps, stored);
-    const stepIn = ({ results }: Preview): number => Math.min(proposal.active, results.length - 1);
+    const stepIn = ({ results }: Preview, { active } = proposal): number =>
+      Math.min(active, results.length - 1);
     return {
       name,
       revision,
@@ -79,7 +92,8 @@ export function ClusterProvider({
       stored,
       before: preview?.snapshots[stepIn(preview)] ?? stored,
       after: preview?.snapshots[stepIn(preview) + 1] ?? stored,
-      drafted: kept?.snapshots[stepIn(kept) + 1] ?? stored,
+      drafted: kept?.snapshots[stepIn(kept, draft) + 1] ?? stored,
+      draftedMoves: isKeptStale ? undefined : (kept?.results[draft.active]?.moves ?? []),
       result: preview?.results[stepIn(preview)],
       results: preview?.results ?? [],
       steps,
@@ -88,9 +102,10 @@ export function ClusterProvider({
       simulated,
       objection: preview?.objection,
       error,
+      retry,
       isStale,
     };
-  }, [stored, proposal, preview, kept, error, isStale]);
+  }, [stored, draft, proposal, preview, kept, error, retry, isStale, isKeptStale]);
 
   return isReady ? (
     <ViewContext value={view}>{children}</ViewContext>
@@ -100,16 +115,16 @@ export function ClusterProvider({
 }
 
 /** Asks for the preview as the draft changes, so that the server works while the page is redrawn. */
-function useEarlyRequest(stored: ClusterState): void {
+function useEarlyRequest(): void {
   const store = useDraft();
   useEffect(
     () =>
       store.subscribe(() => {
-        const { draft, tentative } = store.getState();
-        const proposal = withChanges(draft, tentative);
-        if (!isEmpty(proposal)) void queryClient.prefetchQuery(previewQuery(stored, proposal.steps));
+        const { stored, proposal } = store.getState();
+        if (stored && !isEmpty(proposal))
+          void queryClient.prefetchQuery(previewQuery(stored, proposal.steps));
       }),
-    [store, stored],
+    [store],
   );
 }
 
@@ -118,17 +133,19 @@ interface PreviewState {
   error: Error | null;
   isStale: boolean;
   isPending: boolean;
+  retry: () => void;
 }
 
 function usePreview(stored: ClusterState, draft: Draft): PreviewState {
   const options = previewQuery(stored, isEmpty(draft) ? [] : draft.steps);
-  const { data, error, isPlaceholderData, isPending } = useQuery({
+  const { data, error, isPlaceholderData, isPending, refetch } = useQuery({
     ...options,
     placeholderData: keepPreviousData,
     ...(isEmpty(draft) && { enabled: false, initialData: NOTHING }),
   });
   const preview = data === NOTHING ? undefined : data;
-  return { preview, error, isStale: isPlaceholderData || isPending, isPending };
+  const retry = useCallback(() => void refetch(), [refetch]);
+  return { preview, error, isStale: isPlaceholderData || isPending, isPending, retry };
 }
 
 /** Stands for the preview of an empty draft, so that the next draft never shows an older one's while it loads. */

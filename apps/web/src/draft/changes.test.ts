@@ -12,11 +12,17 @@ import {
   request,
   restore,
   seeded,
+  shutDown,
 } from '@berth/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { changesOf, mergeChanges, savedSteps, simulatedChanges } from './changes';
+import { changesOf, savedSteps, simulatedChanges, supersededIn } from './changes';
 import { describeChanges } from './describe';
+
+const mergeChanges = (step, added) => [
+  ...step.filter((one) => !supersededIn(step, added).has(one)),
+  ...added,
+];
 
 describe('merging', () => {
   test('a later edit of the same thing replaces the earlier one', () => {
@@ -66,6 +72,10 @@ describe('what Apply saves', () => {
 
   test('no failure, and no return from one', () => {
     expect(saved(false, fail('pve1'), failStart('vm:100', 'pve2'), restore('pve1'))).toEqual([]);
+  });
+
+  test('no shutdown, which Berth cannot carry out', () => {
+    expect(saved(false, shutDown('pve1', true), restore('pve1'))).toEqual([]);
   });
 
   test('maintenance and its end', () => {

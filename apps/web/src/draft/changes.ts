@@ -1,4 +1,5 @@
-import type { Change, ClusterState, Step } from '@berth/model';
+import { MASK, type Change, type ClusterState, type Step } from '@berth/model';
+import { flattenObject, isEqual } from 'es-toolkit';
 
 /** The rule that a change is about, if it is about one. */
 export function ruleIdOf(change: Change): string | undefined {
@@ -14,6 +15,11 @@ export function ruleIdOf(change: Change): string | undefined {
   }
 }
 
+export function withRuleId(change: Change, id: string): Change {
+  if (change.op === 'put-rule') return { ...change, rule: { ...change.rule, id } };
+  return ruleIdOf(change) === undefined ? change : ({ ...change, id } as Change);
+}
+
 /** What a change sets. Of two changes in a step with the same subject, only the later one counts. */
 function subjectOf(change: Change): string | undefined {
   const fields = (settings: object): string => Object.keys(settings).sort().join();
@@ -22,8 +28,6 @@ function subjectOf(change: Change): string | undefined {
       return `${change.op} ${change.rule.id}`;
     case 'put-group':
       return `${change.op} ${change.group.id}`;
-    case 'set-node-state':
-      return `${change.op} ${change.node}`;
     case 'move-guest':
     case 'set-guest-state':
       return `${change.op} ${change.id}`;
@@ -65,12 +69,49 @@ function isBuiltOn(earlier: Change, changes: readonly Change[], start: number): 
   }
 }
 
-/** Appends changes to those of a step, and drops what they make pointless. */
-export function mergeChanges(changes: readonly Change[], added: readonly Change[]): Change[] {
-  const subjects = new Set(added.map(subjectOf).filter(Boolean));
-  const isSuperseded = (change: Change, index: number): boolean =>
-    subjects.has(subjectOf(change)) && !isBuiltOn(change, changes, index + 1);
-  return [...changes.filter((change, index) => !isSuperseded(change, index)), ...added];
+/** Whether `later` has a mask that stands for a value which `earlier` gives. */
+function masksValueOf(earlier: Change, later: Change): boolean {
+  const given = flattenObject(earlier);
+  return Object.entries(flattenObject(later)).some(([path, value]) => value === MASK && given[path] !== MASK);
+}
+
+/** The changes of a step that further ones make pointless. */
+export function supersededIn(step: readonly Change[], added: readonly Change[]): Set<Change> {
+  const bySubject = new Map(added.map((change) => [subjectOf(change), change]));
+  bySubject.delete(undefined);
+  const isSuperseded = (change: Change, index: number): boolean => {
+    const later = bySubject.get(subjectOf(change));
+    return later !== undefined && !isBuiltOn(change, step, index + 1) && !masksValueOf(change, later);
+  };
+  return new Set(step.filter(isSuperseded));
+}
+
+const isMove = ({ op }: Change): boolean => op === 'move-resource' || op === 'move-guest';
+
+/** The node that fails, shuts down, returns, or enters or leaves maintenance. */
+export function nodeEventOf(change: Change): string | undefined {
+  return change.op === 'set-node-state' || change.op === 'shut-down-node' ? change.node : undefined;
+}
+
+/**
+ * Whether changes that were offered on the cluster after a step must also come after it. The changes of one step
+ * take effect together, so a manual move would be judged before the manager has acted on the rest, or be lost to it.
+ */
+export function needsLaterStep(step: readonly Change[], added: readonly Change[]): boolean {
+  if (step.length === 0) return false;
+  const all = [...step, ...added];
+  const nodes = new Set(step.flatMap((change) => nodeEventOf(change) ?? []));
+  const deletes = added.some(({ op }) => op === 'delete-resource' || op === 'delete-node');
+  return (
+    (all.some(isMove) && !all.every(isMove)) ||
+    added.some((change) => nodes.has(nodeEventOf(change) ?? '')) ||
+    (deletes && step.some(({ op }) => op === 'fail-resource'))
+  );
+}
+
+/** As when a button is pressed again before the page has followed. */
+export function repeatsNodeEvent(step: readonly Change[], added: readonly Change[]): boolean {
+  return added.every((change) => nodeEventOf(change) && step.some((other) => isEqual(other, change)));
 }
 
 export const changesOf = (steps: readonly Step[]): Change[] => steps.flatMap(({ changes }) => changes);

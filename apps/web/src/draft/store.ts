@@ -1,6 +1,28 @@
-import { draftSchema, type Change, type NodeState, type Step } from '@berth/model';
-import { mergeChanges } from './changes';
+import {
+  emptyCluster,
+  type Change,
+  type Cluster,
+  type ClusterState,
+  type NodeState,
+  type Step,
+} from '@berth/model';
+import { z } from 'zod';
+import { ruleIdOf, withRuleId } from './changes';
+import { rebaseAll, type Configuration, type DraftConflict, type Intent, type Rebased } from './intent';
+import type { Side } from './merge';
+import {
+  configurationOf,
+  EMPTY_DRAFT,
+  mapIntents,
+  savedDraftSchema,
+  withChanges,
+  withoutStep,
+  withSteps,
+  type Addition,
+  type SavedDraft,
+} from './saved-draft';
 
+/** The draft as changes to the cluster as it is stored now. */
 export interface Draft {
   /** At least one, which may be empty. */
   steps: Step[];
@@ -9,35 +31,50 @@ export interface Draft {
 }
 
 export interface DraftState {
+  /** What the rest is worked out for. Undefined until the cluster has been opened. */
+  stored: ClusterState | undefined;
   draft: Draft;
-  /** What an open editor or a dragged chip would add. It is previewed, but not yet kept. */
+  conflicts: DraftConflict[];
+  /** The draft with what an open editor or a dragged chip would add, which is previewed but not yet kept. */
+  proposal: Draft;
+  /** Those further changes, as they stand in `proposal`. */
   tentative: readonly Change[];
   canUndo: boolean;
+  /** The id of the write that part of the draft was sent in, while it is not known what became of it. */
+  openWrite: string | undefined;
 }
 
-const EMPTY: Draft = { steps: [{ changes: [] }], active: 0 };
 const UNDO_DEPTH = 50;
+const NO_ADDITION: Addition = { changes: [] };
+
+const storageSchema = z.object({ draft: savedDraftSchema, write: z.string().optional() });
 
 export const isEmpty = ({ steps }: Draft): boolean => steps.every(({ changes }) => changes.length === 0);
 
-export function withChanges(draft: Draft, added: readonly Change[]): Draft {
-  if (added.length === 0) return draft;
-  const { steps, active } = draft;
-  return { steps: steps.with(active, { changes: mergeChanges(steps[active]!.changes, added) }), active };
-}
+const stepsOf = (rebased: Rebased[][]): Step[] =>
+  rebased.map((step) => ({ changes: step.map(({ change }) => change) }));
+const conflictsOf = (rebased: Rebased[][]): DraftConflict[] =>
+  rebased.flat().flatMap(({ conflict }) => conflict ?? []);
 
 /** One cluster's draft. It belongs to a tab, so that a shared link never overwrites the work in another. */
 export class DraftStore {
-  private state: DraftState;
-  private past: Draft[] = [];
+  private saved: SavedDraft;
+  private write: string | undefined;
+  private past: SavedDraft[] = [];
+  private addition = NO_ADDITION;
+  private stored: ClusterState | undefined;
+  private rebased!: Rebased[][];
+  private state!: DraftState;
   private readonly listeners = new Set<() => void>();
 
   constructor(
     private readonly key: string,
     private readonly storage: Pick<Storage, 'getItem' | 'setItem' | 'removeItem'>,
   ) {
-    const steps = draftSchema.safeParse(JSON.parse(storage.getItem(key) ?? '[]')).data ?? [];
-    this.state = { draft: draftOf(steps), tentative: [], canUndo: false };
+    const kept = storageSchema.safeParse(JSON.parse(storage.getItem(key) ?? 'null')).data;
+    this.saved = kept?.draft ?? EMPTY_DRAFT;
+    this.write = kept?.write;
+    this.rebase();
   }
 
   readonly getState = (): DraftState => this.state;
@@ -47,60 +84,91 @@ export class DraftStore {
     return () => this.listeners.delete(listener);
   };
 
-  /** Adds changes to the active step. */
-  add(changes: readonly Change[]): void {
-    if (changes.length > 0) this.commit(withChanges(this.draft, changes));
+  /** Works the draft out for a new state of the cluster. */
+  follow(stored: ClusterState): void {
+    if (stored === this.stored) return;
+    this.stored = stored;
+    this.rebase();
+  }
+
+  /** What is set after the active step. A form keeps it from when it opens, to give it as `since`. */
+  configuration(): Configuration {
+    return configurationOf(this.saved, this.cluster);
+  }
+
+  /** Adds changes to the active step, or in a step after it where they would not work together. */
+  add(changes: readonly Change[], since?: Configuration): void {
+    this.commit(this.joined({ changes, since }));
   }
 
   /** Adds steps that follow the active one, and shows the last of them. */
   addSteps(added: readonly Step[]): void {
-    if (added.length === 0) return;
-    const { steps, active } = this.draft;
-    const isBlank = steps[active]!.changes.length === 0;
-    const start = isBlank ? active : active + 1;
-    this.commit({
-      steps: steps.toSpliced(start, isBlank ? 1 : 0, ...added),
-      active: start + added.length - 1,
-    });
+    this.commit(withSteps(this.saved, this.cluster, added));
   }
 
-  /** A node has one state in a step, so a second event on it comes in a step after the first. */
   setNodeState(node: string, state: NodeState): void {
-    const changes: Change[] = [{ op: 'set-node-state', node, state }];
-    const earlier = this.inActiveStep((change) => change.op === 'set-node-state' && change.node === node);
-    if (earlier.length > 0) this.addSteps([{ changes }]);
-    else this.add(changes);
+    this.add([{ op: 'set-node-state', node, state }]);
   }
 
+  /** Among the changes of the active step that can still be taken back. */
   inActiveStep(test: (change: Change) => boolean): Change[] {
-    const { steps, active } = this.draft;
-    return steps[active]!.changes.filter(test);
+    const open = this.rebased[this.saved.active]!.filter(({ intent }) => !this.isSent(intent));
+    return open.map(({ change }) => change).filter(test);
   }
 
   /** Starts again from these steps. `undo` brings the old ones back. */
   replace(steps: readonly Step[]): void {
-    this.commit(draftOf(steps));
+    this.commit(withSteps(EMPTY_DRAFT, this.cluster, steps));
+  }
+
+  /** The draft with what each change was made from, for a link. */
+  export(): SavedDraft {
+    return this.saved;
+  }
+
+  import(draft: SavedDraft): void {
+    this.commit(draft);
   }
 
   /** Takes changes out, and with them any step that they leave empty. */
   remove(changes: readonly Change[]): void {
     if (changes.length === 0) return;
     const gone = new Set(changes);
-    const { steps, active } = this.draft;
-    const left = steps.flatMap((step) => {
-      const kept = step.changes.filter((change) => !gone.has(change));
-      return kept.length === 0 && step.changes.length > 0 ? [] : [{ changes: kept }];
-    });
-    this.commit(draftOf(left, active));
+    const intents = new Set(
+      this.rebased.flat().flatMap(({ intent, change }) => (gone.has(change) ? intent : [])),
+    );
+    this.commit(mapIntents(this.saved, (intent) => (intents.has(intent) ? undefined : intent)));
   }
 
   removeStep(index: number): void {
-    const { steps, active } = this.draft;
-    this.commit(draftOf(steps.toSpliced(index, 1), index < active ? active - 1 : active));
+    this.commit(withoutStep(this.saved, index));
+  }
+
+  /** Edits one of the draft's changes where it stands. */
+  rewrite(shown: Change, edit: (change: Change) => Change): void {
+    const { intent } = this.rebased.flat().find(({ change }) => change === shown)!;
+    this.commit(
+      mapIntents(this.saved, (one) => (one === intent ? { ...one, change: edit(one.change) } : one)),
+    );
+  }
+
+  settle({ intent, settled }: DraftConflict, winner: Side): void {
+    this.commit(mapIntents(this.saved, (other) => (other === intent ? settled[winner] : other)));
+  }
+
+  /** Gives a rule that the draft creates another name, in every change of it. */
+  renameRule(id: string, name: string): void {
+    const renamed = (intent: Intent): Intent => ({
+      change: withRuleId(intent.change, name),
+      base: intent.base && { ...intent.base, id: name },
+    });
+    this.commit(
+      mapIntents(this.saved, (intent) => (ruleIdOf(intent.change) === id ? renamed(intent) : intent)),
+    );
   }
 
   showStep(active: number): void {
-    this.publish({ draft: { ...this.draft, active } });
+    this.keep({ ...this.saved, active });
   }
 
   undo(): void {
@@ -108,38 +176,95 @@ export class DraftStore {
     if (draft) this.keep(draft);
   }
 
-  /** Empties the draft for good, once it is applied or its cluster is gone. */
+  /** Marks the whole draft as on its way, and gives the write's id. Sending the same draft again keeps the id. */
+  send(newId: string): string {
+    const isRepeat = this.saved.steps.flat().every((intent) => this.isSent(intent));
+    const write = isRepeat && this.write ? this.write : newId;
+    this.write = write;
+    this.past = [];
+    this.keep(mapIntents(this.saved, (intent) => ({ ...intent, write })));
+    return write;
+  }
+
+  /** The write was refused, so its changes are the draft's again. */
+  refused(write: string): void {
+    if (this.write !== write) return;
+    this.write = undefined;
+    this.keep(this.saved);
+  }
+
+  /** The write was stored, and led to `stored`. What was drafted since it was sent stays. */
+  applied(write: string, stored = this.stored): void {
+    this.stored = stored;
+    this.past = [];
+    this.keep(mapIntents(this.saved, (intent) => (intent.write === write ? undefined : intent)));
+  }
+
+  /** Empties the draft for good, once its cluster is gone. */
   reset(): void {
     this.past = [];
-    this.keep(EMPTY);
+    this.keep(EMPTY_DRAFT);
   }
 
-  setTentative(tentative: readonly Change[]): void {
-    if (tentative.length > 0 || this.state.tentative.length > 0) this.publish({ tentative });
+  setTentative(changes: readonly Change[], since?: Configuration): void {
+    if (changes.length === 0 && this.addition === NO_ADDITION) return;
+    this.addition = changes.length > 0 ? { changes, since } : NO_ADDITION;
+    this.publish(this.state);
   }
 
-  private get draft(): Draft {
-    return this.state.draft;
+  private get cluster(): Cluster {
+    return this.stored?.cluster ?? emptyCluster('proxmox');
   }
 
-  private commit(draft: Draft): void {
-    this.past = [...this.past, this.draft].slice(-UNDO_DEPTH);
-    this.keep(draft);
+  private isSent({ write }: Intent): boolean {
+    return write !== undefined && write === this.write;
   }
 
-  private keep(draft: Draft): void {
-    this.publish({ draft, canUndo: this.past.length > 0 });
-    if (isEmpty(draft)) this.storage.removeItem(this.key);
-    else this.storage.setItem(this.key, JSON.stringify(draft.steps));
+  private joined(addition: Addition): SavedDraft {
+    if (addition.changes.length === 0) return this.saved;
+    const isStepSent = this.saved.steps[this.saved.active]!.some((intent) => this.isSent(intent));
+    return withChanges(this.saved, this.cluster, addition, isStepSent);
   }
 
-  private publish(patch: Partial<DraftState>): void {
-    this.state = { ...this.state, ...patch };
+  /** An edit of the draft can change what its later changes build on. That is no conflict, as both are the user's. */
+  private commit(draft: SavedDraft): void {
+    if (draft === this.saved) return;
+    const calm = new Set(this.rebased.flat().flatMap(({ intent, conflict }) => (conflict ? [] : intent)));
+    const own = conflictsOf(rebaseAll(draft.steps, this.cluster).steps).filter(({ intent }) =>
+      calm.has(intent),
+    );
+    const settled = new Map(own.map(({ intent, settled }) => [intent, { ...intent, ...settled.mine }]));
+    this.past = [...this.past, this.saved].slice(-UNDO_DEPTH);
+    this.keep(mapIntents(draft, (intent) => settled.get(intent) ?? intent));
+  }
+
+  private keep(draft: SavedDraft): void {
+    this.saved = draft;
+    this.rebase();
+    if (isEmpty(this.state.draft)) this.storage.removeItem(this.key);
+    else this.storage.setItem(this.key, JSON.stringify({ draft, write: this.write }));
+  }
+
+  private rebase(): void {
+    const { saved, stored } = this;
+    this.rebased = rebaseAll(saved.steps, this.cluster).steps;
+    this.publish({
+      stored,
+      draft: { steps: stepsOf(this.rebased), active: saved.active },
+      conflicts: conflictsOf(this.rebased),
+      canUndo: this.past.length > 0,
+      openWrite: saved.steps.flat().some((intent) => this.isSent(intent)) ? this.write : undefined,
+    });
+  }
+
+  private publish(state: Omit<DraftState, 'proposal' | 'tentative'>): void {
+    const joined = this.joined(this.addition);
+    if (joined === this.saved) this.state = { ...state, proposal: state.draft, tentative: [] };
+    else {
+      const steps = stepsOf(rebaseAll(joined.steps, this.cluster).steps);
+      const tentative = steps[joined.active]!.changes.slice(-this.addition.changes.length);
+      this.state = { ...state, proposal: { steps, active: joined.active }, tentative };
+    }
     for (const listener of this.listeners) listener();
   }
-}
-
-function draftOf(steps: readonly Step[], active = Infinity): Draft {
-  const draft = { steps: [...steps], active: Math.min(active, steps.length - 1) };
-  return isEmpty(draft) ? EMPTY : draft;
 }

@@ -20,7 +20,7 @@ import {
   type Column,
 } from '../../ui';
 import { locationSentence } from '../rules/sentence';
-import { FlagSwitch } from './flag';
+import { FlagSwitch } from './flag-switch';
 import { MigrationDialog } from './migration-dialog';
 
 interface Row {

@@ -1,11 +1,11 @@
-import { listOf, type Group, type GroupsMigration, type LocationRule } from '@berth/model';
+import { listOf, type Group, type GroupsMigration, type LocationRule, type Step } from '@berth/model';
 import { Stack, Table, Text } from '@mantine/core';
 import { IconArrowRight } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, inCluster, unwrap } from '../../api';
 import { derivedKey, labelOf, MoveList, useCluster } from '../../cluster';
-import { useDraft } from '../../draft';
+import { savedSteps, useDraft } from '../../draft';
 import { countOf, Eyebrow, FormDialog, Id, Loaded, Notice, Soft, useShowMore } from '../../ui';
 import { ExportFiles } from '../files/export-files';
 import { tiersOf, type Priorities } from '../rules/priorities';
@@ -15,10 +15,17 @@ const MIGRATE = [{ op: 'migrate-groups' } as const];
 export function MigrationDialog({ onClose }: { onClose: () => void }): ReactNode {
   const view = useCluster();
   const draft = useDraft();
+  const steps = savedSteps(view.shownSteps, view.simulated);
   const migration = useQuery({
-    queryKey: derivedKey(view, 'groups-migration'),
+    queryKey: derivedKey(view, 'groups-migration', steps),
     queryFn: ({ signal }) =>
-      unwrap(api.GET('/api/v1/clusters/{name}/groups-migration', { ...inCluster(view.name), signal })),
+      unwrap(
+        api.POST('/api/v1/clusters/{name}/groups-migration/preview', {
+          ...inCluster(view.name),
+          body: { steps },
+          signal,
+        }),
+      ),
   });
   return (
     <FormDialog
@@ -27,22 +34,18 @@ export function MigrationDialog({ onClose }: { onClose: () => void }): ReactNode
       size={820}
       disabled={!migration.data || migration.data.objection !== undefined}
       onSubmit={() => {
-        draft.add(MIGRATE);
+        draft.addSteps([{ changes: MIGRATE }]);
         onClose();
       }}
       onClose={onClose}
     >
-      {view.savedSteps.length > 0 && (
-        <Notice tone="info">
-          This shows the groups as they are stored. Added to the draft, the migration takes in your edits too.
-        </Notice>
-      )}
-      <Loaded query={migration}>{(data) => <Report migration={data} />}</Loaded>
+      {steps.length > 0 && <Notice tone="info">This shows the groups as your draft leaves them.</Notice>}
+      <Loaded query={migration}>{(data) => <Report migration={data} steps={steps} />}</Loaded>
     </FormDialog>
   );
 }
 
-function Report({ migration }: { migration: GroupsMigration }): ReactNode {
+function Report({ migration, steps }: { migration: GroupsMigration; steps: Step[] }): ReactNode {
   const { objection, moves, disabledRules, failbacks, groups } = migration;
   if (objection) return <Notice tone="bad">{objection.message}</Notice>;
   return (
@@ -66,7 +69,7 @@ function Report({ migration }: { migration: GroupsMigration }): ReactNode {
       </Stack>
       <Stack gap={6}>
         <Eyebrow>The resulting files, for Proxmox VE 9</Eyebrow>
-        <ExportFiles steps={[{ changes: MIGRATE }]} release={9} />
+        <ExportFiles steps={[...steps, { changes: MIGRATE }]} release={9} />
       </Stack>
     </>
   );
@@ -128,7 +131,7 @@ function SideBySide({ groups }: Pick<GroupsMigration, 'groups'>): ReactNode {
 }
 
 function Failbacks({ failbacks }: Pick<GroupsMigration, 'failbacks'>): ReactNode {
-  const { cluster } = useCluster().stored;
+  const { cluster } = useCluster().after;
   if (failbacks.length === 0) return <Text c="dimmed">No resource’s failback changes.</Text>;
   return [false, true].map((value) => {
     const names = failbacks

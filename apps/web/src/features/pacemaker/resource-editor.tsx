@@ -3,7 +3,7 @@ import { Stack } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import { EditorPanel } from '../../cluster';
-import { useDraft } from '../../draft';
+import { MANAGERS } from '../../managers';
 import { ChoiceField, Notice, PairsInput, Segments, TextField } from '../../ui';
 import { newIdProblem } from './ids';
 import { OperationsField } from './operations-field';
@@ -20,7 +20,6 @@ export function PacemakerResourceEditor({
   cluster: PacemakerCluster;
   resource?: PacemakerResource;
 }): ReactNode {
-  const draft = useDraft();
   const [form, set] = useSetState(formOf(resource));
   const isService = form.kind === 'primitive' || form.kind === 'template';
   const needsAgent = isService && !form.template;
@@ -38,8 +37,8 @@ export function PacemakerResourceEditor({
       }
       removal={
         resource && {
-          label: 'Delete',
-          run: () => draft.add([{ op: 'delete-resource', resource: resource.id }]),
+          label: MANAGERS.pacemaker.removal.label,
+          run: ({ deleteResources }) => deleteResources([resource.id]),
         }
       }
     >

@@ -1,10 +1,10 @@
 import { isManualMove, pacemakerRuleSchema, type PacemakerCluster, type PacemakerRule } from '@berth/model';
 import { mapValues, pick } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
-import { EditorPanel, useDraftActions } from '../../cluster';
+import { EditorPanel } from '../../cluster';
 import { freeName, Notice, Segments, SwitchField, TextField, useParam } from '../../ui';
 import { newIdProblem, takenIds } from './ids';
-import { blankRule, namingOf, reshape, usualId } from './rule-form';
+import { blankFieldOf, blankRule, namingOf, reshape, usualId } from './rule-form';
 import type { Naming } from './rule-types/rule-type';
 import { pacemakerRuleSentence, RULE_TYPES, ruleType } from './rule-types/rule-types';
 import { SetsField } from './sets-field';
@@ -19,16 +19,20 @@ export function PacemakerRuleEditor({
   cluster: PacemakerCluster;
   rule?: PacemakerRule;
 }): ReactNode {
-  const { deleteRules } = useDraftActions();
   const [members] = useParam('members');
   const [typed, setTyped] = useState(() => rule ?? blankRule(cluster, members?.split(' ') ?? []));
-  const set = (patch: object): void => setTyped((old) => ({ ...old, ...patch }));
+  // Every other shape is made from the one last edited, so that looking at one and going back loses nothing.
+  const [lastEdited, setLastEdited] = useState(typed);
+  const set = (patch: object): void => {
+    setTyped({ ...typed, ...patch });
+    setLastEdited({ ...typed, ...patch });
+  };
 
   const id = typed.id || freeName(usualId(typed), takenIds(cluster));
   const idProblem = rule ? undefined : newIdProblem(cluster, id);
   const { data: edited, error } = pacemakerRuleSchema.safeParse({ ...typed, id });
-  // An empty pattern matches everything, which nobody means by leaving it blank.
-  const isComplete = edited && !idProblem && !(edited.type === 'scored-location' && edited.pattern === '');
+  const blank = edited && blankFieldOf(edited);
+  const isComplete = edited && !idProblem && !blank;
   const isChanged = JSON.stringify(edited) !== JSON.stringify(pacemakerRuleSchema.safeParse(rule).data);
   const naming = namingOf(typed);
   const { Fields, namings } = ruleType(typed.type);
@@ -37,8 +41,10 @@ export function PacemakerRuleEditor({
     <EditorPanel
       title={rule ? `Rule ${rule.id}` : 'New rule'}
       changes={isComplete && isChanged ? [{ op: 'put-rule', rule: edited }] : []}
-      sentence={isComplete ? pacemakerRuleSentence(edited) : whatIsMissing(error?.issues[0]?.path)}
-      removal={rule && { label: 'Delete', run: () => deleteRules([rule.id]) }}
+      sentence={
+        isComplete ? pacemakerRuleSentence(edited) : whatIsMissing(blank ?? error?.issues[0]?.path[0])
+      }
+      removal={rule && { label: 'Delete', run: ({ deleteRules }) => deleteRules([rule.id]) }}
     >
       {rule && isManualMove(rule) && (
         <Notice tone="warn">A manual move or ban made this rule. It applies until it is deleted.</Notice>
@@ -47,13 +53,15 @@ export function PacemakerRuleEditor({
         label="Kind"
         value={typed.type}
         options={mapValues(RULE_TYPES, ({ label }) => label)}
-        onChange={(type) => setTyped(reshape(typed, type, naming === 'sets' ? naming : 'plain', cluster))}
+        onChange={(type) =>
+          setTyped(reshape(lastEdited, type, naming === 'sets' ? naming : 'plain', cluster))
+        }
       />
       <Segments
         label="Resources"
         value={naming}
         options={pick(NAMINGS, namings)}
-        onChange={(chosen) => setTyped(reshape(typed, typed.type, chosen, cluster))}
+        onChange={(chosen) => setTyped(reshape(lastEdited, typed.type, chosen, cluster))}
       />
       {typed.sets && (
         <SetsField
@@ -83,7 +91,7 @@ export function PacemakerRuleEditor({
   );
 }
 
-function whatIsMissing([field]: PropertyKey[] = []): string {
+function whatIsMissing(field: PropertyKey | undefined): string {
   if (field === 'clauses')
     return 'Complete each test: an attribute needs a name, a date must be a date, and a range reads like 9-16.';
   return field === 'ticket' ? 'Name the ticket.' : 'Pick what this rule applies to.';

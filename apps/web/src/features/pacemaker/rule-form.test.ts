@@ -1,5 +1,6 @@
 import { pacemakerRuleSchema } from '@berth/model';
 import { expect, test } from 'vitest';
+import { readScore } from './fields';
 import { reshape } from './rule-form';
 import { pacemakerRuleSentence } from './rule-types/rule-types';
 
@@ -10,7 +11,7 @@ test.each([
   ['scored-location', 'plain', 'Draw db to alpha (100).'],
   ['scored-location', 'sets', 'Draw db and web to alpha (100).'],
   ['scored-colocation', 'plain', 'Keep db with web.'],
-  ['scored-colocation', 'sets', 'Keep db and web together.'],
+  ['scored-colocation', 'sets', 'Keep web and db together.'],
   ['order', 'plain', 'Start db, then start web.'],
   ['order', 'sets', 'Start db and web in turn.'],
   ['ticket', 'plain', 'Run db only with the ticket east.'],
@@ -18,4 +19,28 @@ test.each([
 ])('a rule that becomes %s, named as %s, keeps its members', (type, naming, sentence) => {
   const rule = { ...reshape(pair, type, naming, cluster), ...(type === 'ticket' && { ticket: 'east' }) };
   expect(pacemakerRuleSentence(pacemakerRuleSchema.parse(rule))).toBe(sentence);
+});
+
+test.each([
+  { type: 'scored-location', resource: 'db', role: 'Promoted', node: 'alpha', score: 5 },
+  { type: 'scored-colocation', resource: 'ip', with: 'db', withRole: 'Promoted', score: 5, influence: false },
+  { type: 'scored-colocation', resource: 'ip', with: 'db', score: 5 },
+  {
+    type: 'order',
+    first: 'db',
+    firstAction: 'promote',
+    second: 'ip',
+    secondAction: 'start',
+    symmetrical: false,
+  },
+  { type: 'ticket', resource: 'db', role: 'Promoted', ticket: 'east' },
+])('a $type rule keeps its roles through sets and back', (fields) => {
+  const rule = { id: 'rule', enabled: true, ...fields };
+  const asSets = pacemakerRuleSchema.parse(reshape(rule, rule.type, 'sets', cluster));
+  expect(reshape(asSets, rule.type, 'plain', cluster)).toEqual(rule);
+});
+
+test('a score is what was typed, or nothing', () => {
+  const texts = ['-INF', '+infinity', '10,000', '-007', '1k', '1,5', '', '2000000', '--1'];
+  expect(texts.map(readScore)).toEqual([-1e6, 1e6, 10_000, -7, ...Array(5).fill(undefined)]);
 });

@@ -1,10 +1,11 @@
-import { requestedStateSchema, type Change, type ProxmoxCluster, type Resource } from '@berth/model';
+import { type Change, type ProxmoxCluster, type Resource } from '@berth/model';
 import { Button, Menu } from '@mantine/core';
 import { IconChevronDown } from '@tabler/icons-react';
 import { upperFirst } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
-import { asProxmox, editParams, useCluster, usesGroups } from '../../cluster';
+import { asProxmox, editParams, useCluster, useDraftActions, usesGroups } from '../../cluster';
 import { useDraft } from '../../draft';
+import { MANAGERS } from '../../managers';
 import { useSetParams } from '../../ui';
 import { AddToRuleDialog } from './add-to-rule-dialog';
 
@@ -14,29 +15,25 @@ type ForEach = (change: (resource: string) => Change) => void;
 const MOST_NEW_MEMBERS = 500;
 
 export function BulkActions({ resources }: { resources: Resource[] }): ReactNode {
-  const proxmox = asProxmox(useCluster().after.cluster);
+  const { cluster } = useCluster().after;
+  const { deleteResources } = useDraftActions();
+  const { requestedStates, removal } = MANAGERS[cluster.manager];
+  const proxmox = asProxmox(cluster);
   const draft = useDraft();
   const ids = resources.map(({ id }) => id);
   const forEach: ForEach = (change) => draft.add(ids.map(change));
-  const states = requestedStateSchema.options.filter(
-    (state) => proxmox !== undefined || state !== 'disabled',
-  );
   return (
     <>
       <Choices
         label="State"
-        choices={states.map((state) => [
+        choices={requestedStates.map((state) => [
           upperFirst(state),
           () => forEach((resource) => ({ op: 'set-resource-state', resource, state })),
         ])}
       />
       {proxmox && <ProxmoxActions cluster={proxmox} ids={ids} forEach={forEach} />}
-      <Button
-        variant="default"
-        c="red"
-        onClick={() => forEach((resource) => ({ op: 'delete-resource', resource }))}
-      >
-        {proxmox ? 'Take out of HA' : 'Delete'}
+      <Button variant="default" c="red" onClick={() => deleteResources(ids)}>
+        {removal.label}
       </Button>
     </>
   );
@@ -57,6 +54,8 @@ function ProxmoxActions({
     label,
     () => forEach((resource) => ({ op: 'set-resource', resource, settings })),
   ];
+  const selected = new Set(ids);
+  const isAnyInGroup = cluster.resources.some(({ id, group }) => group !== undefined && selected.has(id));
   const ruleChoices: Choice[] = [['An existing rule…', () => setPickingRule(true)]];
   if (ids.length <= MOST_NEW_MEMBERS)
     ruleChoices.push(['A new rule…', () => setParams({ ...editParams('rule'), members: ids.join(' ') })]);
@@ -73,6 +72,9 @@ function ProxmoxActions({
       ) : (
         <Choices
           label="Failback"
+          refusal={
+            isAnyInGroup ? 'Groups decide the failback of their members until they are migrated.' : undefined
+          }
           choices={[setting('On', { failback: true }), setting('Off', { failback: false })]}
         />
       )}
@@ -84,7 +86,14 @@ function ProxmoxActions({
 
 type Choice = [label: string, run: () => void];
 
-function Choices({ label, choices }: { label: string; choices: Choice[] }): ReactNode {
+interface ChoicesProps {
+  label: string;
+  choices: Choice[];
+  /** Why none of them can be chosen. */
+  refusal?: string;
+}
+
+function Choices({ label, choices, refusal }: ChoicesProps): ReactNode {
   return (
     <Menu position="bottom-start">
       <Menu.Target>
@@ -93,8 +102,9 @@ function Choices({ label, choices }: { label: string; choices: Choice[] }): Reac
         </Button>
       </Menu.Target>
       <Menu.Dropdown mah={320} style={{ overflowY: 'auto' }}>
+        {refusal && <Menu.Label maw={240}>{refusal}</Menu.Label>}
         {choices.map(([text, run]) => (
-          <Menu.Item key={text} onClick={run}>
+          <Menu.Item key={text} disabled={refusal !== undefined} onClick={run}>
             {text}
           </Menu.Item>
         ))}

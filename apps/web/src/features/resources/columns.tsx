@@ -1,4 +1,4 @@
-import { failbackInForce, listOf, type Group, type Place, type Resource } from '@berth/model';
+import { failbackInForce, listOf, type Cluster, type Group, type Place, type Resource } from '@berth/model';
 import { ActionIcon, Flex } from '@mantine/core';
 import { IconArrowsMove, IconPencil } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
@@ -13,9 +13,11 @@ import {
   RuleLink,
   rulesOf,
   useCluster,
+  usesGroups,
   whyParams,
   type Snapshot,
 } from '../../cluster';
+import { byManager } from '../../managers';
 import { useCanWrite } from '../../session';
 import { formatBytes, formatNumber, Id, ParamLink, Soft, Tag, useSetParams, type Column } from '../../ui';
 
@@ -167,7 +169,7 @@ const proxmoxColumns = (placedBy: ResourceColumn): ResourceColumn[] => [
   actions,
 ];
 
-export const COLUMNS = {
+const COLUMNS = {
   rules: proxmoxColumns(rules),
   groups: proxmoxColumns(
     textColumn('Group', undefined, 780, ({ resource }) => ('group' in resource ? resource.group : '')),
@@ -182,3 +184,10 @@ export const COLUMNS = {
     actions,
   ],
 };
+
+export function columnsOf(cluster: Cluster): ResourceColumn[] {
+  return byManager(cluster, {
+    proxmox: () => (usesGroups(cluster) ? COLUMNS.groups : COLUMNS.rules),
+    pacemaker: () => COLUMNS.pacemaker,
+  });
+}

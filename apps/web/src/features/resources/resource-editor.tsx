@@ -14,7 +14,7 @@ import { useSetState } from '@mantine/hooks';
 import { mapValues, pick, upperFirst } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
 import { EditorPanel, findResource, usesGroups } from '../../cluster';
-import { useDraft } from '../../draft';
+import { MANAGERS } from '../../managers';
 import {
   changedFields,
   CountField,
@@ -24,6 +24,7 @@ import {
   SwitchField,
   TextField,
 } from '../../ui';
+import { HardwareField } from './hardware-field';
 
 type Settings = Required<ProxmoxResourceSettings>;
 
@@ -61,7 +62,6 @@ interface EditorProps {
 }
 
 export function ResourceEditor({ cluster, resource }: EditorProps): ReactNode {
-  const draft = useDraft();
   const [id, setId] = useState(resource?.id ?? '');
   const [node, setNode] = useState(cluster.nodes[0]?.name ?? '');
   const [edits, set] = useSetState<Partial<Settings>>({});
@@ -86,8 +86,8 @@ export function ResourceEditor({ cluster, resource }: EditorProps): ReactNode {
       changes={changes}
       removal={
         resource && {
-          label: 'Take out of HA',
-          run: () => draft.add([{ op: 'delete-resource', resource: id }]),
+          label: MANAGERS.proxmox.removal.label,
+          run: ({ deleteResources }) => deleteResources([id]),
         }
       }
     >
@@ -117,6 +117,12 @@ export function ResourceEditor({ cluster, resource }: EditorProps): ReactNode {
       <HaFields cluster={cluster} resource={resource} form={form} set={set} />
       <Divider />
       <GuestFields key={guest?.id} form={form} set={set} />
+      <HardwareField
+        hardware={(resource ?? guest)?.hardware}
+        node={(resource ?? guest)?.node ?? node}
+        value={form.runsOn}
+        onChange={(runsOn) => set({ runsOn })}
+      />
     </EditorPanel>
   );
 }

@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
 import { IconPlus, IconSearchOff, IconStack2 } from '@tabler/icons-react';
 import { useMemo, type ReactNode } from 'react';
-import { editParams, keywordsOf, PLACE_LOOKS, useCluster, usesGroups } from '../../cluster';
+import { editParams, keywordsOf, PLACE_LOOKS, useCluster } from '../../cluster';
 import { useCanWrite } from '../../session';
 import {
   ChoiceFilter,
@@ -17,13 +17,13 @@ import {
   useSetParams,
 } from '../../ui';
 import { BulkActions } from './bulk-actions';
-import { COLUMNS, rowsOf, type ResourceRow } from './columns';
+import { columnsOf, rowsOf, type ResourceRow } from './columns';
 
 const STATES = Object.entries(PLACE_LOOKS).map(([value, { label }]) => ({ value, label }));
 const rowKey = ({ resource }: ResourceRow): string => resource.id;
 
 export function ResourcesPage(): ReactNode {
-  const { manager, before, after } = useCluster();
+  const { before, after } = useCluster();
   const [query = ''] = useParam('q');
   const [state] = useParam('state');
   const [node] = useParam('node');
@@ -71,7 +71,7 @@ export function ResourcesPage(): ReactNode {
         label="Resources"
         rows={rows}
         rowKey={rowKey}
-        columns={COLUMNS[manager === 'pacemaker' ? manager : usesGroups(after.cluster) ? 'groups' : 'rules']}
+        columns={columnsOf(after.cluster)}
         selection={canWrite ? selection : undefined}
         empty={
           all.length > 0 ? (

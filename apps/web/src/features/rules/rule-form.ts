@@ -54,7 +54,6 @@ export function changesFor(form: RuleForm, original: ProxmoxRule | undefined): C
   if (!isEqual({ ...formOf(original), resources: [] }, { ...form, resources: [] }))
     return [{ op: 'put-rule', rule }];
 
-  // Unlike a whole new rule, these keep a member that somebody else adds before the draft is applied.
   const [had, has] = [new Set(original.resources), new Set(rule.resources)];
   const { id } = rule;
   return [

@@ -1,6 +1,7 @@
 import { ruleMembers, type Rule, type RuleState } from '@berth/model';
-import { Button } from '@mantine/core';
+import { Anchor, Button } from '@mantine/core';
 import { IconPlus, IconRoute, IconSearchOff } from '@tabler/icons-react';
+import { Link } from '@tanstack/react-router';
 import { uniq } from 'es-toolkit';
 import { useMemo, type ReactNode } from 'react';
 import {
@@ -19,6 +20,7 @@ import {
   DataTable,
   Empty,
   matcher,
+  Notice,
   Page,
   SearchFilter,
   TableBar,
@@ -29,7 +31,6 @@ import {
   useSetParams,
   type Column,
 } from '../../ui';
-import { FlagNotice } from '../groups/flag';
 import { RuleRecipes } from '../planning/recipes/rule-recipes';
 import { BulkActions } from './bulk-actions';
 import { kindLabel, ruleSentence } from './sentence';
@@ -124,7 +125,7 @@ export function RulesPage(): ReactNode {
   );
   return (
     <Page layout="fill" title="Rules" actions={actions}>
-      {usesGroups(after.cluster) && <FlagNotice />}
+      {usesGroups(after.cluster) && <GroupsNotice />}
       <TableBar
         noun="rule"
         shown={rows.length}
@@ -162,5 +163,20 @@ export function RulesPage(): ReactNode {
         }
       />
     </Page>
+  );
+}
+
+function GroupsNotice(): ReactNode {
+  const { name } = useCluster();
+  const link = (
+    <Anchor renderRoot={(props) => <Link {...props} to="/clusters/$name/groups" params={{ name }} />}>
+      See the groups
+    </Anchor>
+  );
+  return (
+    <Notice tone="neutral" action={link}>
+      Groups place this cluster’s resources. Location rules need use-location-rules to be on; together and
+      separate rules work either way.
+    </Notice>
   );
 }

@@ -1,4 +1,4 @@
-import { PACEMAKER_SETTINGS, type PacemakerCluster } from '@berth/model';
+import { PACEMAKER_SETTINGS, type PacemakerCluster, type PacemakerOptions } from '@berth/model';
 import { SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { ChoiceField, CountField } from '../../ui';
@@ -8,7 +8,7 @@ import { TagsSection } from './tags-section';
 import { useOptions } from './use-options';
 
 export function PacemakerOptionSections({ cluster }: { cluster: PacemakerCluster }): ReactNode {
-  const [options, set] = useOptions(cluster.options);
+  const [options, set] = useOptions<PacemakerOptions>();
 
   const needed = cluster.rules.flatMap((rule) => (rule.type === 'ticket' ? rule.ticket : []));
   const states = new Map(Object.entries(options.tickets));

@@ -2,7 +2,7 @@ import { proxmoxOptionsSchema, type ProxmoxCluster, type ProxmoxOptions } from '
 import { SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { ChoiceField, CountField, ParsedField, Section, Segments, SwitchField } from '../../ui';
-import { FlagSwitch } from '../groups/flag';
+import { FlagSwitch } from '../groups/flag-switch';
 import { OptionsSection } from './options-section';
 import { useOptions } from './use-options';
 
@@ -30,7 +30,7 @@ function parseRelease(text: string): string | null | undefined {
 }
 
 export function ProxmoxOptionSections({ cluster }: { cluster: ProxmoxCluster }): ReactNode {
-  const [options, set] = useOptions(cluster.options);
+  const [options, set] = useOptions<ProxmoxOptions>();
   const field = <Name extends keyof ProxmoxOptions>(name: Name) => ({
     value: options[name],
     onChange: (value: ProxmoxOptions[Name]) => set({ [name]: value }),

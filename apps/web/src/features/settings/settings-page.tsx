@@ -2,6 +2,7 @@ import { Button } from '@mantine/core';
 import { IconDownload, IconFileImport } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useCluster } from '../../cluster';
+import { byManager } from '../../managers';
 import { useCanWrite } from '../../session';
 import { Dialog, Page, Section, useParam } from '../../ui';
 import { ConnectionSettings } from '../connection/settings';
@@ -49,11 +50,10 @@ export function SettingsPage(): ReactNode {
       />
       <ConnectionSettings />
       {canWrite && <CopySection />}
-      {cluster.manager === 'proxmox' ? (
-        <ProxmoxOptionSections cluster={cluster} />
-      ) : (
-        <PacemakerOptionSections cluster={cluster} />
-      )}
+      {byManager(cluster, {
+        proxmox: (proxmox) => <ProxmoxOptionSections cluster={proxmox} />,
+        pacemaker: (pacemaker) => <PacemakerOptionSections cluster={pacemaker} />,
+      })}
       {canWrite && (
         <Section
           title="Delete this cluster"

@@ -1,7 +1,6 @@
-import type { ChangeOf, Options } from '@berth/model';
+import type { ChangeOf, Options, Step } from '@berth/model';
 import { isEqual } from 'es-toolkit';
-import { useDraft, useDraftState } from '../../draft';
-import { useCluster } from '../../cluster';
+import { changesOf, useDraft, useDraftState } from '../../draft';
 
 type Settings = ChangeOf<'set-options'>['options'];
 
@@ -9,17 +8,22 @@ type Settings = ChangeOf<'set-options'>['options'];
  * The cluster's options for a form, and a function that drafts a change of some. The values follow at once,
  * without waiting for the preview, and setting one back takes its change out of the draft.
  */
-export function useOptions<Shown extends Options>(previewed: Shown): [Shown, (settings: Settings) => void] {
+export function useOptions<Shown extends Options>(): [Shown, (settings: Settings) => void] {
   const store = useDraft();
-  const { draft } = useDraftState();
-  const before = useCluster().before.cluster.options;
-  const drafted = draft.steps[draft.active]!.changes.filter((change) => change.op === 'set-options');
+  const { draft, stored } = useDraftState();
+  const after = (steps: Step[]): Shown =>
+    changesOf(steps).reduce(
+      (options, change) => (change.op === 'set-options' ? { ...options, ...change.options } : options),
+      stored!.cluster.options as Shown,
+    );
 
   const set = (options: Settings): void => {
-    const names = Object.keys(options);
-    const earlier = drafted.filter((change) => isEqual(Object.keys(change.options), names));
+    const before = after(draft.steps.slice(0, draft.active));
+    const earlier = store.inActiveStep(
+      (change) => change.op === 'set-options' && isEqual(Object.keys(change.options), Object.keys(options)),
+    );
     if (earlier.length > 0 && isEqual({ ...before, ...options }, before)) store.remove(earlier);
     else store.add([{ op: 'set-options', options }]);
   };
-  return [drafted.reduce((shown, change) => ({ ...shown, ...change.options }), previewed), set];
+  return [after(draft.steps.slice(0, draft.active + 1)), set];
 }

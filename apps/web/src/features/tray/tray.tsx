@@ -1,5 +1,5 @@
 import { ActionIcon, Button, Loader, Title, Tooltip, UnstyledButton } from '@mantine/core';
-import { useDisclosure, useHotkeys, useMediaQuery } from '@mantine/hooks';
+import { useHotkeys, useMediaQuery } from '@mantine/hooks';
 import { IconArrowBackUp, IconLayoutSidebarRight, IconLink, IconPencil } from '@tabler/icons-react';
 import { useMatchRoute } from '@tanstack/react-router';
 import { useState, type ReactNode } from 'react';
@@ -9,9 +9,12 @@ import { useCanWrite } from '../../session';
 import { copyText, countOf, Empty, Notice, useParam } from '../../ui';
 import { ResilienceNotice } from '../planning/resilience/impact';
 import { ApplyDialog } from './apply-dialog';
+import { DraftConflicts, LostAnswerNotice } from './draft-notices';
 import { DraftSteps } from './draft-steps';
 import { StepOutcome } from './step-outcome';
 import classes from './tray.module.css';
+import { useApply, type Applying } from './use-apply';
+import { WithheldValues } from './withheld-values';
 
 export function Tray(): ReactNode {
   const view = useCluster();
@@ -20,6 +23,14 @@ export function Tray(): ReactNode {
   const [edit] = useParam('edit');
   const [isOpen, toggle] = useOpenState(!isEmpty(draft) || edit !== undefined);
   useHotkeys([['mod+Z', () => store.undo()]]);
+  const [review, setReview] = useState<{ edit: string | undefined }>();
+  // A link in the review that opens an editor also closes the review.
+  if (review && (review.edit !== edit || view.savedSteps.length === 0)) setReview(undefined);
+  const applying = useApply({ isReviewing: review !== undefined, onApplied: () => setReview(undefined) });
+  const closeReview = (): void => {
+    applying.dismissRefusal();
+    setReview(undefined);
+  };
 
   if (!isOpen) {
     return (
@@ -35,7 +46,7 @@ export function Tray(): ReactNode {
   }
 
   const share = async (): Promise<void> => {
-    const link = Object.assign(new URL(window.location.href), { hash: await encodeDraft(draft.steps) });
+    const link = Object.assign(new URL(window.location.href), { hash: await encodeDraft(store.export()) });
     await copyText(link.href, 'Copied a link that opens this draft.');
   };
 
@@ -51,9 +62,11 @@ export function Tray(): ReactNode {
         )}
         <Tool label="Fold the draft away" onClick={toggle} icon={<IconLayoutSidebarRight size={17} />} />
       </div>
-      <div className={classes.body}>{view.steps.length > 0 ? <Contents /> : <NoChanges />}</div>
-      {/* A link in the review that opens an editor also closes the review. */}
-      {!isEmpty(draft) && <Footer key={edit} />}
+      <div className={classes.body}>
+        {view.steps.length > 0 ? <Contents applying={review ? undefined : applying} /> : <NoChanges />}
+      </div>
+      {!isEmpty(draft) && <Footer applying={applying} onReview={() => setReview({ edit })} />}
+      {review && <ApplyDialog applying={applying} onClose={closeReview} />}
     </aside>
   );
 }
@@ -94,17 +107,35 @@ function NoChanges(): ReactNode {
   );
 }
 
-function Contents(): ReactNode {
-  const { result, before, error } = useCluster();
+/** Without `applying` while the review is open, which then tells of the write and the conflicts. */
+function Contents({ applying }: { applying: Applying | undefined }): ReactNode {
+  const { result, before, error, retry } = useCluster();
+  const again = (
+    <Button variant="default" size="compact-xs" onClick={retry}>
+      Try again
+    </Button>
+  );
   return (
     <>
       <div className={classes.part}>
+        {applying && (
+          <>
+            {applying.refusal && (
+              <Notice tone="bad" title="Not applied">
+                {applying.refusal.message}
+              </Notice>
+            )}
+            <LostAnswerNotice lost={applying.lost} />
+            <DraftConflicts />
+            <WithheldValues />
+          </>
+        )}
         <DraftSteps />
         <ResilienceNotice />
       </div>
       <div className={classes.part}>
         {error && (
-          <Notice tone="bad" title="No preview">
+          <Notice tone="bad" title="No preview" action={again}>
             {error.message}
           </Notice>
         )}
@@ -114,22 +145,28 @@ function Contents(): ReactNode {
   );
 }
 
-function Footer(): ReactNode {
+function Footer({ applying, onReview }: { applying: Applying; onReview: () => void }): ReactNode {
   const { savedSteps } = useCluster();
   const store = useDraft();
   const { tentative } = useDraftState();
   const canWrite = useCanWrite();
-  const [isReviewing, { open, close }] = useDisclosure();
   const label = savedSteps.length === 0 ? 'Nothing to save' : canWrite ? 'Review and apply' : 'Review';
+  const discard = (): void => {
+    applying.dismissRefusal();
+    store.replace([]);
+  };
   return (
     <div className={classes.footer}>
-      <Button variant="default" onClick={() => store.replace([])}>
+      <Button variant="default" disabled={applying.isPending} onClick={discard}>
         Discard
       </Button>
-      <Button flex={1} disabled={savedSteps.length === 0 || tentative.length > 0} onClick={open}>
-        {label}
+      <Button
+        flex={1}
+        disabled={savedSteps.length === 0 || tentative.length > 0 || applying.isPending}
+        onClick={onReview}
+      >
+        {applying.isPending ? 'Applying…' : label}
       </Button>
-      {isReviewing && <ApplyDialog onClose={close} />}
     </div>
   );
 }

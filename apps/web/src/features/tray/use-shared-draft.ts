@@ -12,9 +12,9 @@ export function useSharedDraft(): void {
   useEffect(() => {
     if (!holdsDraft(fragment)) return;
     void decodeDraft(fragment)
-      .then((steps) => {
+      .then((shared) => {
         if (!isEmpty(store.getState().draft)) notifyDone('Opened the shared draft. Undo brings yours back.');
-        store.replace(steps);
+        store.import(shared);
       }, notifyFailure)
       .then(() => navigate({ to: '.', search: true, hash: '', replace: true }));
   }, [fragment, navigate, store]);

@@ -11,12 +11,19 @@ export const COLOCATION: RuleType<ScoredColocation> = {
   namings: ['plain', 'sets'],
   Fields: ColocationFields,
   words: colocationWords,
-  from: ({ common, members: [resource, leader], same }) => ({
+  members: (rule) => [
+    { id: rule.resource, role: rule.role },
+    { id: rule.with, role: rule.withRole },
+  ],
+  from: ({ common, members: [follower, leader], same }) => ({
     ...common,
     type: 'scored-colocation',
-    resource,
-    with: leader,
+    resource: follower?.id,
+    role: follower?.role,
+    with: leader?.id,
+    withRole: leader?.role,
     score: same?.score ?? INFINITY,
+    influence: same?.influence,
   }),
 };
 

@@ -13,12 +13,14 @@ export const LOCATION: RuleType<ScoredLocation> = {
   namings: ['plain', 'sets', 'pattern'],
   Fields: LocationFields,
   words: locationWords,
-  from: ({ common, naming, members: [resource], same, cluster }) => ({
+  members: ({ resource, role }) => [{ id: resource, role }],
+  from: ({ common, naming, members: [member], same, cluster }) => ({
     ...(same ?? { node: cluster.nodes[0]?.name, score: 100 }),
     ...common,
-    ...(naming === 'sets' && { role: undefined }),
     type: 'scored-location',
-    resource,
+    resource: naming === 'plain' ? member?.id : undefined,
+    // With conditions, each has a role of its own.
+    role: same?.clauses ? undefined : member?.role,
     pattern: naming === 'pattern' ? '' : undefined,
   }),
 };
@@ -51,8 +53,18 @@ function LocationFields({ cluster, rule, set }: RuleFieldsProps<ScoredLocation>)
         onChange={(form) =>
           set(
             form === 'node'
-              ? { clauses: undefined, node: nodes[0], score: 100 }
-              : { clauses: [BLANK_CLAUSE], node: undefined, score: undefined, role: undefined },
+              ? {
+                  clauses: undefined,
+                  node: nodes[0],
+                  score: clauses?.[0]?.score ?? 100,
+                  role: rule.sets ? undefined : clauses?.[0]?.role,
+                }
+              : {
+                  clauses: [{ ...BLANK_CLAUSE, score: rule.score, role: rule.role }],
+                  node: undefined,
+                  score: undefined,
+                  role: undefined,
+                },
           )
         }
       />

@@ -12,12 +12,20 @@ export const ORDER: RuleType<OrderRule> = {
   namings: ['plain', 'sets'],
   Fields: OrderFields,
   words: orderWords,
+  members: ({ first, second, firstAction, secondAction = firstAction }) => [
+    { id: first, action: firstAction },
+    { id: second, action: secondAction },
+  ],
   from: ({ common, members: [first, second], same }) => ({
     ...common,
     type: 'order',
-    first,
-    second,
+    first: first?.id,
+    firstAction: first?.action,
+    second: second?.id,
+    // Left out, it would be the same as the first.
+    secondAction: second?.action ?? (first?.action && 'start'),
     kind: same?.kind,
+    symmetrical: same?.symmetrical,
   }),
 };
 

@@ -1,4 +1,4 @@
-import type { PacemakerCluster, PacemakerRule } from '@berth/model';
+import type { OrderAction, PacemakerCluster, PacemakerRule, Role } from '@berth/model';
 import type { ReactNode } from 'react';
 
 export interface RuleFieldsProps<Rule> {
@@ -11,12 +11,19 @@ export interface RuleFieldsProps<Rule> {
 /** How a rule names its resources. */
 export type Naming = 'plain' | 'sets' | 'pattern';
 
+/** A resource in a rule. It has no id while it is still to be picked. */
+export interface Member {
+  id: string | undefined;
+  role?: Role;
+  action?: OrderAction;
+}
+
 /** What a rule keeps when the user changes its type or its naming. */
 interface Carried<Rule> {
   common: Pick<PacemakerRule, 'id' | 'enabled' | 'comment' | 'sets'>;
   naming: Naming;
-  /** Empty unless they are named one by one. */
-  members: string[];
+  /** Empty if they are in `sets`. */
+  members: Member[];
   /** The rule so far, if it has this type already. */
   same: Rule | undefined;
   cluster: PacemakerCluster;
@@ -30,6 +37,8 @@ export interface RuleType<Rule> {
   Fields: (props: RuleFieldsProps<Rule>) => ReactNode;
   /** The rule in plain words, without a capital or a full stop. */
   words: (rule: Rule) => string;
+  /** Of a rule without sets. */
+  members: (rule: Rule) => Member[];
   /** It may be incomplete. */
   from: (carried: Carried<Rule>) => Rule;
 }

@@ -12,12 +12,13 @@ export const TICKET: RuleType<TicketRule> = {
   Fields: TicketFields,
   words: ({ sets, resource, role, ticket }) =>
     `run ${sets ? setsWords(sets) : inRole(resource!, role)} only with the ticket ${ticket}`,
-  from: ({ common, naming, members: [resource], same }) => ({
+  members: ({ resource, role }) => [{ id: resource, role }],
+  from: ({ common, members: [member], same }) => ({
     ...(same ?? { ticket: '' }),
     ...common,
-    ...(naming === 'sets' && { role: undefined }),
     type: 'ticket',
-    resource,
+    resource: member?.id,
+    role: member?.role,
   }),
 };
 

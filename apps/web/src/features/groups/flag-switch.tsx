@@ -1,11 +1,9 @@
 import { isSuspended, type ProxmoxCluster } from '@berth/model';
-import { Anchor } from '@mantine/core';
-import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useCluster } from '../../cluster';
-import { useDraft, useDraftState } from '../../draft';
+import { useDraft } from '../../draft';
 import { useCanWrite } from '../../session';
-import { countOf, Notice, SwitchField } from '../../ui';
+import { countOf, SwitchField } from '../../ui';
 
 const FLAG = 'use-location-rules';
 
@@ -27,10 +25,9 @@ function explanation(cluster: ProxmoxCluster): string {
 export function FlagSwitch({ cluster }: { cluster: ProxmoxCluster }): ReactNode {
   const { connected } = useCluster();
   const store = useDraft();
-  const { draft } = useDraftState();
   const canWrite = useCanWrite();
   const toggle = (isOn: boolean): void => {
-    const last = draft.steps[draft.active]!.changes.at(-1);
+    const last = store.inActiveStep(() => true).at(-1);
     if (last?.op === 'set-options' && FLAG in last.options) store.remove([last]);
     else store.add([{ op: 'set-options', options: { [FLAG]: isOn } }]);
   };
@@ -42,20 +39,5 @@ export function FlagSwitch({ cluster }: { cluster: ProxmoxCluster }): ReactNode 
       value={cluster.options[FLAG]}
       onChange={toggle}
     />
-  );
-}
-
-export function FlagNotice(): ReactNode {
-  const { name } = useCluster();
-  const link = (
-    <Anchor renderRoot={(props) => <Link {...props} to="/clusters/$name/groups" params={{ name }} />}>
-      See the groups
-    </Anchor>
-  );
-  return (
-    <Notice tone="neutral" action={link}>
-      Groups place this cluster’s resources. Location rules need {FLAG} to be on; together and separate rules
-      work either way.
-    </Notice>
   );
 }
