@@ -12,6 +12,7 @@ const UNREAD_FORMATS = {
   '7-Zip': '7z\xbc\xaf\x27\x1c',
   RAR: 'Rar!\x1a\x07',
 };
+const LONGEST_PATH = 1024;
 const TAR_MAGIC_AT = 257;
 
 const textAt = (bytes: Uint8Array, start: number, length: number): string =>
@@ -99,6 +100,10 @@ export class Unpacker {
   private admit(file: string, members: Members, path: string): boolean {
     if (members.set(path, undefined).size > LIMITS.importFiles)
       this.report.refuse('past-limit', `An import takes at most ${LIMITS.importFiles} files.`, { file });
+    if (path.length > LONGEST_PATH)
+      this.report.refuse('past-limit', `A path in this archive is over ${LONGEST_PATH} characters.`, {
+        file,
+      });
     return mayBeClusterFile(path);
   }
 

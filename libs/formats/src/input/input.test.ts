@@ -3,7 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { LIMITS } from '@berth/model';
-import { mapValues } from 'es-toolkit';
+import { seeded } from '@berth/testing';
+import { mapValues, pick } from 'es-toolkit';
+import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
@@ -157,8 +159,33 @@ describe('every kind of file gives the same cluster', () => {
     ['tail', (name, text) => `==> /etc/pve/${name} <==\n${text}\n`],
     ['cat', (name, text) => `root@a:~# cat /etc/pve/${name}\n${text}\n`],
   ])('in one paste of %s', (_, show) => {
-    const pasted = Object.entries(proxmox).map(([name, text]) => show(name, text));
-    expect(importFiles({ pasted: pasted.join('') }).cluster).toEqual(importFiles(proxmox).cluster);
+    const files = Object.entries({ ...proxmox, 'mapping/usb.cfg': '' });
+    fc.assert(
+      fc.property(fc.shuffledSubarray(files, { minLength: files.length }), (shuffled) => {
+        const pasted = shuffled.map(([name, text]) => show(name, text)).join('');
+        expect(importFiles({ pasted }).cluster).toEqual(importFiles(Object.fromEntries(shuffled)).cluster);
+      }),
+      seeded(40),
+    );
+  });
+
+  test('in one paste with no names, if it has only files that their content tells', () => {
+    const names = [
+      'storage.cfg',
+      'replication.cfg',
+      'rules.cfg',
+      'datacenter.cfg',
+      'pveversion.txt',
+      'status.txt',
+    ];
+    const files = pick(proxmox, [...names, 'ha/resources.cfg', 'cluster-resources.json', 'corosync.conf']);
+    const texts = Object.values(files);
+    fc.assert(
+      fc.property(fc.shuffledSubarray(texts, { minLength: texts.length }), (shuffled) => {
+        expect(importFiles({ pasted: shuffled.join('\n') }).cluster).toEqual(importFiles(files).cluster);
+      }),
+      seeded(100),
+    );
   });
 
   test("as pvesh's YAML", () => {

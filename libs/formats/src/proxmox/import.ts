@@ -6,9 +6,9 @@ import { withExportedFacts } from './export/facts';
 import { withFacts } from './facts/apply';
 import { vmidOf, type Facts } from './facts/facts';
 import { sourceOfReply } from './facts/sources';
-import { Parts } from './parts';
+import { Readings } from './readings';
 import { readReply } from './replies';
-import { Scanner } from './text/scan';
+import { Scanner } from './scanner';
 
 type Replies = Record<string, unknown>;
 
@@ -22,10 +22,10 @@ export function reimportProxmox(
   stored: ProxmoxCluster,
   { hardwareOnly }: ReimportOptions,
 ): ImportResult<ProxmoxCluster> {
-  const parts = scanAll(files);
-  const { facts, exported, report } = parts;
-  if (!hardwareOnly && (parts.describeCluster || (facts.isEmpty && !exported))) {
-    const { cluster } = assemble(parts, stored);
+  const readings = scanAll(files);
+  const { facts, exported, report } = readings;
+  if (!hardwareOnly && (readings.hasMoreThanHardware || (facts.isEmpty && !exported))) {
+    const { cluster } = assemble(readings, stored);
     if (!exported) reportKeptHardware(cluster, facts, report);
     return { cluster, findings: report.list() };
   }
@@ -65,14 +65,14 @@ export function withFactReplies(cluster: ProxmoxCluster, replies: Replies): Impo
   return { cluster: withFacts(cluster, facts, report), findings: report.list() };
 }
 
-function readReplies(replies: Replies): Parts {
-  const parts = new Parts(new Report());
+function readReplies(replies: Replies): Readings {
+  const readings = new Readings(new Report());
   for (const [file, reply] of Object.entries(replies)) {
-    if (!readReply(parts, reply, { file }, sourceOfReply(file)))
-      parts.report.error('unknown-file', 'Berth cannot read this reply.', { file });
+    if (!readReply(readings, reply, { file }, sourceOfReply(file)))
+      readings.report.error('unknown-file', 'Berth cannot read this reply.', { file });
   }
-  parts.report.refuseIfBroken();
-  return parts;
+  readings.report.refuseIfBroken();
+  return readings;
 }
 
 /** The rules of a file that is to replace a cluster's rules.cfg, and so may hold nothing else. */
@@ -88,7 +88,7 @@ export function readRules(file: string, text: string): { rules: ProxmoxRule[]; f
 }
 
 export function isProxmoxFile(text: string): boolean {
-  const scanner = new Scanner('', text, new Parts(new Report()));
+  const scanner = new Scanner('', text, new Readings(new Report()));
   try {
     scanner.scan();
   } catch (error) {
@@ -97,9 +97,9 @@ export function isProxmoxFile(text: string): boolean {
   return scanner.recognised;
 }
 
-function scanAll(files: Files): Parts {
-  const parts = new Parts(new Report());
-  for (const [file, text] of Object.entries(files)) new Scanner(file, text, parts).scan();
-  parts.report.refuseIfBroken();
-  return parts;
+function scanAll(files: Files): Readings {
+  const readings = new Readings(new Report());
+  for (const [file, text] of Object.entries(files)) new Scanner(file, text, readings).scan();
+  readings.report.refuseIfBroken();
+  return readings;
 }

@@ -1,8 +1,9 @@
+export { NUMERIC_KEYS, sectionKeys } from './config/fields';
 export { groupSection, readGroup } from './config/group';
 export { optionProperties, propertyString, readOptions, type OptionKey } from './config/options';
 export { readResource, resourceSection, type ResourceConfig } from './config/resource';
 export { readRule, ruleSection } from './config/rule';
-export type { Complain, Problem, Properties, Section } from './config/section';
+export type { Complain, Properties, Section } from './config/section';
 export { withKnownFacts } from './facts/apply';
 export { importReplies, readRules, withFactReplies } from './import';
 export { isMisreading } from './misreadings';

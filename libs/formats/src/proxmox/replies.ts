@@ -6,7 +6,7 @@ import type { Properties } from './config/section';
 import { exportedFactsSchema, isExportedFacts } from './export/facts';
 import { readStorageRow } from './facts/infrastructure';
 import type { FactSource } from './facts/sources';
-import type { Parts } from './parts';
+import type { Readings } from './readings';
 import { figure, parseOrReport, truth, word } from './status/fields';
 import { readGuestRow, readNodeRow } from './status/inventory';
 import { isManagerStatus, readLocalManager, readManagerStatus } from './status/manager';
@@ -30,89 +30,90 @@ const LOCAL_MANAGER_FILE = /(?:^|[/\\])nodes[/\\]([^/\\]+)[/\\]lrm_status$/;
  * Reads a parsed reply of Proxmox's API, with or without its `data` wrapper. False if it is none that Berth knows.
  * `source` is what its path says that it is.
  */
-export function readReply(parts: Parts, reply: unknown, at: Source, source?: FactSource): boolean {
+export function readReply(readings: Readings, reply: unknown, at: Source, source?: FactSource): boolean {
   const json: unknown = isPlainObject(reply) && 'data' in reply ? reply.data : reply;
   const [, node] = LOCAL_MANAGER_FILE.exec(at.file ?? '') ?? [];
-  if (source) source.read(parts.facts, json, parts.report, at);
-  else if (node !== undefined) readLocalManager(parts, node, json, at);
-  else return readByContent(parts, json, at);
+  if (source) source.read(readings.facts, json, readings.report, at);
+  else if (node !== undefined) readLocalManager(readings, node, json, at);
+  else return readByContent(readings, json, at);
   return true;
 }
 
-function readByContent(parts: Parts, json: unknown, at: Source): boolean {
-  if (Array.isArray(json)) return readList(parts, json, at);
+function readByContent(readings: Readings, json: unknown, at: Source): boolean {
+  if (Array.isArray(json)) return readList(readings, json, at);
   if (!isPlainObject(json)) return false;
   if (isManagerStatus(json)) {
-    readManagerStatus(parts, json, at);
+    readManagerStatus(readings, json, at);
     return true;
   }
   if (isExportedFacts(json)) {
-    parts.exported = parseOrReport(exportedFactsSchema, json, 'The hardware', parts.report, at);
+    readings.exported = parseOrReport(exportedFactsSchema, json, 'The hardware', readings.report, at);
     return true;
   }
-  if ('nodename' in json && 'version' in json) return readMembersFile(parts, json.nodelist ?? {}, at);
-  if (Array.isArray(json.nodelist)) return readList(parts, json.nodelist, at);
-  return readEntry(parts, json, 'The reply', at) || readDatacenter(parts, json, at);
+  if ('nodename' in json && 'version' in json) return readMembersFile(readings, json.nodelist ?? {}, at);
+  if (Array.isArray(json.nodelist)) return readList(readings, json.nodelist, at);
+  return readEntry(readings, json, 'The reply', at) || readDatacenter(readings, json, at);
 }
 
-function readList(parts: Parts, list: unknown[], at: Source): boolean {
+function readList(readings: Readings, list: unknown[], at: Source): boolean {
   const voters = list.filter((entry) => isPlainObject(entry) && 'quorum_votes' in entry);
-  if (voters.length > 0) return readVoters(parts, voters, at);
+  if (voters.length > 0) return readVoters(readings, voters, at);
   const known = list.filter(
-    (entry, i) => isPlainObject(entry) && readEntry(parts, entry, `Entry ${i + 1}`, at),
+    (entry, i) => isPlainObject(entry) && readEntry(readings, entry, `Entry ${i + 1}`, at),
   );
   return list.length === 0 || known.length > 0;
 }
 
 /** /etc/pve/.members. */
-function readMembersFile(parts: Parts, nodelist: unknown, at: Source): boolean {
-  const members = parseOrReport(membersFileSchema, nodelist, 'The node list', parts.report, at) ?? {};
-  for (const [name, { online }] of Object.entries(members)) parts.members.put(name, online, at);
+function readMembersFile(readings: Readings, nodelist: unknown, at: Source): boolean {
+  const members = parseOrReport(membersFileSchema, nodelist, 'The node list', readings.report, at) ?? {};
+  for (const [name, { online }] of Object.entries(members)) readings.members.put(name, online, at);
   return true;
 }
 
 /** False for an entry of another kind, such as a pool. */
-function readEntry(parts: Parts, entry: Entry, what: string, at: Source): boolean {
+function readEntry(readings: Readings, entry: Entry, what: string, at: Source): boolean {
   const { type, rule, sid, group, ...rest } = entry;
   if (type === 'qemu' || type === 'lxc') {
-    readGuestRow(parts, entry, what, at);
+    readGuestRow(readings, entry, what, at);
   } else if (type === 'node' && 'online' in entry) {
-    const member = parseOrReport(memberSchema, entry, what, parts.report, at);
-    if (member) parts.members.put(member.name, member.online, at);
+    const member = parseOrReport(memberSchema, entry, what, readings.report, at);
+    if (member) readings.members.put(member.name, member.online, at);
   } else if (type === 'node') {
-    readNodeRow(parts, entry, what, at);
+    readNodeRow(readings, entry, what, at);
   } else if (type === 'storage') {
-    readStorageRow(parts.facts, entry);
+    readStorageRow(readings.facts, entry);
   } else if (SUMMARY_TYPES.has(type) && typeof entry.status === 'string') {
-    readSummaryLine(parts, `${String(type)} ${entry.status}`, at);
+    readSummaryLine(readings, `${String(type)} ${entry.status}`, at);
   } else if (typeof rule === 'string' && typeof type === 'string') {
-    parts.addSection({ type, id: rule, properties: propertiesIn(entry) }, at);
-    parts.listedRules.add(rule);
+    readings.addSection({ type, id: rule, properties: propertiesIn(entry) }, at);
+    readings.listedRules.add(rule);
   } else if (typeof sid === 'string') {
     const [kind = '', id = ''] = sid.split(':', 2);
-    parts.addSection({ type: kind, id, properties: propertiesIn(entry) }, at);
+    readings.addSection({ type: kind, id, properties: propertiesIn(entry) }, at);
   } else if (typeof group === 'string') {
-    parts.addSection({ type: 'group', id: group, properties: propertiesIn(rest) }, at);
+    readings.addSection({ type: 'group', id: group, properties: propertiesIn(rest) }, at);
   } else {
     return false;
   }
   return true;
 }
 
-function readVoters(parts: Parts, entries: unknown[], at: Source): boolean {
-  const voters = parseOrReport(z.array(voterSchema), entries, 'The node list', parts.report, at) ?? [];
+function readVoters(readings: Readings, entries: unknown[], at: Source): boolean {
+  const voters = parseOrReport(z.array(voterSchema), entries, 'The node list', readings.report, at) ?? [];
   const nodes = new Map(voters.map(({ name, quorum_votes }) => [name, quorum_votes ?? 1]));
   // The list says nothing of a quorum device, so corosync.conf outranks it.
-  if (parts.votes.size === 0) parts.votes.set('node list', { nodes, deviceVotes: 0, twoNode: false }, at);
+  if (readings.votes.size === 0)
+    readings.votes.set('node list', { nodes, deviceVotes: 0, twoNode: false }, at);
   return true;
 }
 
 /** Nothing but `crs` and `ha` is read: the rest can hold a proxy's password. */
-function readDatacenter(parts: Parts, json: Entry, at: Source): boolean {
+function readDatacenter(readings: Readings, json: Entry, at: Source): boolean {
   for (const key of ['crs', 'ha'] as const) {
     const value = json[key];
-    if (typeof value === 'string') parts.addSetting(key, value, at);
-    else if (isPlainObject(value)) parts.addSetting(key, propertiesIn(value), at);
+    if (typeof value === 'string') readings.addSetting(key, value, at);
+    else if (isPlainObject(value)) readings.addSetting(key, propertiesIn(value), at);
   }
   const keys = Object.keys(json);
   return keys.length === 0 || keys.some((key) => DATACENTER_KEYS.has(key) || key === 'allowed-tags');

@@ -1,27 +1,27 @@
 import { blankGuest, listOf, type Guest, type LocationRule, type ProxmoxNode } from '@berth/model';
 import type { ResourceConfig } from '../config/resource';
-import type { Parts } from '../parts';
+import type { Readings } from '../readings';
 
 type Preference = Pick<LocationRule, 'nodes' | 'affinity'>;
 
 /** Deals the resources that no file places out over the nodes that each prefers, and says so. */
 export function assumePlaces(
-  parts: Parts,
+  readings: Readings,
   unplaced: ResourceConfig[],
   nodes: ProxmoxNode[],
 ): Map<string, Guest> {
   if (unplaced.length === 0) return new Map();
-  reportAssumption(parts, unplaced);
+  reportAssumption(readings, unplaced);
   const locations = new Map<string, Preference>();
-  for (const rule of parts.rules.items()) {
+  for (const rule of readings.rules.items()) {
     if (rule.type === 'location' && rule.enabled) for (const id of rule.resources) locations.set(id, rule);
   }
   const favourites = new Map<Preference | undefined, string[]>();
   // Where the guests are listed, one that is not among them does not exist.
-  const exists = parts.guests.size === 0;
+  const exists = readings.guests.size === 0;
   return new Map(
     unplaced.map(({ id, group = '', state }, turn) => {
-      const preference = parts.groups.get(group) ?? locations.get(id);
+      const preference = readings.groups.get(group) ?? locations.get(id);
       const names = favourites.get(preference) ?? favouritesOf(preference, nodes);
       favourites.set(preference, names);
       return [id, { ...blankGuest(id, names[turn % names.length]!), running: exists && state === 'started' }];
@@ -39,7 +39,7 @@ function favouritesOf(preference: Preference | undefined, nodes: ProxmoxNode[]):
   return nodes.filter((node) => rank(node) === top).map(({ name }) => name);
 }
 
-function reportAssumption({ guests, resources, report }: Parts, unplaced: ResourceConfig[]): void {
+function reportAssumption({ guests, resources, report }: Readings, unplaced: ResourceConfig[]): void {
   const ids = unplaced.map(({ id }) => id);
   const message =
     guests.size === 0

@@ -6,38 +6,38 @@ import {
   type NodeState,
   type ProxmoxNode,
 } from '@berth/model';
-import type { Parts } from '../parts';
+import type { Readings } from '../readings';
 import { roundCpus, useByNode } from '../status/inventory';
 
 /** A local manager reports every ten seconds. */
 const SILENT_SECONDS = 60;
 const PLACEHOLDERS = ['node1', 'node2', 'node3'];
 
-export function assembleNodes(parts: Parts): ProxmoxNode[] {
-  const { report } = parts;
-  const votes = parts.votes.items().at(-1)?.nodes;
+export function assembleNodes(readings: Readings): ProxmoxNode[] {
+  const { report } = readings;
+  const votes = readings.votes.items().at(-1)?.nodes;
   const listed = new Set([
-    ...parts.nodes.ids(),
-    ...parts.members.ids(),
+    ...readings.nodes.ids(),
+    ...readings.members.ids(),
     ...(votes?.keys() ?? []),
-    ...parts.facts.nodes.keys(),
-    ...parts.managedNodes.ids().filter((name) => !parts.managedNodes.get(name)?.gone),
+    ...readings.facts.nodes.keys(),
+    ...readings.managedNodes.ids().filter((name) => !readings.managedNodes.get(name)?.gone),
   ]);
-  const names = new Set([...listed, ...hostsOfGuests(parts)]);
-  if (listed.size === 0) assumeNodes(parts, names);
+  const names = new Set([...listed, ...hostsOfGuests(readings)]);
+  if (listed.size === 0) assumeNodes(readings, names);
   if (names.size > LIMITS.nodes) report.refuse('past-limit', `Berth takes at most ${LIMITS.nodes} nodes.`);
 
-  const use = useByNode(parts.guests.items());
-  const now = Math.max(parts.managerTimestamp, ...timestampsOf(parts));
+  const use = useByNode(readings.guests.items());
+  const now = Math.max(readings.managerTimestamp, ...timestampsOf(readings));
   const nodes = [...names].map((name): ProxmoxNode => {
-    const [reading, guestUse] = [parts.nodes.get(name), use.get(name)];
-    const state = stateOf(parts, name);
+    const [reading, guestUse] = [readings.nodes.get(name), use.get(name)];
+    const state = stateOf(readings, name);
     return {
       ...blankProxmoxNode(name),
       state,
-      fenced: state === 'offline' && (parts.managedNodes.get(name)?.fenced ?? false),
-      votes: votes?.get(name) ?? (parts.managedNodes.get(name)?.gone ? 0 : 1),
-      ...localManagerOf(parts, name, state, now),
+      fenced: state === 'offline' && (readings.managedNodes.get(name)?.fenced ?? false),
+      votes: votes?.get(name) ?? (readings.managedNodes.get(name)?.gone ? 0 : 1),
+      ...localManagerOf(readings, name, state, now),
       ...(reading && {
         attributes: reading.attributes,
         cpus: reading.cpus,
@@ -47,11 +47,11 @@ export function assembleNodes(parts: Parts): ProxmoxNode[] {
       }),
     };
   });
-  reportGaps(parts, [...names], votes);
+  reportGaps(readings, [...names], votes);
   return nodes;
 }
 
-function hostsOfGuests({ guests, services }: Parts): string[] {
+function hostsOfGuests({ guests, services }: Readings): string[] {
   return [
     ...guests.items().map(({ node }) => node),
     ...services.items().flatMap(({ node, target }) => (target === undefined ? [node] : [node, target])),
@@ -59,7 +59,7 @@ function hostsOfGuests({ guests, services }: Parts): string[] {
 }
 
 /** With no list of nodes, the best guess is every node that anything names. */
-function assumeNodes({ rules, groups, resources, report }: Parts, names: Set<string>): void {
+function assumeNodes({ rules, groups, resources, report }: Readings, names: Set<string>): void {
   for (const item of [...rules.items(), ...groups.items()]) {
     if ('nodes' in item) for (const name of Object.keys(item.nodes)) names.add(name);
   }
@@ -76,7 +76,7 @@ function assumeNodes({ rules, groups, resources, report }: Parts, names: Set<str
 }
 
 /** Membership decides whether a node is up. Only the manager knows of maintenance. */
-function stateOf({ members, nodes, managedNodes, localManagers }: Parts, name: string): NodeState {
+function stateOf({ members, nodes, managedNodes, localManagers }: Readings, name: string): NodeState {
   const [reading, managed] = [nodes.get(name), managedNodes.get(name)];
   const online = members.get(name) ?? reading?.online ?? managed?.state !== 'offline';
   if (!online) return 'offline';
@@ -85,13 +85,13 @@ function stateOf({ members, nodes, managedNodes, localManagers }: Parts, name: s
   return isLeaving || inMaintenance ? 'maintenance' : 'online';
 }
 
-function timestampsOf({ localManagers }: Parts): number[] {
+function timestampsOf({ localManagers }: Readings): number[] {
   return [...localManagers.values()].slice(0, LIMITS.nodes).map(({ timestamp = 0 }) => timestamp);
 }
 
 /** `now` is the cluster's latest report, since Berth's clock and the time of the import may be far from it. */
 function localManagerOf(
-  { localManagers, managedNodes }: Parts,
+  { localManagers, managedNodes }: Readings,
   name: string,
   state: NodeState,
   now: number,
@@ -109,14 +109,14 @@ function localManagerOf(
   return { localManagerStopped: true, ...(lastMode && { lastMode }) };
 }
 
-function reportGaps(parts: Parts, names: string[], votes?: Map<string, number>): void {
+function reportGaps(readings: Readings, names: string[], votes?: Map<string, number>): void {
   const warn = (missing: string[], message: string): void => {
-    if (missing.length > 0) parts.report.warn('incomplete-node', `${listOf(missing)}: ${message}`);
+    if (missing.length > 0) readings.report.warn('incomplete-node', `${listOf(missing)}: ${message}`);
   };
-  const { nodes, members, managedNodes, localManagers } = parts;
+  const { nodes, members, managedNodes, localManagers } = readings;
   const isOnlySilent = (name: string): boolean =>
     localManagers.get(name)?.silent === true &&
-    parts.statuses.size === 0 &&
+    readings.statuses.size === 0 &&
     (members.get(name) ?? nodes.get(name)?.online) === undefined;
   warn(
     names.filter(isOnlySilent),

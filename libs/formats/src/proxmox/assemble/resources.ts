@@ -11,7 +11,7 @@ import {
   type ProxmoxResource,
 } from '@berth/model';
 import type { ResourceConfig } from '../config/resource';
-import type { ManagedService, Parts } from '../parts';
+import type { ManagedService, Readings } from '../readings';
 import { isMoving, phaseOf } from '../status/manager';
 import { assumePlaces } from './assumed-places';
 
@@ -19,37 +19,39 @@ const RUNNING_STATES = new Set(['started', 'migrate', 'request_stop', 'stopping'
 const DISARMED_STATES = new Set(['freeze', 'ignore']);
 
 export function assembleResources(
-  parts: Parts,
+  readings: Readings,
   nodes: ProxmoxNode[],
 ): Pick<ProxmoxCluster, 'resources' | 'guests'> {
-  const configs = parts.resources.size > 0 ? parts.resources.items() : assumeConfigs(parts);
-  const unplaced = configs.filter(({ id }) => !parts.guests.get(id) && !parts.services.get(id));
-  const assumed = assumePlaces(parts, unplaced, nodes);
+  const configs = readings.resources.size > 0 ? readings.resources.items() : assumeConfigs(readings);
+  const unplaced = configs.filter(({ id }) => !readings.guests.get(id) && !readings.services.get(id));
+  const assumed = assumePlaces(readings, unplaced, nodes);
   // For some minutes after a node dies, its guests still show as running.
   const dead = new Set(nodes.filter(({ state }) => state === 'offline').map(({ name }) => name));
   const isUp = ({ running, node }: Guest): boolean => running && !dead.has(node);
 
   const resources = configs.map((config): ProxmoxResource => {
-    const service = parts.services.get(config.id);
-    const guest = assumed.get(config.id) ?? guestOf(parts, config, service);
-    const status = config.state === 'ignored' ? null : statusOf(parts, guest, service);
-    const mark = (assumed.has(config.id) || parts.assumedGuests.has(config.id)) && { assumed: true as const };
+    const service = readings.services.get(config.id);
+    const guest = assumed.get(config.id) ?? guestOf(readings, config, service);
+    const status = config.state === 'ignored' ? null : statusOf(readings, guest, service);
+    const mark = (assumed.has(config.id) || readings.assumedGuests.has(config.id)) && {
+      assumed: true as const,
+    };
     // Spreads would give every resource a hidden class of its own, which slows all that reads them.
     return Object.assign({}, guest, config, { running: isUp(guest), status, ...mark });
   });
   const managed = new Set(configs.map(({ id }) => id));
-  const guests = parts.guests.items().filter(({ id }) => !managed.has(id));
-  reportUnconfigured(parts, managed);
-  if (parts.guests.size === 0 && parts.services.size > 0) {
+  const guests = readings.guests.items().filter(({ id }) => !managed.has(id));
+  reportUnconfigured(readings, managed);
+  if (readings.guests.size === 0 && readings.services.size > 0) {
     const message =
       'No file lists the guests. Those outside HA load their nodes too, so real moves may differ.';
-    parts.report.warn('assumed-guests', `${message} Add the JSON of /cluster/resources.`);
+    readings.report.warn('assumed-guests', `${message} Add the JSON of /cluster/resources.`);
   }
   return { resources, guests: guests.map((guest) => ({ ...guest, running: isUp(guest) })) };
 }
 
 /** Without resources.cfg, the status still tells which guests HA manages. */
-function assumeConfigs({ haStates, services, report }: Parts): ResourceConfig[] {
+function assumeConfigs({ haStates, services, report }: Readings): ResourceConfig[] {
   const states = new Map([
     ...haStates,
     ...services.ids().map((id) => [id, services.get(id)!.state] as const),
@@ -67,18 +69,22 @@ function assumeConfigs({ haStates, services, report }: Parts): ResourceConfig[] 
 }
 
 /** The manager decides from where it believes a guest to be. */
-function guestOf(parts: Parts, { id, state }: ResourceConfig, service?: ManagedService): Guest {
-  const guest = parts.guests.get(id);
+function guestOf(readings: Readings, { id, state }: ResourceConfig, service?: ManagedService): Guest {
+  const guest = readings.guests.get(id);
   if (!guest) return { ...blankGuest(id, service!.node), running: runs(service!, state) };
   if (!service || state === 'ignored' || service.node === guest.node) return guest;
   if (!isMoving(service.state)) {
     const message = `The manager has ${id} on ${service.node}, but the guest list on ${guest.node}. Berth follows the manager.`;
-    parts.report.warn('different-moments', message, parts.services.sourceOf(id));
+    readings.report.warn('different-moments', message, readings.services.sourceOf(id));
   }
   return { ...guest, node: service.node };
 }
 
-function statusOf({ report, services, haStates }: Parts, guest: Guest, service?: ManagedService): HaStatus {
+function statusOf(
+  { report, services, haStates }: Readings,
+  guest: Guest,
+  service?: ManagedService,
+): HaStatus {
   if (!service)
     return haStates.get(guest.id) === 'error' ? { phase: 'error', confirmed: false } : observedStatus(guest);
   const { node, state, target, ...remembered } = service;
@@ -92,7 +98,7 @@ function statusOf({ report, services, haStates }: Parts, guest: Guest, service?:
 }
 
 /** Without /cluster/resources, as in /etc/pve, the configurations tell which guests there are, but not which run. */
-export function listConfiguredGuests({ guests, resources, services, facts, report }: Parts): void {
+export function listConfiguredGuests({ guests, resources, services, facts, report }: Readings): void {
   if (guests.size > 0) return;
   const guessed: string[] = [];
   for (const { id, name, node, isTemplate, at } of facts.guests.values()) {
@@ -111,7 +117,7 @@ function runs({ state }: ManagedService, requested: ResourceConfig['state']): bo
   return RUNNING_STATES.has(state) || (DISARMED_STATES.has(state) && requested === 'started');
 }
 
-function reportUnconfigured({ services, haStates, report }: Parts, managed: Set<string>): void {
+function reportUnconfigured({ services, haStates, report }: Readings, managed: Set<string>): void {
   const ids = [...new Set([...services.ids(), ...haStates.keys()])].filter((id) => !managed.has(id));
   if (ids.length === 0) return;
   report.warn(

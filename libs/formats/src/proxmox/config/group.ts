@@ -1,22 +1,23 @@
 import type { Group } from '@berth/model';
+import { FIELDS, type Written } from './fields';
 import { propertiesOf, SectionReader, unlessDefault, type Complain, type Section } from './section';
-import { flag, nodeList, oneLine, sectionId, writeNodeList } from './values';
+import { sectionId, writeNodeList } from './values';
 
 /** Gives undefined, after a complaint, for a section that Proxmox would drop. */
 export function readGroup(section: Section, complain: Complain): Group | undefined {
   const reader = new SectionReader(section, complain);
   const id = reader.id(sectionId);
-  const nodes = reader.required('nodes', nodeList);
-  const restricted = reader.optional('restricted', flag) ?? false;
-  const nofailback = reader.optional('nofailback', flag) ?? false;
-  const comment = reader.optional('comment', oneLine);
+  const nodes = reader.read(FIELDS.group, 'nodes');
+  const restricted = reader.read(FIELDS.group, 'restricted') ?? false;
+  const nofailback = reader.read(FIELDS.group, 'nofailback') ?? false;
+  const comment = reader.read(FIELDS.group, 'comment');
   const unknownKeys = reader.unknownKeys();
   if (id === undefined || !nodes) return undefined;
   return { id, nodes, restricted, nofailback, ...(comment && { comment }), ...unknownKeys };
 }
 
 export function groupSection(group: Group): Section {
-  const known = {
+  const known: Written<'group'> = {
     comment: group.comment || undefined,
     nodes: writeNodeList(group.nodes),
     nofailback: unlessDefault(group.nofailback, false),

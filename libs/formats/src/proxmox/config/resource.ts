@@ -1,30 +1,23 @@
 import { PROXMOX_RESOURCE_DEFAULTS as DEFAULTS, type Guest, type ProxmoxResource } from '@berth/model';
+import { FIELDS, type Written } from './fields';
 import { propertiesOf, SectionReader, unlessDefault, type Complain, type Section } from './section';
-import { count, flag, guestId, oneLine, oneOf, sectionId } from './values';
+import { guestId } from './values';
 
 /** What resources.cfg says of a resource. */
 export type ResourceConfig = Omit<ProxmoxResource, Exclude<keyof Guest, 'id'> | 'status' | 'assumed'>;
-
-const requestedState = oneOf({
-  started: 'started',
-  enabled: 'started',
-  stopped: 'stopped',
-  disabled: 'disabled',
-  ignored: 'ignored',
-});
 
 /** The section's type is `vm` or `ct`, and its id the bare number. */
 export function readResource(section: Section, complain: Complain): ResourceConfig | undefined {
   const reader = new SectionReader(section, complain);
   const id = reader.id(guestId, `${section.type}:${section.id}`);
-  const group = reader.optional('group', sectionId);
-  const comment = reader.optional('comment', oneLine);
+  const group = reader.read(FIELDS.resource, 'group');
+  const comment = reader.read(FIELDS.resource, 'comment');
   const settings = {
-    state: reader.optional('state', requestedState) ?? DEFAULTS.state,
-    failback: reader.optional('failback', flag) ?? DEFAULTS.failback,
-    maxRestart: reader.optional('max_restart', count) ?? DEFAULTS.maxRestart,
-    maxRelocate: reader.optional('max_relocate', count) ?? DEFAULTS.maxRelocate,
-    autoRebalance: reader.optional('auto-rebalance', flag) ?? DEFAULTS.autoRebalance,
+    state: reader.read(FIELDS.resource, 'state') ?? DEFAULTS.state,
+    failback: reader.read(FIELDS.resource, 'failback') ?? DEFAULTS.failback,
+    maxRestart: reader.read(FIELDS.resource, 'max_restart') ?? DEFAULTS.maxRestart,
+    maxRelocate: reader.read(FIELDS.resource, 'max_relocate') ?? DEFAULTS.maxRelocate,
+    autoRebalance: reader.read(FIELDS.resource, 'auto-rebalance') ?? DEFAULTS.autoRebalance,
     ...(group && { group }),
     ...(comment && { comment }),
     ...reader.unknownKeys(),
@@ -34,7 +27,7 @@ export function readResource(section: Section, complain: Complain): ResourceConf
 
 export function resourceSection(resource: ResourceConfig): Section {
   const [type = '', id = ''] = resource.id.split(':');
-  const known = {
+  const known: Written<'resource'> = {
     comment: resource.comment || undefined,
     'auto-rebalance': unlessDefault(resource.autoRebalance, DEFAULTS.autoRebalance),
     failback: unlessDefault(resource.failback, DEFAULTS.failback),

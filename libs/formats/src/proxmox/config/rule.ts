@@ -1,6 +1,7 @@
 import type { ColocationRule, LocationRule, ProxmoxRule } from '@berth/model';
+import { FIELDS, PROPOSED_FIELDS, RULE_FIELDS, type SectionKind, type Written } from './fields';
 import { propertiesOf, SectionReader, unlessDefault, type Complain, type Section } from './section';
-import { anyText, flag, memberList, nodeList, oneOf, sectionId, writeNodeList } from './values';
+import { sectionId, writeNodeList } from './values';
 
 /** The types of the first proposal, which no release reads, with their successors. */
 const PROPOSED_TYPES = new Map([
@@ -8,13 +9,6 @@ const PROPOSED_TYPES = new Map([
   ['colocation', 'resource-affinity'],
 ]);
 export const RULE_TYPES = [...PROPOSED_TYPES].flat();
-
-const polarity = oneOf({ positive: 'positive', negative: 'negative' });
-const closeness = oneOf(
-  { positive: 'together', negative: 'separate', together: 'together', separate: 'separate' },
-  'positive or negative',
-);
-const proposedState = oneOf({ enabled: true, disabled: false });
 
 type Shared = 'id' | 'enabled' | 'comment' | 'resources';
 
@@ -29,13 +23,14 @@ export function readRule(section: Section, complain: Complain): ProxmoxRule | un
   }
 
   const id = reader.id(sectionId);
-  const resources = reader.required(membersKey, memberList);
+  const resources =
+    membersKey === 'services'
+      ? reader.read(PROPOSED_FIELDS, 'services')
+      : reader.read(RULE_FIELDS, 'resources');
   const body = type === 'node-affinity' ? readLocation(reader) : readColocation(reader);
-  const [disabled, stateEnabled = true] = [
-    reader.optional('disable', flag),
-    reader.optional('state', proposedState),
-  ];
-  const comment = reader.optional('comment', anyText);
+  const disabled = reader.read(RULE_FIELDS, 'disable');
+  const stateEnabled = reader.read(PROPOSED_FIELDS, 'state') ?? true;
+  const comment = reader.read(RULE_FIELDS, 'comment');
   const unknownKeys = reader.unknownKeys();
   if (id === undefined || !resources || !body) return undefined;
   return {
@@ -49,17 +44,17 @@ export function readRule(section: Section, complain: Complain): ProxmoxRule | un
 }
 
 function readLocation(reader: SectionReader): Omit<LocationRule, Shared> | undefined {
-  const nodes = reader.required('nodes', nodeList);
-  const strict = reader.optional('strict', flag) ?? false;
-  // To fall back on the default would turn a misspelt "negative" into its opposite.
-  const affinity = reader.has('affinity') ? reader.required('affinity', polarity) : 'positive';
+  const fields = FIELDS['node-affinity'];
+  const nodes = reader.read(fields, 'nodes');
+  const strict = reader.read(fields, 'strict') ?? false;
+  const affinity = reader.has('affinity') ? reader.read(fields, 'affinity') : 'positive';
   return (
     nodes && affinity && { type: 'location', nodes, strict, ...(affinity === 'negative' && { affinity }) }
   );
 }
 
 function readColocation(reader: SectionReader): Omit<ColocationRule, Shared> | undefined {
-  const affinity = reader.required('affinity', closeness);
+  const affinity = reader.read(FIELDS['resource-affinity'], 'affinity');
   return affinity && { type: 'colocation', affinity };
 }
 
@@ -76,18 +71,20 @@ function proposedWords({ type, properties: { affinity, state } }: Section, membe
 export function ruleSection(rule: ProxmoxRule): Section {
   const shared = { comment: rule.comment || undefined, disable: unlessDefault(!rule.enabled, false) };
   const resources = rule.resources.join(',');
-  const known =
-    rule.type === 'location'
-      ? {
-          nodes: writeNodeList(rule.nodes),
-          resources,
-          affinity: unlessDefault(rule.affinity ?? 'positive', 'positive'),
-          strict: unlessDefault(rule.strict, false),
-        }
-      : { affinity: rule.affinity === 'together' ? 'positive' : 'negative', resources };
-  return {
-    type: rule.type === 'location' ? 'node-affinity' : 'resource-affinity',
+  const section = <Kind extends SectionKind>(type: Kind, known: Written<Kind>): Section => ({
+    type,
     id: rule.id,
-    properties: propertiesOf({ ...shared, ...known }, rule.unknownKeys),
-  };
+    properties: propertiesOf(known, rule.unknownKeys),
+  });
+  if (rule.type === 'colocation') {
+    const affinity = rule.affinity === 'together' ? 'positive' : 'negative';
+    return section('resource-affinity', { ...shared, affinity, resources });
+  }
+  return section('node-affinity', {
+    ...shared,
+    nodes: writeNodeList(rule.nodes),
+    resources,
+    affinity: unlessDefault(rule.affinity ?? 'positive', 'positive'),
+    strict: unlessDefault(rule.strict, false),
+  });
 }

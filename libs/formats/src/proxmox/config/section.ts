@@ -1,5 +1,6 @@
 import { LIMITS, unknownKeysSchema, type Finding } from '@berth/model';
 import { quote } from '../../report';
+import type { Field } from './fields';
 import type { Syntax } from './values';
 
 export type Properties = Record<string, string | number>;
@@ -12,10 +13,12 @@ export interface Section {
 }
 
 /** An error loses the whole section. A warning concerns one key. */
-export interface Problem extends Pick<Finding, 'severity' | 'code' | 'message'> {
+export interface Complaint extends Pick<Finding, 'severity' | 'code' | 'message'> {
   key?: string;
 }
-export type Complain = (problem: Problem) => void;
+export type Complain = (complaint: Complaint) => void;
+
+type ValueOf<Given> = Given extends Field<infer Value> ? Value : never;
 
 /** Takes a section's properties one by one. Those that nobody takes are its unknown keys. */
 export class SectionReader {
@@ -38,27 +41,24 @@ export class SectionReader {
     return id;
   }
 
-  required<Value>(key: string, syntax: Syntax<Value>): Value | undefined {
+  /** Gives undefined for a key that is absent or invalid. */
+  read<Fields extends Record<Key, Field>, Key extends keyof Fields & string>(
+    fields: Fields,
+    key: Key,
+  ): ValueOf<Fields[Key]> | undefined {
+    const { syntax, need } = fields[key] as Field<ValueOf<Fields[Key]>>;
     const text = this.take(key);
-    const value = text === undefined ? undefined : syntax.read(text);
-    if (text === undefined) this.reject('missing-key', `it has no "${key}"`, key);
-    else if (value === undefined) this.reject('invalid-section', mismatch(key, text, syntax), key);
-    return value;
-  }
-
-  /** Like Proxmox, falls back on the default where the value is invalid. */
-  optional<Value>(key: string, syntax: Syntax<Value>): Value | undefined {
-    const text = this.take(key);
-    if (text === undefined) return undefined;
-    const value = syntax.read(text);
-    if (value === undefined) {
-      this.warn(
-        'invalid-value',
-        `${mismatch(key, text, syntax)}. Proxmox ignores it, and so does Berth.`,
-        key,
-      );
+    if (text === undefined) {
+      if (need === 'required') this.reject('missing-key', `it has no "${key}"`, key);
+      return undefined;
     }
-    return value;
+    const value = syntax.read(text);
+    if (value !== undefined) return value;
+    const cause = mismatch(key, text, syntax);
+    if (need === 'optional')
+      this.warn('invalid-value', `${cause}. Proxmox ignores it, and so does Berth.`, key);
+    else this.reject('invalid-section', cause, key);
+    return undefined;
   }
 
   unknownKeys(): { unknownKeys?: Record<string, string> } {

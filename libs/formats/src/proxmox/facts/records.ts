@@ -8,19 +8,12 @@ type Entry = Record<string, unknown>;
 export type TextParser = (cursor: Cursor, report: Report) => unknown;
 
 /** Moves to the next line that says something, and gives it trimmed. */
-export function nextLine(cursor: Cursor): string | undefined {
+function nextLine(cursor: Cursor): string | undefined {
   while (cursor.advance()) {
     const line = cursor.line.trim();
     if (line !== '' && !line.startsWith('#') && !isPromptOrHeading(line)) return line;
   }
   return undefined;
-}
-
-export function firstLine(text: string): string {
-  const cursor = new Cursor('', text);
-  let line = nextLine(cursor);
-  while (line !== undefined && isFileLabel(line)) line = nextLine(cursor);
-  return line ?? '';
 }
 
 const SNAPSHOT = /^[ \t]*\[(?!pending\])[\w-]+\]/im;

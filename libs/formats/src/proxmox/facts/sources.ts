@@ -14,7 +14,6 @@ import {
 } from './infrastructure';
 import { readNetwork, readNodeStatus, readPackages, readQuorumDevice } from './nodes';
 import {
-  firstLine,
   parseCephConf,
   parseGuestConfig,
   parseJobs,
@@ -54,7 +53,7 @@ const SOURCES = (
 export interface FactSource {
   /** Absent where only the API has these facts. */
   parse: TextParser | undefined;
-  read(facts: Facts, data: unknown, report: Report, at: Source): void;
+  read: (facts: Facts, data: unknown, report: Report, at: Source) => void;
 }
 
 /** What a reply holds, by its path in the API. */
@@ -100,9 +99,8 @@ export function sourceOfHeading(line: string): FactSource | undefined {
 
 const STORAGE_HEADER = new RegExp(`^(${STORAGE_TYPES.join('|')}):\\s*[\\w.-]+$`);
 
-/** The two files that their first line gives away under any name. */
-export function sourceOfText(text: string): FactSource | undefined {
-  const line = firstLine(text);
+/** The two files that any of their headers gives away. */
+export function sourceOfHeader(line: string): FactSource | undefined {
   if (STORAGE_HEADER.test(line)) return sourceOfReply('storage');
   return /^local:\s*\d+-\d+$/.test(line) ? sourceOfReply('replication') : undefined;
 }

@@ -10,7 +10,7 @@ import {
 } from '@berth/model';
 import { z } from 'zod';
 import type { Source } from '../../report';
-import type { NodeReading, Parts } from '../parts';
+import type { NodeReading, Readings } from '../readings';
 import { figure, parseOrReport, truth, word } from './fields';
 
 const rowFields = {
@@ -61,16 +61,20 @@ function sizesOf({
   };
 }
 
-export function readNodeRow(parts: Parts, entry: unknown, what: string, at: Source): void {
-  const row = parseOrReport(nodeRowSchema, entry, what, parts.report, at);
+export function readNodeRow(readings: Readings, entry: unknown, what: string, at: Source): void {
+  const row = parseOrReport(nodeRowSchema, entry, what, readings.report, at);
   if (!row) return;
   const online = row.status === 'online' || row.status === 'offline' ? row.status === 'online' : undefined;
   const maintenance = row.hastate === 'maintenance';
-  parts.nodes.put(row.node, { online, maintenance, ...sizesOf(row), attributes: row.attributes ?? {} }, at);
+  readings.nodes.put(
+    row.node,
+    { online, maintenance, ...sizesOf(row), attributes: row.attributes ?? {} },
+    at,
+  );
 }
 
-export function readGuestRow(parts: Parts, entry: unknown, what: string, at: Source): void {
-  const row = parseOrReport(guestRowSchema, entry, what, parts.report, at);
+export function readGuestRow(readings: Readings, entry: unknown, what: string, at: Source): void {
+  const row = parseOrReport(guestRowSchema, entry, what, readings.report, at);
   if (!row || row.template) return;
   const kind = row.type === 'qemu' ? 'vm' : 'ct';
   const running = !['stopped', 'unknown'].includes(row.status ?? 'unknown');
@@ -86,9 +90,9 @@ export function readGuestRow(parts: Parts, entry: unknown, what: string, at: Sou
     ...(running && row.status !== 'running' && { paused: true }),
     ...sizesOf(row),
   };
-  parts.guests.put(guest.id, guest, at);
-  if (row.assumed) parts.assumedGuests.add(guest.id);
-  if (row.hastate) parts.haStates.set(guest.id, row.hastate);
+  readings.guests.put(guest.id, guest, at);
+  if (row.assumed) readings.assumedGuests.add(guest.id);
+  if (row.hastate) readings.haStates.set(guest.id, row.hastate);
 }
 
 /** What the guests that run on each node use there, by node name. */

@@ -8,7 +8,7 @@ import {
 } from '@berth/model';
 import { z } from 'zod';
 import type { Source } from '../../report';
-import type { ManagedNode, ManagedService, Parts } from '../parts';
+import type { ManagedNode, ManagedService, Readings } from '../readings';
 import { figure, parseOrReport, truth, word } from './fields';
 
 const node = word(proxmoxNodeNameSchema);
@@ -46,34 +46,35 @@ export function isManagerStatus(json: object): boolean {
 }
 
 /** Reads the reply of /cluster/ha/status/manager_status, or the file that the manager keeps. */
-export function readManagerStatus(parts: Parts, json: object, at: Source): void {
+export function readManagerStatus(readings: Readings, json: object, at: Source): void {
   const wrapped = 'manager_status' in json || 'lrm_status' in json ? json : { manager_status: json };
-  const reply = parseOrReport(replySchema, wrapped, "The manager's status", parts.report, at);
+  const reply = parseOrReport(replySchema, wrapped, "The manager's status", readings.report, at);
   if (!reply?.manager_status) return;
-  parts.statuses.put('manager_status', reply.manager_status, at);
+  readings.statuses.put('manager_status', reply.manager_status, at);
   const { node_status, node_request, service_status, disarm, timestamp } = reply.manager_status;
 
   for (const [name, status] of Object.entries(node_status ?? {})) {
     const leaving = node_request?.[name]?.maintenance;
-    parts.managedNodes.set(name, managedNode(status === 'online' && leaving ? 'maintenance' : status), at);
+    readings.managedNodes.set(name, managedNode(status === 'online' && leaving ? 'maintenance' : status), at);
   }
   for (const [id, service] of Object.entries(service_status ?? {})) {
-    parts.services.set(id, managedService(service), at);
+    readings.services.set(id, managedService(service), at);
   }
-  for (const [name, status] of Object.entries(reply.lrm_status ?? {})) addLocalManager(parts, name, status);
-  parts.managerTimestamp = timestamp ?? 0;
-  if (disarm) parts.shownOptions.disarm = disarm.mode === 'ignore' ? 'ignore' : 'freeze';
+  for (const [name, status] of Object.entries(reply.lrm_status ?? {}))
+    addLocalManager(readings, name, status);
+  readings.managerTimestamp = timestamp ?? 0;
+  if (disarm) readings.shownOptions.disarm = disarm.mode === 'ignore' ? 'ignore' : 'freeze';
 }
 
 /** Reads nodes/<node>/lrm_status. */
-export function readLocalManager(parts: Parts, name: string, json: unknown, at: Source): void {
-  const status = parseOrReport(localManagerSchema, json, "The local manager's status", parts.report, at);
-  if (status) addLocalManager(parts, name, status);
+export function readLocalManager(readings: Readings, name: string, json: unknown, at: Source): void {
+  const status = parseOrReport(localManagerSchema, json, "The local manager's status", readings.report, at);
+  if (status) addLocalManager(readings, name, status);
 }
 
-function addLocalManager(parts: Parts, name: string, status: z.infer<typeof localManagerSchema>): void {
+function addLocalManager(readings: Readings, name: string, status: z.infer<typeof localManagerSchema>): void {
   const [mode, timestamp] = [status?.mode ?? undefined, status?.timestamp ?? undefined];
-  parts.localManagers.set(name, { mode, timestamp, silent: mode === 'unknown' });
+  readings.localManagers.set(name, { mode, timestamp, silent: mode === 'unknown' });
 }
 
 function managedNode(status: string): ManagedNode {

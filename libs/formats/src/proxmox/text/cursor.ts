@@ -33,22 +33,19 @@ export class Cursor {
     this.start = position;
   }
 
-  /** Where the next line starts that passes a test when trimmed, or the end of the text. */
+  /** Where the next line starts that passes a test, or the end of the text. */
   startOfNext(test: (line: string) => boolean): number {
-    const ahead = this.upTo(this.text.length);
-    while (ahead.advance()) if (test(ahead.line.trim())) return this.nextStart + ahead.start;
+    const ahead = new Cursor(this.file, this.text.slice(this.nextStart));
+    while (ahead.advance()) if (test(ahead.line)) return this.nextStart + ahead.start;
     return this.text.length;
   }
 
-  /** A cursor of its own over the lines after the current one, which numbers them as this one does. */
-  upTo(end: number): Cursor {
-    const ahead = new Cursor(this.file, this.text.slice(this.nextStart, end));
-    ahead.number = this.number;
-    return ahead;
-  }
-
-  skipLinesBefore(position: number): void {
-    while (this.nextStart < position && this.advance());
+  /** Hands the lines from the current one up to `end` to a cursor of their own, and moves to the last of them. */
+  takeUntil(end: number): Cursor {
+    const taken = new Cursor(this.file, this.text.slice(this.start, end));
+    taken.number = this.number - 1;
+    while (this.nextStart < end && this.advance());
+    return taken;
   }
 
   private readFrom(start: number): void {

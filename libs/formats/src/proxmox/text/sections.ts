@@ -1,14 +1,9 @@
-import { quote, type Source } from '../../report';
+import { quote, type Report, type Source } from '../../report';
+import { KNOWN_KEYS } from '../config/fields';
 import { RULE_TYPES } from '../config/rule';
 import type { Section } from '../config/section';
-import type { Parts } from '../parts';
 import type { Cursor } from './cursor';
 
-/** The keys by which a line is known for a property even without its indent. */
-const KNOWN_KEYS = new Set(
-  `affinity auto-rebalance comment disable failback group max_relocate max_restart nodes nofailback
-   resources restricted services state strict`.split(/\s+/),
-);
 const MOST_KEYS = 100;
 
 interface OpenSection extends Section {
@@ -21,10 +16,16 @@ interface OpenSection extends Section {
   gap: 'none' | 'spaces' | 'empty';
 }
 
+interface SectionSink {
+  report: Report;
+  addSection(section: Section, at: Source, lines: ReadonlyMap<string, number>): void;
+}
+
 const indentOf = (line: string): number => line.length - line.trimStart().length;
 const fileOf = (type: string): string =>
   RULE_TYPES.includes(type) ? 'rules' : type === 'group' ? 'groups' : 'resources';
 
+/** A known key gives a property away even without its indent. */
 export function looksLikeProperty(line: string): boolean {
   return KNOWN_KEYS.has(line.split(/\s/, 1)[0] ?? '');
 }
@@ -36,7 +37,7 @@ export class SectionScanner {
 
   constructor(
     private readonly cursor: Cursor,
-    private readonly parts: Parts,
+    private readonly sink: SectionSink,
   ) {}
 
   /** Whether the current line follows straight on in a section, further in than its header. */
@@ -97,7 +98,7 @@ export class SectionScanner {
   }
 
   close(): void {
-    if (this.open) this.parts.addSection(this.open, this.open.at, this.open.lines);
+    if (this.open) this.sink.addSection(this.open, this.open.at, this.open.lines);
     this.open = undefined;
   }
 
@@ -108,7 +109,7 @@ export class SectionScanner {
         `${quote(key)} is already set on line ${lines.get(key)}. Only that one counts.`,
       );
     } else if (lines.size >= MOST_KEYS) {
-      this.parts.report.error('past-limit', `A section has at most ${MOST_KEYS} keys.`, this.cursor.at);
+      this.sink.report.error('past-limit', `A section has at most ${MOST_KEYS} keys.`, this.cursor.at);
     } else {
       properties[key] = key === 'comment' && RULE_TYPES.includes(type) ? decodeComment(value) : value;
       lines.set(key, this.cursor.at.line);
@@ -130,7 +131,7 @@ export class SectionScanner {
   }
 
   private warn(code: string, message: string): void {
-    this.parts.report.warn(code, message, this.cursor.at);
+    this.sink.report.warn(code, message, this.cursor.at);
   }
 }
 

@@ -4,7 +4,7 @@ const PROMPTS_AND_HEADINGS = [
   /^\[?[\w.-]+@[\w.-]+[: ][^#$%]*[#$%](\s|$)/, // root@pve1:~# cat rules.cfg
   /^([\w.-]+:[~/][^#$]*#|\$|PS [A-Z]:\\[^>]*>)(\s|$)/, // pve1:~# cat rules.cfg, $ cat rules.cfg, or PS C:\> ssh
   /^(==> .* <==|```\w*)$/, // the heading that `tail` prints, or a code fence
-  /^(ha-manager (status|config)|pveversion|pvesh get \S+|cat \S+)( +--?[\w-]+([ =][\w-]+)?)*$/, // the command alone
+  /^(ha-manager (status|config)|pveversion|pvesh get \S+|cat \S+)( +-[\w-]+([ =]\w[\w-]*)?)*$/, // the command alone
 ];
 const LABEL = /^\[[^\]]*\]:?$/;
 

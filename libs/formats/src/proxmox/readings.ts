@@ -53,7 +53,7 @@ export interface LocalManager {
 }
 
 /** Things of one kind by id, in document order, each with the place that it was read from. */
-export class Shelf<Item> {
+export class SourcedMap<Item> {
   private readonly entries = new Map<string, { item: Item; at: Source }>();
 
   constructor(
@@ -105,22 +105,22 @@ export class Shelf<Item> {
 }
 
 /** All that the files say, before it is put together into a cluster. */
-export class Parts {
-  readonly rules: Shelf<ProxmoxRule>;
-  readonly groups: Shelf<Group>;
-  readonly resources: Shelf<ResourceConfig>;
-  readonly settings: Shelf<Partial<ProxmoxOptions>>;
+export class Readings {
+  readonly rules: SourcedMap<ProxmoxRule>;
+  readonly groups: SourcedMap<Group>;
+  readonly resources: SourcedMap<ResourceConfig>;
+  readonly settings: SourcedMap<Partial<ProxmoxOptions>>;
   /** From /cluster/resources. */
-  readonly nodes: Shelf<NodeReading>;
-  readonly guests: Shelf<Guest>;
+  readonly nodes: SourcedMap<NodeReading>;
+  readonly guests: SourcedMap<Guest>;
   /** From /cluster/status: whether each node is online. */
-  readonly members: Shelf<boolean>;
+  readonly members: SourcedMap<boolean>;
   /** From the manager's status. */
-  readonly managedNodes: Shelf<ManagedNode>;
-  readonly services: Shelf<ManagedService>;
+  readonly managedNodes: SourcedMap<ManagedNode>;
+  readonly services: SourcedMap<ManagedService>;
   /** Kept only to notice two that disagree. */
-  readonly statuses: Shelf<unknown>;
-  readonly votes: Shelf<Votes>;
+  readonly statuses: SourcedMap<unknown>;
+  readonly votes: SourcedMap<Votes>;
   /** The display state of each guest that /cluster/resources says is under HA. */
   readonly haStates = new Map<string, string>();
   /** The guests whose node an earlier import had to assume, as their export says. */
@@ -138,21 +138,20 @@ export class Parts {
   exported: ExportedFacts | undefined;
 
   constructor(readonly report: Report) {
-    this.rules = new Shelf('rule', LIMITS.rules, report);
-    this.groups = new Shelf('group', LIMITS.rules, report);
-    this.resources = new Shelf('resource', LIMITS.resources, report);
-    this.settings = new Shelf('setting', Infinity, report);
-    this.nodes = new Shelf('node', LIMITS.nodes, report);
-    this.guests = new Shelf('guest', 2 * LIMITS.resources, report);
-    this.members = new Shelf('node', LIMITS.nodes, report);
-    this.managedNodes = new Shelf('node', LIMITS.nodes, report);
-    this.services = new Shelf('resource', LIMITS.resources, report);
-    this.statuses = new Shelf('reply', Infinity, report);
-    this.votes = new Shelf('file', Infinity, report);
+    this.rules = new SourcedMap('rule', LIMITS.rules, report);
+    this.groups = new SourcedMap('group', LIMITS.rules, report);
+    this.resources = new SourcedMap('resource', LIMITS.resources, report);
+    this.settings = new SourcedMap('setting', Infinity, report);
+    this.nodes = new SourcedMap('node', LIMITS.nodes, report);
+    this.guests = new SourcedMap('guest', 2 * LIMITS.resources, report);
+    this.members = new SourcedMap('node', LIMITS.nodes, report);
+    this.managedNodes = new SourcedMap('node', LIMITS.nodes, report);
+    this.services = new SourcedMap('resource', LIMITS.resources, report);
+    this.statuses = new SourcedMap('reply', Infinity, report);
+    this.votes = new SourcedMap('file', Infinity, report);
   }
 
-  /** Whether anything was read but hardware. */
-  get describeCluster(): boolean {
+  get hasMoreThanHardware(): boolean {
     const { rules, groups, resources, settings, nodes, guests, members, managedNodes, services, votes } =
       this;
     const lists = [rules, groups, resources, settings, nodes, guests, members, managedNodes, services, votes];
@@ -162,11 +161,11 @@ export class Parts {
   /** `lines` tells on which line each key stands. */
   addSection(section: Section, at: Source, lines?: ReadonlyMap<string, number>): void {
     const complain = this.complainAt(at, lines);
-    const shelve = <Item extends { id: string }>(shelf: Shelf<Item>, item: Item | undefined): void =>
-      item && shelf.put(item.id, item, at);
-    if (section.type === 'group') shelve(this.groups, readGroup(section, complain));
-    else if (RULE_TYPES.includes(section.type)) shelve(this.rules, readRule(section, complain));
-    else if (SECTION_TYPES.has(section.type)) shelve(this.resources, readResource(section, complain));
+    const put = <Item extends { id: string }>(items: SourcedMap<Item>, item: Item | undefined): void =>
+      item && items.put(item.id, item, at);
+    if (section.type === 'group') put(this.groups, readGroup(section, complain));
+    else if (RULE_TYPES.includes(section.type)) put(this.rules, readRule(section, complain));
+    else if (SECTION_TYPES.has(section.type)) put(this.resources, readResource(section, complain));
     else this.rejectType(section.type, at);
   }
 
@@ -179,7 +178,7 @@ export class Parts {
   }
 
   private complainAt(at: Source, lines?: ReadonlyMap<string, number>): Complain {
-    return ({ key = '', ...problem }) =>
-      this.report.add({ ...problem, ...at, ...(lines?.has(key) && { line: lines.get(key) }) });
+    return ({ key = '', ...complaint }) =>
+      this.report.add({ ...complaint, ...at, ...(lines?.has(key) && { line: lines.get(key) }) });
   }
 }
