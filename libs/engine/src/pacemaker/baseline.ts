@@ -1,10 +1,10 @@
 import { testsOf, type ResourceHistory, type ScoredLocation } from '@berth/model';
-import { once } from 'es-toolkit';
 import type { AssignmentRecord } from './assign/assign-all';
 import { isOutrightChoice } from './assign/choice';
 import type { Component } from './config/components';
 import type { Config } from './config/config';
 import type { ResourceSpec } from './config/spec';
+import { ALL_NODES, bitsOf } from './node-bits';
 import { isWanted } from './report/placement';
 import type { Run } from './scheduler';
 import { healthOf } from './scoring/score-nodes';
@@ -33,6 +33,8 @@ export type SettledComponents = (Settled | undefined)[];
 export class Baseline {
   readonly record: AssignmentRecord;
   private readonly settled: SettledComponents;
+  /** By the index of the component: the bits of the nodes that its conditions name. It spares a look at each. */
+  private readonly sensitivity: Int32Array;
   // Not the run itself, which would keep every run before it in memory.
   private readonly origin: Pick<ClusterState, 'cluster' | 'config' | 'hosts' | 'clock'>;
 
@@ -40,6 +42,7 @@ export class Baseline {
     const { cluster, config, hosts, clock } = run;
     this.origin = { cluster, config, hosts, clock };
     this.record = run.record;
+    this.sensitivity = run.baseline?.sensitivity.slice() ?? new Int32Array(config.components.length);
     const settled = (this.settled = run.settled.slice());
     const excludes = hosts.filter(({ available }) => !available).map(({ index }) => index);
     const acting = new Set(run.actions.map(({ resource }) => resource.spec.component));
@@ -49,6 +52,8 @@ export class Baseline {
       if (!attributes) continue;
       const needs = run.bases[component.index]!.hosts.map(({ index }) => index);
       settled[component.index] = { needs, excludes, attributes };
+      const readsAttributes = attributes.length > 0 || config.properties.health;
+      this.sensitivity[component.index] = readsAttributes ? ALL_NODES : bitsOf(needs) | bitsOf(excludes);
     }
   }
 
@@ -66,8 +71,14 @@ export class Baseline {
     for (const host of state.hosts) this.followHost(settled, hosts[host.index]!, host);
     const [before, after] = [cluster.resources, state.cluster.resources];
     for (let i = 0; before !== after && i < after.length; i++) {
-      if (before[i] !== after[i] && !isSameHistory(before[i]!.history, after[i]!.history))
-        unsettle(settled, config, after[i]!.id);
+      if (before[i] === after[i]) continue;
+      const component = config.catalog.byPosition[i]?.component.index;
+      if (
+        component !== undefined &&
+        settled[component] &&
+        !isSameHistory(before[i]!.history, after[i]!.history)
+      )
+        settled[component] = undefined;
     }
     const [oldLocations, locations] = [config.locationsByComponent, state.config.locationsByComponent];
     for (let i = 0; oldLocations !== locations && i < settled.length; i++)
@@ -80,8 +91,11 @@ export class Baseline {
     if (before.node === host.node && before.available === host.available) return;
     const { index, available } = host;
     const { config } = this.origin;
-    const { needing, excluding, readingAttributes } = this.byCondition();
-    for (const component of (available ? excluding : needing)[index]!) settled[component] = undefined;
+    const bit = bitsOf([index]);
+    for (let i = 0; i < settled.length; i++) {
+      const one = this.sensitivity[i]! & bit ? settled[i] : undefined;
+      if (one && (available ? one.excludes : one.needs).includes(index)) settled[i] = undefined;
+    }
 
     const differs = (name: string): boolean => before.attribute(name) !== host.attribute(name);
     for (const name of host.attributeNames().filter(differs)) {
@@ -91,30 +105,23 @@ export class Baseline {
     const isHealthChanged = healthOf(config.properties, before) !== healthOf(config.properties, host);
     // Scores on an unavailable node bear only on the order of assignment, and only under a capacity strategy.
     const scoresMatter = available || config.properties.strategy !== 'default';
-    for (const component of isHealthChanged ? settled.keys() : readingAttributes) {
-      const one = settled[component];
+    for (let i = 0; i < settled.length; i++) {
+      const one = this.sensitivity[i] === ALL_NODES ? settled[i] : undefined;
       if (one && (isHealthChanged || one.attributes.some(differs)))
-        settled[component] = scoresMatter ? undefined : { ...one, excludes: [...one.excludes, index] };
+        settled[i] = scoresMatter ? undefined : { ...one, excludes: [...one.excludes, index] };
     }
   }
-
-  /** The indexes of the settled components, by what they depend on. A sweep asks once for each failure. */
-  private readonly byCondition = once(() => {
-    const byNode = (): number[][] => this.origin.hosts.map(() => []);
-    const [needing, excluding, readingAttributes] = [byNode(), byNode(), [] as number[]];
-    this.settled.forEach((one, component) => {
-      if (!one) return;
-      for (const node of one.needs) needing[node]!.push(component);
-      for (const node of one.excludes) excluding[node]!.push(component);
-      if (one.attributes.length > 0) readingAttributes.push(component);
-    });
-    return { needing, excluding, readingAttributes };
-  });
 }
 
 export function unsettle(settled: SettledComponents, { catalog }: Config, id: string): void {
   const spec = catalog.copies.get(id)?.[0];
   if (spec) settled[spec.component.index] = undefined;
+}
+
+export function unsettled(settled: SettledComponents, { components }: Config): Component[] {
+  const found: Component[] = [];
+  for (let i = 0; i < settled.length; i++) if (settled[i] === undefined) found.push(components[i]!);
+  return found;
 }
 
 function isSettled(run: Run, { index, specs, spansNodes }: Component): boolean {

@@ -3,7 +3,7 @@ import { applyOrders } from './actions/apply-orders';
 import { isUnreachable, type ActionFlags } from './actions/flags';
 import { actionsOf, type ResourceActions } from './actions/resource-actions';
 import { assignAll, type AssignmentRecord } from './assign/assign-all';
-import { Baseline, unsettle, type SettledComponents } from './baseline';
+import { Baseline, unsettle, unsettled, type SettledComponents } from './baseline';
 import type { Component } from './config/components';
 import type { Config } from './config/config';
 import type { ResourceSpec } from './config/spec';
@@ -62,11 +62,7 @@ export class Scheduler extends ClusterState {
     this.settled = settled ?? config.components.map(() => undefined);
     for (const { index } of revisited) this.settled[index] = undefined;
     for (const id of explained) unsettle(this.settled, config, id);
-    this.include(
-      only
-        ? [config.catalog.copies.get(only)![0]!.component]
-        : config.components.filter((_, index) => !this.settled[index]),
-    );
+    this.include(only ? [config.catalog.copies.get(only)![0]!.component] : unsettled(this.settled, config));
     for (const id of explained) {
       for (const resource of this.copiesOf(id))
         for (const primitive of resource.primitives) primitive.scoreLog = [];
@@ -153,7 +149,7 @@ export class Scheduler extends ClusterState {
   holdsFor({ nodes, resources, quorate, secrets }: PacemakerCluster, config: Config, now: Date): boolean {
     const { cluster: known } = this;
     return (
-      config === this.config &&
+      config.locationsByRule === this.config.locationsByRule &&
       nodes === known.nodes &&
       quorate === known.quorate &&
       secrets === known.secrets &&

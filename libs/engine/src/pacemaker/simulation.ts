@@ -34,11 +34,12 @@ import { Scheduler, type Run } from './scheduler';
 import { writeBack } from './write-back';
 
 const LAST_DATE = Date.UTC(10_000, 0);
+const FEW_STEPS = 3;
 const MOST_LIKELY_MOVERS = 16;
 
 /** A Pacemaker cluster at one moment. All that it reports comes from the run that would start from there. */
 export class PacemakerSimulation implements Simulation {
-  private hasBeenStepped = false;
+  private stepsTaken = 0;
   private knownStanding: Standing | undefined;
   private knownRequirements: Requirements | undefined;
   private knownPlacement: Placement | undefined;
@@ -105,7 +106,7 @@ export class PacemakerSimulation implements Simulation {
       }
       if (blockers.length > 0) refusedMoves.push({ resource, node, blockers });
     }
-    this.hasBeenStepped = true;
+    this.stepsTaken++;
 
     const run = scheduler.decided();
     const after = writeBack(cluster, run);
@@ -138,9 +139,9 @@ export class PacemakerSimulation implements Simulation {
     return Scheduler.read(cluster, config, now, { baseline, explained });
   }
 
-  /** A run of its own also settles what has just moved. That pays only where several steps start from here. */
+  /** A run of its own also settles what has just moved. That pays only where many steps start from here. */
   private baseline(): Baseline {
-    return this.inherited && !this.hasBeenStepped ? this.inherited : this.scheduler.asBaseline();
+    return this.inherited && this.stepsTaken < FEW_STEPS ? this.inherited : this.scheduler.asBaseline();
   }
 
   /** What may take a further run is worked out when it is first read. */

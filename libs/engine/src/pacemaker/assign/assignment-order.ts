@@ -1,4 +1,5 @@
-import { once } from 'es-toolkit';
+import { difference, xor } from 'es-toolkit';
+import { ALL_NODES, bitsOf } from '../node-bits';
 import type { ScoreTable } from '../score-table';
 import type { ClusterState } from '../state/cluster-state';
 import type { Host } from '../state/host';
@@ -11,88 +12,112 @@ type Compare = (a: Turn, b: Turn) => number;
 export class AssignmentOrder {
   /** The indexes of the resources. */
   readonly roots: Int32Array;
+  /** These two are by the index of the resource. */
   private readonly turns: Turn[];
+  /** The bits of the nodes whose coming or going may change its place. */
+  private readonly sensitivity: Int32Array;
   /** The nodes, best first. Empty where scores have no say. */
   private readonly ranked: Host[];
+  /** Two resources with this score on a node keep their order when that node comes or goes. */
+  private readonly commonScore: number;
 
   /** `fresh` are the turns of what the run visits. The others keep their order from `earlier`, where they can. */
   constructor(state: ClusterState, fresh: Turn[], earlier: AssignmentOrder | undefined) {
-    const { properties, config } = state;
-    this.ranked = properties.strategy === 'default' ? [] : rankHosts(state, (host) => host.baseScore);
-    const turns = (this.turns = earlier?.turns.slice() ?? Array<Turn>(config.catalog.all.length));
-    const unsorted = [...fresh];
-    const isUnsorted = new Uint8Array(turns.length);
-    for (const turn of fresh) {
-      turns[turn.root] = turn;
-      isUnsorted[turn.root] = 1;
-    }
-    for (const root of earlier?.reorderedBy(this.ranked) ?? []) {
-      if (!isUnsorted[root]) unsorted.push(turns[root]!);
-      isUnsorted[root] = 1;
-    }
-    const sorted = new Int32Array(earlier ? earlier.roots.length - unsorted.length : 0);
-    for (let from = 0, to = 0; to < sorted.length; from++) {
-      const root = earlier!.roots[from]!;
-      if (!isUnsorted[root]) sorted[to++] = root;
-    }
+    const { length } = state.config.catalog.all;
+    this.ranked = state.properties.strategy === 'default' ? [] : rankHosts(state, (host) => host.baseScore);
+    this.turns = earlier?.turns.slice() ?? Array<Turn>(length);
+    this.sensitivity = earlier?.sensitivity.slice() ?? new Int32Array(length);
+    this.commonScore = earlier?.commonScore ?? fresh[fresh.length >> 1]?.usual ?? 0;
+    for (const turn of fresh) this.turns[turn.root] = turn;
+
+    const { sorted, unsorted } = earlier?.split(fresh, this.ranked) ?? {
+      sorted: new Int32Array(),
+      unsorted: fresh,
+    };
     const byNode = compareByNode(this.ranked);
     const compare: Compare = (a, b) =>
       b.priority - a.priority || b.here - a.here || byNode(a, b) || a.root - b.root;
-    this.roots = this.merge(sorted, unsorted.sort(compare), compare);
+    this.roots = new Int32Array(sorted.length + unsorted.length);
+    const places = this.merge(sorted, unsorted.sort(compare), compare);
+    if (this.ranked.length > 0) this.noteSensitivity(places);
   }
 
-  private merge(sorted: Int32Array, others: Turn[], compare: Compare): Int32Array {
-    const merged = new Int32Array(sorted.length + others.length);
+  /** Divides the resources into those whose order still holds under another ranking, and the rest. */
+  private split(fresh: Turn[], ranked: Host[]): { sorted: Int32Array; unsorted: Turn[] } {
+    const { roots, sensitivity } = this;
+    const changed = changedNodes(this.ranked, ranked);
+    const isFresh = new Uint8Array(sensitivity.length);
+    for (const { root } of fresh) isFresh[root] = 1;
+    const sorted = new Int32Array(roots.length);
+    const unsorted = [...fresh];
+    let count = 0;
+    for (let i = 0; i < roots.length; i++) {
+      const root = roots[i]!;
+      if (isFresh[root]) continue;
+      if (changed === ALL_NODES || sensitivity[root]! & changed) unsorted.push(this.turns[root]!);
+      else sorted[count++] = root;
+    }
+    return { sorted: sorted.subarray(0, count), unsorted };
+  }
+
+  /** Fills `roots`, and returns the places that `others` got. */
+  private merge(sorted: Int32Array, others: Turn[], compare: Compare): number[] {
+    const { roots, turns } = this;
     let taken = 0;
-    others.forEach((turn, count) => {
-      const isBefore = (i: number): boolean => compare(this.turns[sorted[i]!]!, turn) < 0;
+    const places = others.map((turn, count) => {
+      const isBefore = (i: number): boolean => compare(turns[sorted[i]!]!, turn) < 0;
       for (const end = firstFailing(isBefore, taken, sorted.length); taken < end; taken++)
-        merged[taken + count] = sorted[taken]!;
-      merged[taken + count] = turn.root;
+        roots[taken + count] = sorted[taken]!;
+      roots[taken + count] = turn.root;
+      return taken + count;
     });
-    merged.set(sorted.subarray(taken), taken + others.length);
-    return merged;
+    roots.set(sorted.subarray(taken), taken + others.length);
+    return places;
   }
 
-  /** The resources that may change places under another ranking. Any two of the rest still differ first on the same node. */
-  private reorderedBy(ranked: Host[]): Iterable<number> {
-    const isSame = (a: Host, b: Host): boolean => a.index === b.index && a.available === b.available;
-    if (ranked.every((host, rank) => isSame(host, this.ranked[rank]!))) return [];
-    const [before, after] = [availableIn(this.ranked), availableIn(ranked)];
-    const changed = [
-      ...before.filter((node) => !after.includes(node)),
-      ...after.filter((node) => !before.includes(node)),
-    ];
-    const staying = (nodes: number[]): string => nodes.filter((node) => !changed.includes(node)).join();
-    if (staying(before) !== staying(after) || ![this.ranked, ranked].every(hasAvailableFirst))
-      return this.roots;
-    const { always, byNode } = this.sensitive();
-    return always.concat(...changed.map((node) => byNode[node]!));
-  }
-
-  /** The resources whose place depends on whether some node is available: on any node, or on one. */
-  private readonly sensitive = once(() => {
-    const turns = Array.from(this.roots, (root) => this.turns[root]!);
-    const common = turns[turns.length >> 1]?.usual;
-    const always: number[] = [];
-    const byNode = this.ranked.map((): number[] => []);
-    for (const { root, usual, unusual } of turns) {
-      if (usual === common) for (const node of unusual) byNode[node]!.push(root);
-      else always.push(root);
+  private noteSensitivity(places: number[]): void {
+    const { roots, turns, sensitivity } = this;
+    for (const place of places) {
+      const { root, usual, unusual } = turns[roots[place]!]!;
+      sensitivity[root] = usual === this.commonScore ? bitsOf(unusual) : ALL_NODES;
     }
-    // Where all available nodes leave a tie, the unavailable ones break it.
+
+    // Where the available nodes leave a tie, any unavailable one may break it.
     const byAvailable = compareByNode(this.ranked, false);
-    for (let start = 0, end = 1, isMixed = false; start < turns.length; end++) {
-      const [a, b] = [turns[end - 1]!, turns[end]];
-      if (b && a.priority === b.priority && a.here === b.here && byAvailable(a, b) === 0) {
-        isMixed ||= !isSameTable(a.scoresIfUnavailable, b.scoresIfUnavailable);
-        continue;
+    const at = (place: number): Turn => turns[roots[place]!]!;
+    const tiesWithNext = (place: number): boolean => {
+      if (place < 0 || place + 1 >= roots.length) return false;
+      const [a, b] = [at(place), at(place + 1)];
+      return a.priority === b.priority && a.here === b.here && byAvailable(a, b) === 0;
+    };
+    let checked = -1;
+    for (const inserted of places) {
+      for (let place = Math.max(inserted - 1, checked + 1); place <= inserted; place++) {
+        checked = place;
+        if (!tiesWithNext(place)) continue;
+        const isMarked =
+          sensitivity[roots[place]!] === ALL_NODES || sensitivity[roots[place + 1]!] === ALL_NODES;
+        if (!isMarked && isSameTable(at(place).scoresIfUnavailable, at(place + 1).scoresIfUnavailable))
+          continue;
+        let start = place;
+        while (tiesWithNext(start - 1)) start--;
+        while (tiesWithNext(checked)) checked++;
+        for (; start <= checked; start++) sensitivity[roots[start]!] = ALL_NODES;
+        break;
       }
-      for (; start < end; start++) if (isMixed) always.push(turns[start]!.root);
-      isMixed = false;
     }
-    return { always, byNode };
-  });
+  }
+}
+
+/** The bits of the nodes that have come or gone. All of them, if the others have changed places too. */
+function changedNodes(earlier: Host[], ranked: Host[]): number {
+  const [before, after] = [availableIn(earlier), availableIn(ranked)];
+  const changed = xor(before, after);
+  const [kept, stillKept] = [difference(before, changed), difference(after, changed)];
+  if (kept.some((node, rank) => node !== stillKept[rank]) || ![earlier, ranked].every(hasAvailableFirst))
+    return ALL_NODES;
+  const isReranked = changed.length === 0 && ranked.some(({ index }, rank) => index !== earlier[rank]!.index);
+  return isReranked ? ALL_NODES : bitsOf(changed);
 }
 
 /** The better score on the best node where they differ comes first. */

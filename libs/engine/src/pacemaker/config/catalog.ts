@@ -13,6 +13,8 @@ export class Catalog {
   readonly roots: ResourceSpec[] = [];
   /** By resource id: the resource itself, or its copy in each instance of a clone. */
   readonly copies = new Map<string, ResourceSpec[]>();
+  /** The first of those, by the position of the resource in the cluster. */
+  readonly byPosition: (ResourceSpec | undefined)[];
   /** A rule names a cloned primitive, which means something only while that has history. */
   dependsOnHistory = false;
   private readonly templateUsers = new Map<string, string[]>();
@@ -21,6 +23,7 @@ export class Catalog {
     private readonly cluster: PacemakerCluster,
     definitions: Definition[],
   ) {
+    this.byPosition = cluster.resources.map(() => undefined);
     for (const { id, kind, template } of cluster.resources) {
       if (kind === 'template' && !this.templateUsers.has(id)) this.templateUsers.set(id, []);
       if (template === undefined) continue;
@@ -28,7 +31,8 @@ export class Catalog {
       this.templateUsers.get(template)!.push(id);
     }
     for (const definition of definitions) {
-      if (primitivesOf(definition).length > 0) this.roots.push(this.build(definition, undefined, undefined));
+      if (definition.resource.kind === 'primitive' || primitivesOf(definition).length > 0)
+        this.roots.push(this.build(definition, undefined, undefined));
     }
   }
 
@@ -80,6 +84,7 @@ export class Catalog {
     if (this.all.push(spec) > MOST_INSTANCES) {
       throw new Refusal('past-limit', `Berth takes ${MOST_INSTANCES} resources and clone instances in all.`);
     }
+    this.byPosition[definition.position] ??= spec;
     const copies = this.copies.get(spec.name);
     if (copies) copies.push(spec);
     else this.copies.set(spec.name, [spec]);

@@ -25,7 +25,7 @@ interface Constraints {
   dropped: Map<PacemakerRule, string>;
 }
 
-/** A cluster's configuration, compiled. Steps that change only its state share one. */
+/** A cluster's configuration, compiled. Steps that change only its state share all that is in it. */
 export interface Config extends Readonly<Constraints> {
   readonly source: PacemakerCluster;
   readonly clock: Clock;
@@ -79,8 +79,12 @@ function compileAll(cluster: PacemakerCluster, now: Date): Config {
   const locationsByComponent = components.map(() => NO_LOCATIONS);
   fileLocations(locationsByComponent, locationsByRule, () => true);
   const demands = new Float64Array(all.length * dimensions.length);
-  for (const { index, definition } of all)
-    definition.demand.forEach((amount, i) => (demands[index * dimensions.length + i] = amount));
+  const componentIndexes = new Int32Array(all.length);
+  for (const { index, definition, component } of all) {
+    const { demand } = definition;
+    for (let i = 0; i < demand.length; i++) demands[index * dimensions.length + i] = demand[i]!;
+    componentIndexes[index] = component.index;
+  }
 
   return {
     ...constraints,
@@ -89,7 +93,7 @@ function compileAll(cluster: PacemakerCluster, now: Date): Config {
     properties,
     catalog,
     components,
-    componentIndexes: new Int32Array(all.map(({ component }) => component.index)),
+    componentIndexes,
     locationsByComponent,
     dimensions,
     demands,
@@ -181,7 +185,7 @@ function fileLocations(
 /** Undefined unless the rules that differ are all location rules that Pacemaker accepts. */
 function withRulesOf(cluster: PacemakerCluster, earlier: Config): Config | undefined {
   const [before, after] = [earlier.source.rules, cluster.rules];
-  if (before === after) return earlier;
+  if (before === after) return { ...earlier, source: cluster };
   const shorter = Math.min(before.length, after.length);
   let head = 0;
   let tail = 0;
@@ -217,21 +221,26 @@ function hasSameResources(
     nodes.length === source.nodes.length &&
     nodes.every(({ name }, i) => name === source.nodes[i]!.name) &&
     resources.length === source.resources.length &&
-    resources.every((resource, i) => isConfiguredAlike(resource, source.resources[i]!))
+    areConfiguredAlike(resources, source.resources)
   );
+}
+
+function areConfiguredAlike(a: PacemakerResource[], b: PacemakerResource[]): boolean {
+  for (let i = 0; a !== b && i < a.length; i++)
+    if (a[i] !== b[i] && !isConfiguredAlike(a[i]!, b[i]!)) return false;
+  return true;
 }
 
 function isConfiguredAlike(a: PacemakerResource, b: PacemakerResource): boolean {
   return (
-    a === b ||
-    (a.id === b.id &&
-      a.parent === b.parent &&
-      a.agent === b.agent &&
-      a.meta === b.meta &&
-      a.parameters === b.parameters &&
-      a.utilization === b.utilization &&
-      a.operations === b.operations &&
-      a.blocks === b.blocks)
+    a.id === b.id &&
+    a.parent === b.parent &&
+    a.agent === b.agent &&
+    a.meta === b.meta &&
+    a.parameters === b.parameters &&
+    a.utilization === b.utilization &&
+    a.operations === b.operations &&
+    a.blocks === b.blocks
   );
 }
 

@@ -1,4 +1,5 @@
 import { compareText, type PacemakerResource, type Place, type Placement } from '@berth/model';
+import type { ResourceSpec } from '../config/spec';
 import type { Scheduler } from '../scheduler';
 import type { ClusterState } from '../state/cluster-state';
 import type { Resource } from '../state/resource';
@@ -6,10 +7,22 @@ import type { Resource } from '../state/resource';
 /** Where everything was active when the run began. */
 export function placementOf(scheduler: Scheduler): Placement {
   const placement: Placement = {};
-  for (const resource of scheduler.cluster.resources) {
-    if (resource.kind === 'primitive') placement[resource.id] = placeOf(scheduler, resource.id);
-    if (resource.kind === 'bundle') placement[resource.id] = placeOfBundle(scheduler, resource);
-  }
+  const { cluster, config, hosts } = scheduler;
+  // Thousands of settled resources share these.
+  const running = hosts.map(({ name }): Place => ({ nodes: [name], state: 'running' }));
+  const settledPlace = (spec: ResourceSpec): Place => {
+    const host = scheduler.settledHost(spec);
+    if (!spec.options.managed) return { nodes: host ? [host.name] : [], state: 'ignored' };
+    return host ? running[host.index]! : { nodes: [], state: 'stopped' };
+  };
+  cluster.resources.forEach((resource, position) => {
+    const { id, kind } = resource;
+    const spec = config.catalog.byPosition[position];
+    if (kind === 'bundle') placement[id] = placeOfBundle(scheduler, resource);
+    if (kind !== 'primitive') return;
+    placement[id] =
+      spec && !scheduler.includes(spec) ? settledPlace(spec) : placeOf(scheduler, scheduler.copiesOf(id));
+  });
   for (const { id, position, host, promoted } of scheduler.orphans) {
     const place = position === undefined ? undefined : placement[id];
     if (place) place.nodes = sorted([...place.nodes, host.name]);
@@ -18,16 +31,7 @@ export function placementOf(scheduler: Scheduler): Placement {
   return placement;
 }
 
-function placeOf(scheduler: Scheduler, id: string): Place {
-  const spec = scheduler.config.catalog.copies.get(id)?.[0];
-  if (spec && !scheduler.includes(spec)) {
-    const host = scheduler.settledHost(spec);
-    return {
-      nodes: host ? [host.name] : [],
-      state: !spec.options.managed ? 'ignored' : host ? 'running' : 'stopped',
-    };
-  }
-  const copies = scheduler.copiesOf(id);
+function placeOf(scheduler: Scheduler, copies: Resource[]): Place {
   const activities =
     copies.length === 1 ? copies[0]!.activities : copies.flatMap((resource) => resource.activities);
   const place: Place = {

@@ -174,7 +174,7 @@ test.each([
     ...ids.map((id, i) => prefer(id, NODES[i % 6], 10)),
     follow('r1', 'r0', -INF),
   ]).next;
-  step(start, []);
+  for (let i = 0; i < 5; i++) step(start, []);
   const read = vi.spyOn(Scheduler, 'read');
   expect(step(start, [change]).outcome.moves).not.toEqual([]);
   const visited = read.mock.results.flatMap(({ value }) => value.resources.map(({ spec }) => spec.id));
