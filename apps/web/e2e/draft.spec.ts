@@ -122,7 +122,7 @@ test('somebody else’s edits of a rule hold, and a field that both changed is a
   await page.getByRole('button', { name: 'Add to draft' }).click();
 
   await theyEdit({ comment: 'theirs' });
-  await expect(tray(page).getByRole('alert')).toContainText('comment: yours is mine, theirs is theirs');
+  await expect(tray(page).getByRole('alert')).toContainText('comment: you set mine, they set theirs');
   await tray(page).getByRole('button', { name: 'Review and apply' }).click();
   await expect(page.getByRole('button', { name: 'Apply', exact: true })).toBeDisabled();
   await checkAccessibility();

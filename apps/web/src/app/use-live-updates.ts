@@ -33,27 +33,25 @@ export function useLiveUpdates(): void {
         hasMissedEvents = false;
       });
       source.addEventListener('error', () => {
-        disconnect();
+        reconnectSoon();
         // The stream also ends with the session. Asking for that tells which it was.
         void queryClient.invalidateQueries({ queryKey: SESSION_KEY });
-        hasMissedEvents = true;
-        timer = window.setTimeout(connect, RECONNECT_MS);
       });
     };
-
-    // A stream can hang without an error, so any sign of a break makes a new one.
-    const reconnect = (): void => {
+    const reconnectSoon = (): void => {
+      disconnect();
       hasMissedEvents = true;
-      connect();
+      timer = window.setTimeout(connect, RECONNECT_MS);
     };
 
     connect();
     document.addEventListener('visibilitychange', connect);
-    window.addEventListener('offline', reconnect);
-    const stopWatching = onUnreachable(reconnect);
+    // A stream can hang without an error, so any other sign of a break makes a new one.
+    window.addEventListener('offline', reconnectSoon);
+    const stopWatching = onUnreachable(reconnectSoon);
     return () => {
       stopWatching();
-      window.removeEventListener('offline', reconnect);
+      window.removeEventListener('offline', reconnectSoon);
       document.removeEventListener('visibilitychange', connect);
       disconnect();
     };

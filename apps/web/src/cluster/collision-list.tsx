@@ -8,7 +8,7 @@ export function CollisionList({ collisions }: { collisions: readonly Collision[]
     <List size="sm" aria-label="Changed by both">
       {collisions.map(({ path, mine, theirs }) => (
         <List.Item key={path.join()}>
-          {path.map(fieldLabel).join(' › ')}: yours is <b>{formatValue(mine, path.at(-1))}</b>, theirs is{' '}
+          {path.map(fieldLabel).join(' › ')}: you set <b>{formatValue(mine, path.at(-1))}</b>, they set{' '}
           <b>{formatValue(theirs, path.at(-1))}</b>
         </List.Item>
       ))}

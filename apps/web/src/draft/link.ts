@@ -1,11 +1,11 @@
 import { WITHHELD, withholdChange, type Change } from '@berth/model';
-import { mapIntents, savedDraftSchema, type SavedDraft } from './saved-draft';
+import { mapIntents, draftRecordSchema, type DraftRecord } from './draft-record';
 
 // A draft travels in the fragment, which no server or proxy logs, and which has room for thousands of changes.
 const PREFIX = 'draft=';
 
 /** The fragment, without its "#", of a link that opens this draft. Typed secrets are left out. */
-export async function encodeDraft(draft: SavedDraft): Promise<string> {
+export async function encodeDraft(draft: DraftRecord): Promise<string> {
   const json = JSON.stringify(
     mapIntents(draft, ({ change, base }) => ({ change: withholdChange(change), base })),
   );
@@ -16,11 +16,11 @@ export async function encodeDraft(draft: SavedDraft): Promise<string> {
 
 export const holdsDraft = (fragment: string): boolean => fragment.startsWith(PREFIX);
 
-export async function decodeDraft(fragment: string): Promise<SavedDraft> {
+export async function decodeDraft(fragment: string): Promise<DraftRecord> {
   try {
     const binary = atob(fragment.slice(PREFIX.length).replaceAll('-', '+').replaceAll('_', '/'));
     const packed = Uint8Array.from(binary, (char) => char.charCodeAt(0));
-    return savedDraftSchema.parse(await through(packed, new DecompressionStream('deflate')).json());
+    return draftRecordSchema.parse(await through(packed, new DecompressionStream('deflate')).json());
   } catch (cause) {
     throw new Error('The draft in this link is cut short or damaged. Ask for the link again.', { cause });
   }

@@ -14,13 +14,13 @@ import {
   configurationOf,
   EMPTY_DRAFT,
   mapIntents,
-  savedDraftSchema,
+  draftRecordSchema,
   withChanges,
   withoutStep,
   withSteps,
   type Addition,
-  type SavedDraft,
-} from './saved-draft';
+  type DraftRecord,
+} from './draft-record';
 
 /** The draft as changes to the cluster as it is stored now. */
 export interface Draft {
@@ -47,7 +47,7 @@ export interface DraftState {
 const UNDO_DEPTH = 50;
 const NO_ADDITION: Addition = { changes: [] };
 
-const storageSchema = z.object({ draft: savedDraftSchema, write: z.string().optional() });
+const storageSchema = z.object({ draft: draftRecordSchema, write: z.string().optional() });
 
 export const isEmpty = ({ steps }: Draft): boolean => steps.every(({ changes }) => changes.length === 0);
 
@@ -58,9 +58,9 @@ const conflictsOf = (rebased: Rebased[][]): DraftConflict[] =>
 
 /** One cluster's draft. It belongs to a tab, so that a shared link never overwrites the work in another. */
 export class DraftStore {
-  private saved: SavedDraft;
+  private record: DraftRecord;
   private write: string | undefined;
-  private past: SavedDraft[] = [];
+  private past: DraftRecord[] = [];
   private addition = NO_ADDITION;
   private stored: ClusterState | undefined;
   private rebased!: Rebased[][];
@@ -72,7 +72,7 @@ export class DraftStore {
     private readonly storage: Pick<Storage, 'getItem' | 'setItem' | 'removeItem'>,
   ) {
     const kept = storageSchema.safeParse(JSON.parse(storage.getItem(key) ?? 'null')).data;
-    this.saved = kept?.draft ?? EMPTY_DRAFT;
+    this.record = kept?.draft ?? EMPTY_DRAFT;
     this.write = kept?.write;
     this.rebase();
   }
@@ -93,7 +93,7 @@ export class DraftStore {
 
   /** What is set after the active step. A form keeps it from when it opens, to give it as `since`. */
   configuration(): Configuration {
-    return configurationOf(this.saved, this.cluster);
+    return configurationOf(this.record, this.cluster);
   }
 
   /** Adds changes to the active step, or in a step after it where they would not work together. */
@@ -103,7 +103,7 @@ export class DraftStore {
 
   /** Adds steps that follow the active one, and shows the last of them. */
   addSteps(added: readonly Step[]): void {
-    this.commit(withSteps(this.saved, this.cluster, added));
+    this.commit(withSteps(this.record, this.cluster, added));
   }
 
   setNodeState(node: string, state: NodeState): void {
@@ -112,7 +112,7 @@ export class DraftStore {
 
   /** Among the changes of the active step that can still be taken back. */
   inActiveStep(test: (change: Change) => boolean): Change[] {
-    const open = this.rebased[this.saved.active]!.filter(({ intent }) => !this.isSent(intent));
+    const open = this.rebased[this.record.active]!.filter(({ intent }) => !this.isSent(intent));
     return open.map(({ change }) => change).filter(test);
   }
 
@@ -122,11 +122,11 @@ export class DraftStore {
   }
 
   /** The draft with what each change was made from, for a link. */
-  export(): SavedDraft {
-    return this.saved;
+  export(): DraftRecord {
+    return this.record;
   }
 
-  import(draft: SavedDraft): void {
+  import(draft: DraftRecord): void {
     this.commit(draft);
   }
 
@@ -137,23 +137,23 @@ export class DraftStore {
     const intents = new Set(
       this.rebased.flat().flatMap(({ intent, change }) => (gone.has(change) ? intent : [])),
     );
-    this.commit(mapIntents(this.saved, (intent) => (intents.has(intent) ? undefined : intent)));
+    this.commit(mapIntents(this.record, (intent) => (intents.has(intent) ? undefined : intent)));
   }
 
   removeStep(index: number): void {
-    this.commit(withoutStep(this.saved, index));
+    this.commit(withoutStep(this.record, index));
   }
 
   /** Edits one of the draft's changes where it stands. */
   rewrite(shown: Change, edit: (change: Change) => Change): void {
     const { intent } = this.rebased.flat().find(({ change }) => change === shown)!;
     this.commit(
-      mapIntents(this.saved, (one) => (one === intent ? { ...one, change: edit(one.change) } : one)),
+      mapIntents(this.record, (one) => (one === intent ? { ...one, change: edit(one.change) } : one)),
     );
   }
 
   settle({ intent, settled }: DraftConflict, winner: Side): void {
-    this.commit(mapIntents(this.saved, (other) => (other === intent ? settled[winner] : other)));
+    this.commit(mapIntents(this.record, (other) => (other === intent ? settled[winner] : other)));
   }
 
   /** Gives a rule that the draft creates another name, in every change of it. */
@@ -163,12 +163,12 @@ export class DraftStore {
       base: intent.base && { ...intent.base, id: name },
     });
     this.commit(
-      mapIntents(this.saved, (intent) => (ruleIdOf(intent.change) === id ? renamed(intent) : intent)),
+      mapIntents(this.record, (intent) => (ruleIdOf(intent.change) === id ? renamed(intent) : intent)),
     );
   }
 
   showStep(active: number): void {
-    this.keep({ ...this.saved, active });
+    this.keep({ ...this.record, active });
   }
 
   undo(): void {
@@ -178,11 +178,11 @@ export class DraftStore {
 
   /** Marks the whole draft as on its way, and gives the write's id. Sending the same draft again keeps the id. */
   send(newId: string): string {
-    const isRepeat = this.saved.steps.flat().every((intent) => this.isSent(intent));
+    const isRepeat = this.record.steps.flat().every((intent) => this.isSent(intent));
     const write = isRepeat && this.write ? this.write : newId;
     this.write = write;
     this.past = [];
-    this.keep(mapIntents(this.saved, (intent) => ({ ...intent, write })));
+    this.keep(mapIntents(this.record, (intent) => ({ ...intent, write })));
     return write;
   }
 
@@ -190,14 +190,14 @@ export class DraftStore {
   refused(write: string): void {
     if (this.write !== write) return;
     this.write = undefined;
-    this.keep(this.saved);
+    this.keep(this.record);
   }
 
   /** The write was stored, and led to `stored`. What was drafted since it was sent stays. */
   applied(write: string, stored = this.stored): void {
     this.stored = stored;
     this.past = [];
-    this.keep(mapIntents(this.saved, (intent) => (intent.write === write ? undefined : intent)));
+    this.keep(mapIntents(this.record, (intent) => (intent.write === write ? undefined : intent)));
   }
 
   /** Empties the draft for good, once its cluster is gone. */
@@ -220,46 +220,46 @@ export class DraftStore {
     return write !== undefined && write === this.write;
   }
 
-  private joined(addition: Addition): SavedDraft {
-    if (addition.changes.length === 0) return this.saved;
-    const isStepSent = this.saved.steps[this.saved.active]!.some((intent) => this.isSent(intent));
-    return withChanges(this.saved, this.cluster, addition, isStepSent);
+  private joined(addition: Addition): DraftRecord {
+    if (addition.changes.length === 0) return this.record;
+    const isStepSent = this.record.steps[this.record.active]!.some((intent) => this.isSent(intent));
+    return withChanges(this.record, this.cluster, addition, isStepSent);
   }
 
   /** An edit of the draft can change what its later changes build on. That is no conflict, as both are the user's. */
-  private commit(draft: SavedDraft): void {
-    if (draft === this.saved) return;
+  private commit(draft: DraftRecord): void {
+    if (draft === this.record) return;
     const calm = new Set(this.rebased.flat().flatMap(({ intent, conflict }) => (conflict ? [] : intent)));
     const own = conflictsOf(rebaseAll(draft.steps, this.cluster).steps).filter(({ intent }) =>
       calm.has(intent),
     );
     const settled = new Map(own.map(({ intent, settled }) => [intent, { ...intent, ...settled.mine }]));
-    this.past = [...this.past, this.saved].slice(-UNDO_DEPTH);
+    this.past = [...this.past, this.record].slice(-UNDO_DEPTH);
     this.keep(mapIntents(draft, (intent) => settled.get(intent) ?? intent));
   }
 
-  private keep(draft: SavedDraft): void {
-    this.saved = draft;
+  private keep(draft: DraftRecord): void {
+    this.record = draft;
     this.rebase();
     if (isEmpty(this.state.draft)) this.storage.removeItem(this.key);
     else this.storage.setItem(this.key, JSON.stringify({ draft, write: this.write }));
   }
 
   private rebase(): void {
-    const { saved, stored } = this;
-    this.rebased = rebaseAll(saved.steps, this.cluster).steps;
+    const { record, stored } = this;
+    this.rebased = rebaseAll(record.steps, this.cluster).steps;
     this.publish({
       stored,
-      draft: { steps: stepsOf(this.rebased), active: saved.active },
+      draft: { steps: stepsOf(this.rebased), active: record.active },
       conflicts: conflictsOf(this.rebased),
       canUndo: this.past.length > 0,
-      openWrite: saved.steps.flat().some((intent) => this.isSent(intent)) ? this.write : undefined,
+      openWrite: record.steps.flat().some((intent) => this.isSent(intent)) ? this.write : undefined,
     });
   }
 
   private publish(state: Omit<DraftState, 'proposal' | 'tentative'>): void {
     const joined = this.joined(this.addition);
-    if (joined === this.saved) this.state = { ...state, proposal: state.draft, tentative: [] };
+    if (joined === this.record) this.state = { ...state, proposal: state.draft, tentative: [] };
     else {
       const steps = stepsOf(rebaseAll(joined.steps, this.cluster).steps);
       const tentative = steps[joined.active]!.changes.slice(-this.addition.changes.length);

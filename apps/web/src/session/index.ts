@@ -1,2 +1,2 @@
-export * from './gate-card';
+export * from './auth-page';
 export * from './session';

@@ -4,7 +4,7 @@ import { useLocation, useNavigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { api, unwrap } from '../api';
 import { Notice } from '../ui';
-import { GateCard } from './gate-card';
+import { AuthPage } from './auth-page';
 import { setSession } from './session';
 
 export function SetupPage(): ReactNode {
@@ -19,7 +19,7 @@ export function SetupPage(): ReactNode {
     },
   });
   return (
-    <GateCard
+    <AuthPage
       title="Welcome to Berth"
       description="Create the first administrator. This link works once."
       onSubmit={(field) => setUp.mutate({ name: field('name').trim(), password: field('password') })}
@@ -37,6 +37,6 @@ export function SetupPage(): ReactNode {
       <Button type="submit" loading={setUp.isPending}>
         Create the administrator
       </Button>
-    </GateCard>
+    </AuthPage>
   );
 }

@@ -3,7 +3,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, unwrap } from '../api';
 import { Notice } from '../ui';
-import { GateCard } from './gate-card';
+import { AuthPage } from './auth-page';
 import { setSession } from './session';
 
 export function SignInPage({ setupNeeded }: { setupNeeded: boolean }): ReactNode {
@@ -12,7 +12,7 @@ export function SignInPage({ setupNeeded }: { setupNeeded: boolean }): ReactNode
     onSuccess: setSession,
   });
   return (
-    <GateCard
+    <AuthPage
       title="Sign in to Berth"
       description="See where every service will run, before it moves."
       onSubmit={(field) => signIn.mutate({ name: field('name').trim(), password: field('password') })}
@@ -37,6 +37,6 @@ export function SignInPage({ setupNeeded }: { setupNeeded: boolean }): ReactNode
           </Button>
         </>
       )}
-    </GateCard>
+    </AuthPage>
   );
 }

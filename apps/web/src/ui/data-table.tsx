@@ -1,6 +1,6 @@
 import { Checkbox, UnstyledButton, VisuallyHidden } from '@mantine/core';
 import { IconArrowDown, IconArrowUp } from '@tabler/icons-react';
-import { sumBy, xor } from 'es-toolkit';
+import { clamp, partition, sumBy, xor } from 'es-toolkit';
 import { useMemo, type ReactNode } from 'react';
 import classes from './data-table.module.css';
 import { compareNaturally } from './format';
@@ -38,7 +38,10 @@ interface DataTableProps<Row> {
 }
 
 const FLEXIBLE_WIDTH = 130;
+const LEAST_SCALE = 0.6;
 const CHECKBOX_WIDTH = 40;
+/** Its borders and a scroll bar. */
+const FRAME_WIDTH = 14;
 
 /** A table of any length, for a `fill` page. It draws only the rows in view, and sorts by the `sort` parameter. */
 export function DataTable<Row>(props: DataTableProps<Row>): ReactNode {
@@ -48,6 +51,12 @@ export function DataTable<Row>(props: DataTableProps<Row>): ReactNode {
   const { scroller, indexes, above, below } = useVirtualRows(sorted.length, rowHeight);
   const width = useWidth(scroller);
   const shown = columns.filter(({ needs = 0 }) => needs <= width);
+  // On a phone the titled columns give way in proportion, so that nothing is off to the side.
+  const [titled, buttons] = partition(shown, ({ untitled }) => !untitled);
+  const widthOf = (column: Column<Row>): number => column.width ?? FLEXIBLE_WIDTH;
+  const fixedWidth = sumBy(buttons, widthOf) + (selection ? CHECKBOX_WIDTH : 0);
+  const room = width - FRAME_WIDTH - fixedWidth;
+  const scale = width > 0 ? clamp(room / sumBy(titled, widthOf), LEAST_SCALE, 1) : 1;
   const selected = new Set(selection?.keys);
   const allSelected = selected.size > 0 && rows.every((row) => selected.has(rowKey(row)));
 
@@ -55,10 +64,7 @@ export function DataTable<Row>(props: DataTableProps<Row>): ReactNode {
     <div className={classes.frame} ref={scroller}>
       <table
         className={classes.table}
-        style={{
-          minWidth:
-            sumBy(shown, (column) => column.width ?? FLEXIBLE_WIDTH) + (selection ? CHECKBOX_WIDTH : 0),
-        }}
+        style={{ minWidth: fixedWidth + scale * sumBy(titled, widthOf) }}
         aria-label={label}
         aria-rowcount={rows.length + 1}
         hidden={rows.length === 0}
@@ -77,7 +83,7 @@ export function DataTable<Row>(props: DataTableProps<Row>): ReactNode {
               </th>
             )}
             {shown.map((column) => (
-              <ColumnHeader key={column.title} column={column} sort={sort} onSort={setSort} />
+              <ColumnHeader key={column.title} column={column} scale={scale} sort={sort} onSort={setSort} />
             ))}
           </tr>
         </thead>
@@ -121,18 +127,19 @@ export function DataTable<Row>(props: DataTableProps<Row>): ReactNode {
 
 interface ColumnHeaderProps<Row> {
   column: Column<Row>;
+  scale: number;
   sort: string | undefined;
   onSort: (sort: string | undefined) => void;
 }
 
-function ColumnHeader<Row>({ column, sort, onSort }: ColumnHeaderProps<Row>): ReactNode {
+function ColumnHeader<Row>({ column, scale, sort, onSort }: ColumnHeaderProps<Row>): ReactNode {
   const { title, width, align, sortBy, untitled } = column;
   const [up, down] = [title, `-${title}`];
   const direction = sort === up ? 'ascending' : sort === down ? 'descending' : undefined;
   const Arrow = direction === 'ascending' ? IconArrowUp : IconArrowDown;
   const next = sort === up ? down : sort === down ? undefined : up;
   return (
-    <th style={{ width }} data-align={align} aria-sort={direction}>
+    <th style={{ width: width && width * (untitled ? 1 : scale) }} data-align={align} aria-sort={direction}>
       {sortBy ? (
         <UnstyledButton className={classes.sort} onClick={() => onSort(next)}>
           {title}

@@ -74,7 +74,7 @@ interface DialogProps {
   size?: number;
   /** Closing it loses something, so a click outside does not. */
   holdsWork?: boolean;
-  /** Its request is under way and cannot be taken back, so it stays to show the answer. */
+  /** Its request is under way and cannot be taken back, so only its close button closes it. */
   isBusy?: boolean;
   children: ReactNode;
 }
@@ -97,7 +97,7 @@ export function Dialog({ title, onClose, size = 480, holdsWork, isBusy, children
       <Modal.Content>
         <Modal.Header role="none">
           <Modal.Title>{title}</Modal.Title>
-          <Modal.CloseButton aria-label="Close" disabled={isBusy} />
+          <Modal.CloseButton aria-label="Close" />
         </Modal.Header>
         <Modal.Body>
           {children}

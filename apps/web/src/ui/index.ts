@@ -1,3 +1,5 @@
+export * from './action-card';
+export { ActionCard as WayIn } from './action-card';
 export * from './code-block';
 export * from './data-table';
 export * from './dialog';
@@ -28,4 +30,3 @@ export * from './use-return-focus';
 export * from './use-virtual-rows';
 export * from './use-width';
 export * from './validity';
-export * from './way-in';

@@ -3,7 +3,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useLocation } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { api, unwrap } from '../../api';
-import { GateCard } from '../../session';
+import { AuthPage } from '../../session';
 import { Notice } from '../../ui';
 import { NewPasswordField } from './fields';
 
@@ -16,7 +16,7 @@ export function ResetPasswordPage(): ReactNode {
     onSuccess: () => window.location.replace('/'),
   });
   return (
-    <GateCard
+    <AuthPage
       title="Choose a password"
       description="This link works once, and signs you in to Berth."
       onSubmit={(field) => reset.mutate(field('password'))}
@@ -26,6 +26,6 @@ export function ResetPasswordPage(): ReactNode {
       <Button type="submit" loading={reset.isPending}>
         Set the password
       </Button>
-    </GateCard>
+    </AuthPage>
   );
 }

@@ -54,6 +54,7 @@ const COLUMNS: Column<Row>[] = [
   },
   {
     title: 'What it says',
+    needs: 480,
     cell: ({ group: { nodes, restricted, comment }, members, standing }) => (
       <TwoLines note={standing?.message ?? comment}>
         {locationSentence(listOf(members, 3) || 'its members', { nodes, strict: restricted })}

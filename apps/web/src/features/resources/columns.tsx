@@ -19,7 +19,17 @@ import {
 } from '../../cluster';
 import { byManager } from '../../managers';
 import { useCanWrite } from '../../session';
-import { formatBytes, formatNumber, Id, ParamLink, Soft, Tag, useSetParams, type Column } from '../../ui';
+import {
+  formatBytes,
+  formatNumber,
+  Id,
+  NodeName,
+  ParamLink,
+  Soft,
+  Tag,
+  useSetParams,
+  type Column,
+} from '../../ui';
 
 export interface ResourceRow {
   resource: Resource;
@@ -95,7 +105,9 @@ const node: ResourceColumn = {
   sortBy: ({ place }) => nodesText(place),
   cell: ({ place, was }) => {
     const [from, to] = [nodesText(was), nodesText(place)];
-    return from === to ? to : <Tag tone="accent" label={`${from || 'none'} → ${to || 'none'}`} />;
+    if (from === to) return <NodeName name={to} />;
+    const route = `${from || 'none'} → ${to || 'none'}`;
+    return <Tag tone="accent" label={route} title={route} />;
   },
 };
 

@@ -3,7 +3,7 @@ import { ActionIcon, Input, Select } from '@mantine/core';
 import { IconArrowDown, IconArrowUp, IconPlus } from '@tabler/icons-react';
 import { omit } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
-import { compareNaturally, CountField, RemoveButton, Soft } from '../../ui';
+import { compareNaturally, CountField, NodeName, RemoveButton, Soft } from '../../ui';
 import classes from './node-priorities.module.css';
 import { shift, tiersOf, withNode, type Priorities } from './priorities';
 
@@ -41,7 +41,7 @@ export function NodePriorities({
           <li key={name} className={classes.row}>
             {ranked && <span className={classes.rank}>{rank}.</span>}
             <span className={classes.name}>
-              {name} {!known.has(name) && <Soft>not in the cluster</Soft>}
+              {known.has(name) ? <NodeName name={name} /> : <Soft>{name}, not in the cluster</Soft>}
             </span>
             {ranked && (
               <>

@@ -6,9 +6,17 @@ import { EditorPanel, ResourcePicker, usesGroups } from '../../cluster';
 import { Notice, problemWith, Segments, SwitchField, TextField, useParam } from '../../ui';
 import { ConflictNotices } from './conflict-notices';
 import { NodePriorities } from './node-priorities';
-import { changesFor, formOf, hasNodes, RULE_KINDS, ruleOf, type RuleForm, type RuleKind } from './rule-form';
+import {
+  changesFor,
+  formOf,
+  hasNodes,
+  RULE_KINDS,
+  ruleOf,
+  suggestId,
+  type RuleForm,
+  type RuleKind,
+} from './rule-form';
 import { ruleSentence } from './sentence';
-import { suggestId } from './suggest-id';
 
 /** Conflicts that a change of nodes can solve. The others are about who the members are. */
 const ABOUT_NODES = new Set<Conflict['code']>(['colocation-with-priorities', 'too-few-nodes-to-separate']);

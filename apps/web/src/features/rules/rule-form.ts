@@ -1,5 +1,7 @@
-import { proxmoxRuleSchema, type Change, type ProxmoxRule } from '@berth/model';
+import { proxmoxRuleSchema, type Change, type ProxmoxCluster, type ProxmoxRule } from '@berth/model';
 import { isEqual, mapValues } from 'es-toolkit';
+import { allRules, labelOf } from '../../cluster';
+import { freeName } from '../../ui';
 import type { Priorities } from './priorities';
 
 /** The kinds of Proxmox rule as people think of them. `ending` finishes a suggested name. */
@@ -64,4 +66,16 @@ export function changesFor(form: RuleForm, original: ProxmoxRule | undefined): C
       .filter((one) => !has.has(one))
       .map((resource): Change => ({ op: 'remove-rule-member', id, resource })),
   ];
+}
+
+/** A name such as `db-primary-home`, so that a rule can be previewed before anyone has thought of one. */
+export function suggestId({ kind, resources: [first] }: RuleForm, cluster: ProxmoxCluster): string {
+  const stem = (first ? labelOf(cluster, first) : '')
+    .replaceAll(/[^\w]+/g, '-')
+    .replaceAll(/^[^A-Za-z]+|-$/g, '')
+    .slice(0, 32);
+  return freeName(
+    `${stem || 'rule'}-${RULE_KINDS[kind].ending}`,
+    allRules(cluster).map(({ id }) => id),
+  );
 }

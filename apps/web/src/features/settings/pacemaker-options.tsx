@@ -1,10 +1,11 @@
-import { PACEMAKER_SETTINGS, type PacemakerCluster, type PacemakerOptions } from '@berth/model';
-import { SimpleGrid } from '@mantine/core';
+import { listOf, PACEMAKER_SETTINGS, type PacemakerCluster, type PacemakerOptions } from '@berth/model';
+import { Button, SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { ChoiceField, CountField } from '../../ui';
+import { editParams } from '../../cluster';
+import { useCanWrite } from '../../session';
+import { ChoiceField, CountField, ParamLink, Section, Soft, useSetParams, useShowMore } from '../../ui';
 import { SettingFields } from '../pacemaker/setting-fields';
 import { OptionsSection } from './options-section';
-import { TagsSection } from './tags-section';
 import { useOptions } from './use-options';
 
 export function PacemakerOptionSections({ cluster }: { cluster: PacemakerCluster }): ReactNode {
@@ -64,5 +65,29 @@ export function PacemakerOptionSections({ cluster }: { cluster: PacemakerCluster
         </OptionsSection>
       )}
     </>
+  );
+}
+
+function TagsSection({ cluster }: { cluster: PacemakerCluster }): ReactNode {
+  const setParams = useSetParams();
+  const [tags, more] = useShowMore(Object.entries(cluster.options.tags), 10);
+  const add = useCanWrite() && (
+    <Button variant="default" onClick={() => setParams(editParams('tag'))}>
+      New tag
+    </Button>
+  );
+  return (
+    <Section
+      title="Tags"
+      description="A tag names several resources, so that one rule can apply to them all."
+      actions={add}
+    >
+      {tags.map(([name, members]) => (
+        <div key={name}>
+          <ParamLink params={editParams('tag', name)}>{name}</ParamLink>: <Soft>{listOf(members, 8)}</Soft>
+        </div>
+      ))}
+      {more}
+    </Section>
   );
 }

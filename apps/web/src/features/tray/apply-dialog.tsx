@@ -72,7 +72,11 @@ export function ApplyDialog({ applying, onClose }: { applying: Applying; onClose
             saved edits do alone.
           </Notice>
         )}
-        <Tabs defaultValue="moves" keepMounted={false} styles={{ panel: { paddingTop: 12 } }}>
+        <Tabs
+          defaultValue="moves"
+          keepMounted={false}
+          styles={{ panel: { paddingTop: 12 }, tab: { paddingInline: 12 } }}
+        >
           <Tabs.List>
             <Tabs.Tab value="moves">Moves</Tabs.Tab>
             <Tabs.Tab value="diff">Differences</Tabs.Tab>

@@ -1,9 +1,9 @@
 import { Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import type { ReactNode } from 'react';
-import classes from './gate-card.module.css';
+import classes from './auth-page.module.css';
 
-interface GateCardProps {
+interface AuthPageProps {
   title: string;
   description: string;
   /** Gives the value of each named field. */
@@ -12,7 +12,7 @@ interface GateCardProps {
 }
 
 /** A page with one form, for someone who is not signed in. */
-export function GateCard({ title, description, onSubmit, children }: GateCardProps): ReactNode {
+export function AuthPage({ title, description, onSubmit, children }: AuthPageProps): ReactNode {
   useDocumentTitle(title);
   return (
     <main className={classes.backdrop}>

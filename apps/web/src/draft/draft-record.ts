@@ -4,15 +4,15 @@ import { needsLaterStep, repeatsNodeEvent, supersededIn } from './changes';
 import { intentSchema, rebase, rebaseAll, type Configuration, type Intent } from './intent';
 
 /** A draft as it is kept and shared. It has at least one step, which may be empty. */
-export interface SavedDraft {
+export interface DraftRecord {
   steps: Intent[][];
   /** The step that the pages show, and that new changes join. */
   active: number;
 }
 
-export const EMPTY_DRAFT: SavedDraft = { steps: [[]], active: 0 };
+export const EMPTY_DRAFT: DraftRecord = { steps: [[]], active: 0 };
 
-export const savedDraftSchema = z.union([
+export const draftRecordSchema = z.union([
   z
     .object({ steps: z.array(z.array(intentSchema)).min(1), active: z.int().min(0) })
     .transform(({ steps, active }) => draftOf(steps, active)),
@@ -22,13 +22,13 @@ export const savedDraftSchema = z.union([
   ),
 ]);
 
-function draftOf(steps: Intent[][], active = Infinity): SavedDraft {
+function draftOf(steps: Intent[][], active = Infinity): DraftRecord {
   const isEmpty = steps.every((step) => step.length === 0);
   return isEmpty ? EMPTY_DRAFT : { steps, active: Math.min(active, steps.length - 1) };
 }
 
 /** What is set after the active step. */
-export function configurationOf({ steps, active }: SavedDraft, cluster: Cluster): Configuration {
+export function configurationOf({ steps, active }: DraftRecord, cluster: Cluster): Configuration {
   return rebaseAll(steps.slice(0, active + 1), cluster).end;
 }
 
@@ -39,13 +39,13 @@ function recordIn(configuration: Configuration, change: Change): Intent {
 }
 
 /** After the active step, or in its place if it is empty. The last of them becomes the active one. */
-function withIntentSteps({ steps, active }: SavedDraft, added: Intent[][]): SavedDraft {
+function withIntentSteps({ steps, active }: DraftRecord, added: Intent[][]): DraftRecord {
   const isBlank = steps[active]!.length === 0;
   const start = isBlank ? active : active + 1;
   return { steps: steps.toSpliced(start, isBlank ? 1 : 0, ...added), active: start + added.length - 1 };
 }
 
-export function withSteps(draft: SavedDraft, cluster: Cluster, added: readonly Step[]): SavedDraft {
+export function withSteps(draft: DraftRecord, cluster: Cluster, added: readonly Step[]): DraftRecord {
   if (added.length === 0) return draft;
   const configuration = configurationOf(draft, cluster);
   return withIntentSteps(
@@ -62,11 +62,11 @@ export interface Addition {
 
 /** The changes join the active step where they can take effect together with it, and else follow it. */
 export function withChanges(
-  draft: SavedDraft,
+  draft: DraftRecord,
   cluster: Cluster,
   { changes, since }: Addition,
   isStepClosed: boolean,
-): SavedDraft {
+): DraftRecord {
   const earlierSteps = draft.steps.slice(0, draft.active);
   const { steps, end } = rebaseAll(draft.steps.slice(0, draft.active + 1), cluster);
   const step = steps.at(-1)!;
@@ -92,14 +92,14 @@ export function withChanges(
 
 /** Replaces each intent, or takes it out, and with it a step that it leaves empty. */
 export function mapIntents(
-  { steps, active }: SavedDraft,
+  { steps, active }: DraftRecord,
   replace: (intent: Intent) => Intent | undefined,
-): SavedDraft {
+): DraftRecord {
   const mapped = steps.map((step) => step.flatMap((intent) => replace(intent) ?? []));
   const isKept = (step: Intent[], index: number): boolean => step.length > 0 || steps[index]!.length === 0;
   return draftOf(mapped.filter(isKept), mapped.slice(0, active).filter(isKept).length);
 }
 
-export function withoutStep({ steps, active }: SavedDraft, index: number): SavedDraft {
+export function withoutStep({ steps, active }: DraftRecord, index: number): DraftRecord {
   return draftOf(steps.toSpliced(index, 1), index < active ? active - 1 : active);
 }
