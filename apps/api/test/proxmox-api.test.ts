@@ -266,6 +266,19 @@ test('a resource in error takes nothing until it is disabled', async () => {
   expect((await send(`PUT ${RESOURCES}/vm:100`, 'state=disabled')).status).toBe('200 OK');
 });
 
+test('the status tells of disarming', async () => {
+  const send = await lab();
+  await api.post(`/clusters/${send.cluster}/changes`, {
+    changes: [{ op: 'set-options', options: { disarm: 'freeze' } }],
+  });
+  expect((await send('GET /cluster/ha/status/current')).data).toContainEqual(
+    expect.objectContaining({ type: 'fencing', 'armed-state': 'disarmed', resource_mode: 'freeze' }),
+  );
+  expect((await send('GET /cluster/ha/status/manager_status')).data).toMatchObject({
+    lrm_status: { pve1: { mode: 'disarm' } },
+  });
+});
+
 test('groups show as rules, and keep rules from being written', async () => {
   const send = await lab(WITH_GROUPS);
   expect((await send(`GET ${RULES}?type=node-affinity`)).data).toMatchObject([

@@ -123,3 +123,29 @@ test('shows a failover, stale data and a write that stopped midway, and makes a 
   await expect(page).toHaveURL(new RegExp(`/clusters/${name}-copy$`));
   await expect(page.getByRole('button', { name: 'Sync now' })).toBeHidden();
 });
+
+test('says how old the hardware is and what could not be read, and ages while Berth is silent', async ({
+  page,
+  api,
+  live: { name, nodes },
+  checkAccessibility,
+}) => {
+  const node = nodes[0]!;
+  node.state.permissions['/storage/nas'] = {};
+  await api.post('/connections', { name, ...node.endpoint });
+  await page.clock.install();
+  await page.goto(`/clusters/${name}/settings`);
+  const section = page.getByRole('region', { name: 'Hardware' });
+  await expect(section).toContainText(
+    /Storage\s*Not read whole\s*The token lacks Datastore.Audit on \/storage\/nas/,
+  );
+
+  node.state.nodes.get('pve3')!.online = false;
+  await page.getByRole('button', { name: 'Sync now' }).click();
+  await expect(section).toContainText(/Guest configurations\s*Read .*pve3 is offline/);
+  await checkAccessibility();
+
+  await page.route('**/connection', () => {});
+  await page.clock.fastForward('02:00');
+  await expect(page.getByRole('banner')).toContainText('Stale · 2 min ago');
+});

@@ -3,7 +3,7 @@ export { undoChanges } from './apply/calls';
 export { describeExpectation, type Expectation } from './apply/expectation';
 export { notesOn, objectToPlans, type Target } from './apply/objections';
 export { callsOf, planStep, type Plan } from './apply/plan';
-export { scriptOf } from './apply/script';
+export { scriptOf, scriptOfDraft } from './apply/script';
 export { CallSender } from './apply/sender';
 export { addressesSchema, tokenSchema, trustSchema, type Trust } from './client/endpoint';
 export { failureCodeSchema, LiveFailure } from './client/failure';

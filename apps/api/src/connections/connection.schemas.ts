@@ -103,7 +103,7 @@ export const commandsSchema = z
   .object({
     scripts: z
       .array(z.string())
-      .describe('One for each step. It stops at an error, and ends once the step has had its effect.'),
+      .describe('One for the whole draft, or none. It waits for the manager, and stops at an error.'),
     notes: z.array(z.string()).describe('What the commands leave out, or the cluster would refuse.'),
     objection: objectionSchema
       .optional()

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { proxmox9, StandIn } from '../../test/stand-in';
 import { readSnapshot } from '../read/snapshot';
 import { planStep } from './plan';
-import { scriptOf } from './script';
+import { scriptOf, scriptOfDraft } from './script';
 
 async function read(state = proxmox9()) {
   const node = await StandIn.start(state);
@@ -78,6 +78,18 @@ test('a step ends once the manager reports what was previewed', () => {
   ]);
   expect(lines(lab, request('vm:102', 'disabled')).at(-1)).toBe("ha_wait 'service vm:102 (pve1, disabled)'");
   expect(scriptOf(plan(lab, fail('pve3')))).toBe('');
+});
+
+test('a draft is one script, in which a stop follows the arrival of a move', () => {
+  const moved = move('vm:102', 'pve3');
+  expect(
+    linesOf(scriptOfDraft([plan(lab, moved), plan(settled(lab, moved), request('vm:102', 'stopped'))])),
+  ).toEqual([
+    'ha-manager crm-command migrate vm:102 pve3',
+    "ha_wait 'service vm:102 (pve3, started)'",
+    'ha-manager set vm:102 --state stopped',
+    "ha_wait 'service vm:102 (pve3, stopped)'",
+  ]);
 });
 
 test('a first rule that separates waits until the manager knows the nodes', () => {

@@ -19,14 +19,21 @@ const WAIT_FUNCTION = `ha_wait() {
 }
 `;
 
+type Runnable = { actions: Action[]; result: Expectation[] };
+
+/** All steps in one script, so that none is run after an error in another. */
+export function scriptOfDraft(plans: readonly Runnable[]): string {
+  const actions = plans.flatMap(({ actions, result }) =>
+    actions.length > 0 ? [...actions, ...waitFor(result)] : [],
+  );
+  return scriptOf({ actions, result: [] });
+}
+
 /**
  * A plan for the shell of the node `on`, or else of any node.
  * It stops at the first error, and ends once the cluster is as previewed.
  */
-export function scriptOf(
-  { actions, result }: { actions: Action[]; result: Expectation[] },
-  { on }: { on?: string } = {},
-): string {
+export function scriptOf({ actions, result }: Runnable, { on }: { on?: string } = {}): string {
   const all = [...actions, ...waitFor(result)];
   const lines = all.flatMap((action) => {
     if (action.on === 'manager')

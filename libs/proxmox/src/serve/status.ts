@@ -5,6 +5,9 @@ import type { Params } from '../wire/params';
 import { allowOnly, requireOneOf } from './parameters';
 import type { Entry, View } from './view';
 
+/** How long ago a local manager that no longer runs is said to have reported. */
+const SILENT_SECONDS = 600;
+
 export function inventoryEntries(cluster: ProxmoxCluster, filters: Params): Entry[] {
   allowOnly(filters, ['type']);
   requireOneOf(filters, 'type', ['vm', 'storage', 'node', 'sdn']);
@@ -34,9 +37,13 @@ export function membershipEntries({ name, cluster: { nodes }, quorate }: View): 
 
 export function managerStatusEntry({ cluster, quorate, timestamp }: View): Entry {
   const master = masterOf(cluster.nodes);
-  const lrms = cluster.nodes.map(({ name, state }) => [
-    name,
-    { mode: state === 'maintenance' ? state : 'active', state: 'active', timestamp },
+  const lrms = cluster.nodes.map((node) => [
+    node.name,
+    {
+      mode: modeOf(node, cluster),
+      state: 'active',
+      timestamp: isSilent(node) ? timestamp - SILENT_SECONDS : timestamp,
+    },
   ]);
   return {
     quorum: { node: master, quorate: Number(quorate) },
@@ -45,9 +52,12 @@ export function managerStatusEntry({ cluster, quorate, timestamp }: View): Entry
   };
 }
 
-const LRM_WORDS = { online: 'active', maintenance: 'maintenance mode', offline: 'old timestamp - dead?' };
-
-export function currentStatusEntries({ cluster: { nodes, resources }, quorate, timestamp }: View): Entry[] {
+export function currentStatusEntries({ cluster, quorate, timestamp }: View): Entry[] {
+  const {
+    nodes,
+    resources,
+    options: { disarm },
+  } = cluster;
   const master = masterOf(nodes) ?? '';
   const time = new Date(timestamp * 1000).toUTCString();
   return [
@@ -59,12 +69,24 @@ export function currentStatusEntries({ cluster: { nodes, resources }, quorate, t
       status: quorate ? 'OK' : `No quorum on node '${master}'!`,
     },
     { id: 'master', type: 'master', node: master, timestamp, status: `${master} (active, ${time})` },
-    ...nodes.map(({ name, state }) => ({
-      id: `lrm:${name}`,
+    {
+      id: 'fencing',
+      type: 'fencing',
+      node: master,
+      ...(disarm === 'off'
+        ? { 'armed-state': 'armed', status: 'armed (CRM watchdog active)' }
+        : {
+            'armed-state': 'disarmed',
+            resource_mode: disarm,
+            status: `disarmed, resource mode: ${disarm} (CRM watchdog released)`,
+          }),
+    },
+    ...nodes.map((node) => ({
+      id: `lrm:${node.name}`,
       type: 'lrm',
-      node: name,
+      node: node.name,
       timestamp,
-      status: `${name} (${LRM_WORDS[state]}, ${time})`,
+      status: `${node.name} (${localManagerWords(node, cluster)}, ${time})`,
     })),
     ...resources.map((resource) => ({
       id: `service:${resource.id}`,
@@ -82,6 +104,22 @@ export function currentStatusEntries({ cluster: { nodes, resources }, quorate, t
       comment: resource.comment,
     })),
   ];
+}
+
+function isSilent({ state, localManagerStopped }: ProxmoxNode): boolean {
+  return state === 'offline' || localManagerStopped === true;
+}
+
+function modeOf(node: ProxmoxNode, { options }: ProxmoxCluster): string {
+  if (isSilent(node)) return node.lastMode ?? 'active';
+  if (options.disarm !== 'off') return 'disarm';
+  return node.state === 'maintenance' ? 'maintenance' : 'active';
+}
+
+function localManagerWords(node: ProxmoxNode, cluster: ProxmoxCluster): string {
+  const mode = modeOf(node, cluster);
+  if (mode === 'maintenance' || mode === 'disarm') return `${mode} mode`;
+  return isSilent(node) ? 'old timestamp - dead?' : 'active';
 }
 
 function shownState({ state, status }: ProxmoxResource): string {

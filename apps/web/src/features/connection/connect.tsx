@@ -1,10 +1,10 @@
 import { IconPlugConnected } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { api, unwrap } from '../../api';
+import { ClusterNameField } from '../../cluster/name-field';
+import { startAfresh, useOpenCluster } from '../../cluster/new-cluster';
 import { useHasRole } from '../../session';
 import { useParam, WayIn } from '../../ui';
-import { ClusterNameField } from '../start/name-field';
-import { startAfresh, useOpenCluster } from '../start/use-create-cluster';
 import { AccessDialog, type Access } from './access-dialog';
 
 /** A way in on the start page. */

@@ -1,10 +1,11 @@
 import { ActionIcon, Tooltip } from '@mantine/core';
+import { useInterval } from '@mantine/hooks';
 import { IconBroadcast, IconClockExclamation, IconRefresh } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useCanWrite } from '../../session';
 import { Tag } from '../../ui';
-import { connectionsQuery, useConnection, useSync, type Connection } from './queries';
+import { connectionsQuery, POLL_MS, useConnection, useSync, type Connection } from './queries';
 
 const UNITS = [
   ['d', 86_400],
@@ -18,13 +19,22 @@ export function formatAge(seconds: number): string {
   return `${Math.floor(seconds / size)} ${unit} ago`;
 }
 
-function Freshness({ connection: { stale, ageSeconds, failure } }: { connection: Connection }): ReactNode {
+export function useNow(): number {
+  const [now, setNow] = useState(Date.now);
+  useInterval(() => setNow(Date.now()), POLL_MS, { autoInvoke: true });
+  return now;
+}
+
+/** The data goes on ageing while Berth does not answer. */
+function Freshness({ connection }: { connection: Connection }): ReactNode {
+  const silenceMs = Math.max(useNow() - connection.receivedAt, 0);
+  const stale = connection.stale || silenceMs > 3 * POLL_MS;
   return (
     <Tag
-      label={`${stale ? 'Stale' : 'Live'} · ${formatAge(ageSeconds)}`}
+      label={`${stale ? 'Stale' : 'Live'} · ${formatAge(connection.ageSeconds + silenceMs / 1000)}`}
       tone={stale ? 'warn' : 'good'}
       icon={stale ? IconClockExclamation : IconBroadcast}
-      title={failure?.message}
+      title={connection.failure?.message}
     />
   );
 }

@@ -10,8 +10,6 @@ import { describeVerdict, OutcomeTable, VERDICT_LOOKS } from './predictions';
 import { predictionsQuery, useConnection, type Connection, type Interruption } from './queries';
 
 const NEWS_MS = 3_600_000;
-/** Findings under which no preview of a failure would come true. */
-const NO_RECOVERY = ['disarmed', 'manager-silent'];
 
 /** Above every page of a connected cluster: whatever an administrator must know before trusting it. */
 export function ConnectionNotices(): ReactNode {
@@ -21,7 +19,7 @@ export function ConnectionNotices(): ReactNode {
     <>
       {connection.stale && <StaleNotice connection={connection} />}
       {connection.findings
-        .filter(({ code }) => NO_RECOVERY.includes(code))
+        .filter(({ code }) => code === 'manager-silent')
         .map(({ code, message }) => (
           <Notice key={code} tone="warn">
             {message}

@@ -9,29 +9,36 @@ import {
 import { api, inCluster, queryClient, unwrap, type Schemas } from '../../api';
 import { derivedKey, refreshCluster, useCluster, type ClusterView } from '../../cluster';
 
-export type Connection = Schemas['Connection'];
+/** `receivedAt` is in epoch milliseconds, by the browser's clock. */
+export type Connection = Schemas['Connection'] & { receivedAt: number };
 export type Inspection = Schemas['Inspection'];
 export type Interruption = Schemas['Interruption'];
 export type Prediction = Schemas['Prediction'];
 export type Trust = Schemas['Trust'];
 
 // A sync that fails, or finds no change, makes no revision and so no event.
-const POLL_MS = 5000;
+export const POLL_MS = 5000;
+
+const received = (connection: Schemas['Connection']): Connection => ({
+  ...connection,
+  receivedAt: Date.now(),
+});
 
 export const connectionsQuery: UseQueryOptions<Connection[]> = {
   queryKey: ['connections'],
-  queryFn: async ({ signal }) => (await unwrap(api.GET('/api/v1/connections', { signal }))).items,
+  queryFn: async ({ signal }) =>
+    (await unwrap(api.GET('/api/v1/connections', { signal }))).items.map(received),
   refetchInterval: POLL_MS,
 };
 
 /** The open cluster's connection, once it is loaded and if it has one. */
 export function useConnection(): Connection | undefined {
   const { name, revision, connected } = useCluster();
-  const { data } = useQuery({
+  const { data } = useQuery<Connection>({
     queryKey: ['connections', name, revision],
     placeholderData: keepPreviousData,
     queryFn: ({ signal }) =>
-      unwrap(api.GET('/api/v1/clusters/{name}/connection', { ...inCluster(name), signal })),
+      unwrap(api.GET('/api/v1/clusters/{name}/connection', { ...inCluster(name), signal })).then(received),
     refetchInterval: POLL_MS,
     enabled: connected,
   });

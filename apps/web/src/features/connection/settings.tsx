@@ -8,6 +8,7 @@ import { countOf, FormDialog, Id, Notice, notifyFailure, Section, Soft, useShowM
 import { AccessDialog } from './access-dialog';
 import classes from './connection.module.css';
 import { formatAge } from './freshness';
+import { HardwareSection } from './hardware';
 import { PredictionsSection } from './predictions';
 import { useConnection, useConnectionAction, type Connection } from './queries';
 
@@ -28,6 +29,7 @@ export function ConnectionSettings(): ReactNode {
     connection && (
       <>
         <ConnectionSection connection={connection} />
+        <HardwareSection facts={connection.facts} />
         <PredictionsSection />
       </>
     )
@@ -57,7 +59,7 @@ function ConnectionSection({ connection }: { connection: Connection }): ReactNod
   );
   return (
     <Section title="Connection" description="This cluster mirrors a live one." actions={actions}>
-      <Facts connection={connection} />
+      <Details connection={connection} />
       {findings.map(({ message }) => (
         <Notice key={message} tone="warn">
           {message}
@@ -101,7 +103,7 @@ function ConnectionSection({ connection }: { connection: Connection }): ReactNod
   );
 }
 
-function Facts({ connection }: { connection: Connection }): ReactNode {
+function Details({ connection }: { connection: Connection }): ReactNode {
   const { liveName, release, addresses, address, trust, tokenId, ageSeconds } = connection;
   return (
     <dl className={classes.facts}>

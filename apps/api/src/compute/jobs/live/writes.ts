@@ -1,7 +1,7 @@
 import type { Simulation } from '@berth/engine';
 import { diffClusters, keyOf, listOf, Refusal } from '@berth/model';
 import type { Change, PreviewRequest, ProxmoxCluster, ProxmoxRule, Step, StepResult } from '@berth/model';
-import { notesOn, objectToPlans, planStep, scriptOf, type Plan, type Target } from '@berth/proxmox';
+import { notesOn, objectToPlans, planStep, scriptOfDraft, type Plan, type Target } from '@berth/proxmox';
 import { withLastKnown, withOwnSettings, withUseOf } from '@berth/proxmox';
 import { isEqual } from 'es-toolkit';
 import type { Commands } from '../../../connections/connection.schemas';
@@ -48,8 +48,9 @@ export function commands(
 ): Commands {
   const cluster = proxmoxOf(start.simulation);
   const plans = planDraft(start, steps);
+  const script = scriptOfDraft(plans);
   return {
-    scripts: plans.filter(({ actions }) => actions.length > 0).map((plan) => scriptOf(plan)),
+    scripts: script ? [script] : [],
     notes: notesOn(plans, target, cluster),
     objection: target ? objectToPlans(plans, target, cluster) : undefined,
   };
