@@ -27,6 +27,13 @@ const linesOf = (text) =>
     .split('\n')
     .map((line) => JSON.parse(line));
 
+async function gaugesOf(cluster) {
+  const lines = (await api.get('//metrics')).body.matchAll(
+    String.raw`berth_(\w+).cluster="${cluster.split('/')[2]}". (\d+)`,
+  );
+  return Object.fromEntries([...lines].map(([, gauge, value]) => [gauge, Number(value)]));
+}
+
 let blocked;
 let wide;
 beforeAll(async () => {
@@ -46,21 +53,26 @@ describe('resilience', () => {
 
   test('turns green with a suggested fix: first on a draft, then once it is written', async () => {
     const cluster = await create(BLOCKED);
-    const gauge = async () =>
-      (await api.get('//metrics')).body
-        .split('\n')
-        .find(
-          (line) => line.startsWith('berth_failures_not_survived') && line.includes(cluster.split('/')[2]),
-        );
     expect((await api.get(`${cluster}/resilience/verdict`)).body.grade).toBe('strands');
-    expect(await gauge()).toMatch(/ 1$/);
+    expect(await gaugesOf(cluster)).toMatchObject({ survives_any_failure: 0, failures_not_survived: 1 });
 
     const [{ steps }] = (await api.post(`${cluster}/resilience/safeguards`, { nodes: ['pve1'] })).body.items;
     expect((await api.post(`${cluster}/resilience`, { steps })).body.verdict.grade).toBe('survives');
     expect((await api.post(`${cluster}/resilience/impact`, { steps })).body.effect).toBe('better');
     expect((await api.post(`${cluster}/changes`, { steps })).status).toBe(200);
     expect((await api.get(`${cluster}/resilience/verdict`)).body.grade).toBe('survives');
-    expect(await gauge()).toMatch(/ 0$/);
+    expect(await gaugesOf(cluster)).toMatchObject({ survives_any_failure: 1, failures_not_survived: 0 });
+  });
+
+  test('the metrics do not pass a cluster whose guests were not checked', async () => {
+    const cluster = await create({ on: { pve1: ['vm:100'], pve2: [], pve3: [] } });
+    await api.patch(`${cluster}/options`, { 'guests-run-anywhere': false });
+    expect((await api.get(`${cluster}/resilience/verdict`)).body).toMatchObject({
+      grade: 'not-checked',
+      passes: false,
+    });
+    expect(await gaugesOf(cluster)).toMatchObject({ survives_any_failure: 0 });
+    expect((await gaugesOf(cluster)).failures_not_survived).toBeGreaterThan(0);
   });
 
   test('says when a draft makes the cluster less resilient', async () => {
@@ -116,7 +128,10 @@ describe('plans', () => {
   test('the runbook comes as Markdown', async () => {
     const { headers, body } = await api.get(`${blocked}/rolling-update/runbook`);
     expect(headers.get('content-type')).toContain('text/markdown');
-    expect(body).toBe((await api.post(`${blocked}/rolling-update`, {})).body.runbook);
+    expect(body).toContain(blocked.split('/')[2]);
+    expect(body).toMatch(/revision 1/i);
+    const undated = (text) => text.replace(/\d{4}-\d\d-\d\d[ T][\d:.]+/g, '');
+    expect(undated(body)).toBe(undated((await api.post(`${blocked}/rolling-update`, {})).body.runbook));
   });
 });
 

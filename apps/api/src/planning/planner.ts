@@ -19,8 +19,16 @@ export class Planner {
     private readonly compute: Compute,
     metrics: Metrics,
   ) {
-    const help = 'Single node failures that would strand a resource or lose quorum.';
-    metrics.clusterGauge('berth_failures_not_survived', help, () => this.samples());
+    metrics.clusterGauge(
+      'berth_survives_any_failure',
+      '1 if Berth has checked that the resources run after any single node failure, else 0.',
+      () => this.samples(({ passes }) => Number(passes)),
+    );
+    metrics.clusterGauge(
+      'berth_failures_not_survived',
+      'Single node failures that the resources do not survive, or that Berth could not check.',
+      () => this.samples(({ notSurvived, notChecked }) => notSurvived + notChecked),
+    );
   }
 
   ask<Name extends JobName>(
@@ -35,13 +43,12 @@ export class Planner {
     return this.compute.cached('baseline', stored, limitsOf({}));
   }
 
-  /** A cluster whose sweep fails or is cut short has no sample, rather than one that is too low. */
-  private async samples(): Promise<ClusterSample[]> {
-    const names = await this.store.names();
+  /** A cluster whose sweep fails has no sample, rather than a wrong one. */
+  private async samples(valueOf: (verdict: Resilience['verdict']) => number): Promise<ClusterSample[]> {
     const results = await Promise.allSettled(
-      names.map(async (cluster) => {
+      (await this.store.names()).map(async (cluster) => {
         const { verdict } = await this.baseline(await this.store.read(cluster));
-        return verdict.complete ? [{ cluster, value: verdict.notSurvived }] : [];
+        return { cluster, value: valueOf(verdict) };
       }),
     );
     return results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));

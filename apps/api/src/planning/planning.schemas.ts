@@ -28,6 +28,9 @@ export const failureQuestionSchema = loadQuestionSchema.extend({
 });
 export type FailureQuestion = z.infer<typeof failureQuestionSchema>;
 
+export const safeguardsQuestionSchema = failureQuestionSchema.extend(sweepOptionsSchema.shape);
+export type SafeguardsQuestion = z.infer<typeof safeguardsQuestionSchema>;
+
 export const rescueQuestionSchema = questionSchema.extend({
   changes: z.array(changeSchema).max(LIMITS.changesPerRequest).describe('The event. It may be empty.'),
 });

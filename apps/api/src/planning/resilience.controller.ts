@@ -14,10 +14,11 @@ import { Planner } from './planner';
 import {
   failureQuestionSchema,
   impactQuestionSchema,
+  safeguardsQuestionSchema,
   sweepQuerySchema,
   sweepQuestionSchema,
 } from './planning.schemas';
-import type { FailureQuestion, ImpactQuestion, SweepQuestion } from './planning.schemas';
+import type { FailureQuestion, ImpactQuestion, SafeguardsQuestion, SweepQuestion } from './planning.schemas';
 
 @ClusterController('resilience', 'Resilience')
 @UseInterceptors(ProgressInterceptor)
@@ -70,7 +71,7 @@ export class ResilienceController {
   @Reads('Suggest changes after which a failure strands less', safeguardsSchema)
   safeguards(
     @Stored() stored: StoredCluster,
-    @Body({ schema: failureQuestionSchema }) question: FailureQuestion,
+    @Body({ schema: safeguardsQuestionSchema }) question: SafeguardsQuestion,
   ): Promise<Json<Safeguards>> {
     return this.planner.ask('safeguards', stored, question);
   }
