@@ -2,7 +2,7 @@ import type { Change, PacemakerCluster } from '@berth/model';
 import { applyEdits, type Edits } from '../../edits';
 import { Draft } from './draft';
 import { refuseTestsOfSecrets } from './hidden-values';
-import { addNode, deleteNode, setNode, setNodeAttribute, setNodeState } from './nodes';
+import { addNode, deleteNode, setNode, setNodeAttribute, setNodeState, shutDownNode } from './nodes';
 import { setOptions } from './options';
 import { deleteResource, failResource } from './removal';
 import { addResource, setResource } from './resources';
@@ -12,6 +12,7 @@ const EDITS: Partial<Edits<Draft>> = {
   'add-node': addNode,
   'set-node': (draft, { node, settings }) => setNode(draft, node, settings),
   'set-node-state': setNodeState,
+  'shut-down-node': shutDownNode,
   'set-node-attribute': (draft, { node, name, value }) => setNodeAttribute(draft, node, name, value),
   'delete-node': (draft, { node }) => deleteNode(draft, node),
   'add-resource': (draft, { resource }) => addResource(draft, resource),

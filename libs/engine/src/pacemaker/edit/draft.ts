@@ -10,6 +10,7 @@ import {
   type PacemakerOptions,
   type PacemakerResource,
   type PacemakerRule,
+  type ResourceHistory,
   type Values,
 } from '@berth/model';
 import { compact, isEmptyObject, isEqual } from 'es-toolkit';
@@ -23,7 +24,7 @@ export class Draft {
   readonly rules: ItemList<PacemakerRule>;
   options: PacemakerOptions;
   readonly moves: ChangeOf<'move-resource'>[] = [];
-  /** Nodes that have gone down, and whose history vanishes from the resources. */
+  /** Nodes that have gone down, and whose history vanishes from the resources. Only shutdown locks last. */
   readonly forgotten = new Set<string>();
   /** A node has come or gone, so quorum is to be counted again. */
   membershipChanged = false;
@@ -104,11 +105,36 @@ export class Draft {
 
   private withoutForgotten(resources: PacemakerResource[]): PacemakerResource[] {
     if (this.forgotten.size === 0) return resources;
-    const isKept = ({ node }: { node: string }): boolean => !this.forgotten.has(node);
-    return resources.map((resource) =>
-      resource.history.every(isKept) ? resource : { ...resource, history: resource.history.filter(isKept) },
-    );
+    const isKept = ({ node, lockedAt }: ResourceHistory): boolean =>
+      !this.forgotten.has(node) || (lockedAt !== undefined && this.nodes.find(node) !== undefined);
+    const edited = resources.slice();
+    for (const node of this.forgotten) {
+      for (const position of positionsByNode(resources).get(node) ?? []) {
+        const resource = resources[position]!;
+        if (edited[position] === resource)
+          edited[position] = { ...resource, history: resource.history.filter(isKept) };
+      }
+    }
+    return edited;
   }
+}
+
+const knownPositions = new WeakMap<PacemakerResource[], Map<string, number[]>>();
+
+/** The resources of which each node has history. A sweep fails node after node from the same list. */
+function positionsByNode(resources: PacemakerResource[]): Map<string, number[]> {
+  const known = knownPositions.get(resources);
+  if (known) return known;
+  const positions = new Map<string, number[]>();
+  resources.forEach(({ history }, position) => {
+    for (const { node } of history) {
+      const list = positions.get(node);
+      if (list) list.push(position);
+      else positions.set(node, [position]);
+    }
+  });
+  knownPositions.set(resources, positions);
+  return positions;
 }
 
 /** Two nodes with a vote each are taken to use two_node, as pcs sets them up. */

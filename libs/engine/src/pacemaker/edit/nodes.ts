@@ -75,6 +75,12 @@ export function setNodeState(draft: Draft, { node: name, state }: ChangeOf<'set-
   }
 }
 
+/** It asks to leave. The step takes it offline once the scheduler has moved its resources. */
+export function shutDownNode(draft: Draft, { node }: ChangeOf<'shut-down-node'>): void {
+  if (draft.nodes.get(node).state !== 'offline')
+    setTransientAttribute(draft, node, 'shutdown', String(Math.floor(draft.now.getTime() / 1000)));
+}
+
 /** Rules go on naming the node, and Pacemaker drops them. */
 export function deleteNode(draft: Draft, name: string): void {
   draft.dropSecrets(nodeOwner(name), draft.nodes.delete(name).blocks);
