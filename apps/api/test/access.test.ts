@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import {
   browserOf,
+  followEvents,
   issueToken,
   PASSWORD,
   secretIn,
@@ -111,6 +112,17 @@ describe('users', () => {
     expect(short.body).toMatchObject({ status: 400, detail: 'Password: use 12 characters or more.' });
   });
 });
+
+test.each(['signing out', 'removal'])(
+  '%s ends the stream of an open tab, with no event to wait for',
+  async (how) => {
+    const { name, browser } = await signedInUser(api, 'viewer');
+    const { ended } = await followEvents(browser);
+    await (how === 'removal' ? api.delete(`/users/${name}`) : browser.delete('//api/auth/session'));
+    await ended;
+    expect((await browser.get('/events')).status).toBe(401);
+  },
+);
 
 describe('tokens', () => {
   test('the secret is shown once, and a revocation holds at once', async () => {

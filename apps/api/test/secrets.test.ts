@@ -66,3 +66,18 @@ test('what release 0.2.0 showed to viewers is hidden after an upgrade, and still
   const neverStored = /SEK-(exitreason|comment-inner)/g;
   expect(secretsIn(await exportOf(api, '/clusters/odd'))).toEqual(secretsIn(XML.replace(neverStored, '')));
 });
+
+test('undoing what dropped hidden values brings back the rest, and says what is missing', async () => {
+  const api = sharedBerth();
+  const name = uniqueName();
+  await api.post('/clusters', { name, files: { 'cib.xml': XML } });
+  const changes = [
+    { op: 'delete-resource', resource: 'fence' },
+    { op: 'set-node', node: 'n1', settings: { attributes: { rack: 'a' } } },
+    { op: 'set-resource', resource: 'tpl', settings: { parameters: { password: 'SEK-typed' } } },
+  ];
+  await api.post(`/clusters/${name}/changes`, { changes });
+  const { steps, notes } = (await api.get(`/clusters/${name}/history/2/undo`)).body;
+  expect(notes.join()).toMatch(/(?=.*passwd\b)(?=.*ipmi_password)(?=.*password of tpl)/);
+  expect((await api.post(`/clusters/${name}/changes`, { steps })).status).toBe(200);
+});

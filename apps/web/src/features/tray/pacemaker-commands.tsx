@@ -19,9 +19,8 @@ export function PacemakerCommands({ steps }: { steps: Step[] }): ReactNode {
     <Loaded query={script} label="Writing the commands">
       {({ commands, notes }) => (
         <Stack gap="sm">
-          {commands.length > 0 ? (
-            <CodeBlock label="the commands" code={commands.join('\n')} />
-          ) : (
+          {commands.length > 0 && <CodeBlock label="the commands" code={commands.join('\n')} />}
+          {commands.length + notes.length === 0 && (
             <Text c="dimmed">Nothing changes on the real cluster.</Text>
           )}
           <Warnings notes={notes} />

@@ -75,7 +75,7 @@ function configuration(xml) {
         return ['history', 'status', 'state'].includes(name) ? undefined : field;
       }),
     );
-  const withActions = ({ comment: _, ...rule }) => {
+  const withActions = ({ comment: _comment, ...rule }) => {
     if (rule.type !== 'order' || rule.sets) return rule;
     const { firstAction = 'start', secondAction = firstAction } = rule;
     return { ...rule, firstAction, secondAction };

@@ -14,7 +14,7 @@ const write = (cluster, withSecrets = true) => exportFiles(cluster, { withSecret
 const reimport = (xml, stored = CLUSTER) => reimportPacemaker({ 'cib.xml': xml }, stored);
 const CLUSTER = read(XML);
 const secretsIn = (text) => [...new Set(text.match(/SEK-[\w-]+/g))].sort();
-const readable = ({ secrets: _, ...rest }) => JSON.stringify(rest);
+const readable = ({ secrets: _secrets, ...rest }) => JSON.stringify(rest);
 const now = new Date(0);
 const step = (cluster, ...changes) =>
   simulate(cluster, now).step(
