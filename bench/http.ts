@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Change } from '@berth/model';
+import { pick } from 'es-toolkit';
 import { measure, type Timings } from './measure';
 import type { Server } from './server';
 import type { Subject } from './subject';
@@ -23,43 +24,59 @@ const preview = (server: Server, at: string, change: Change): Promise<string> =>
   server.call('POST', `${at}/preview`, { steps: [{ changes: [change] }] });
 
 /** An answer that the time limit cut short would be quick for the wrong reason. */
-function expectIn(answer: string, text: string): void {
-  if (!answer.includes(text)) throw new Error(`The answer lacks ${text}: ${answer.slice(0, 400)}`);
+async function expectIn(answer: Promise<string>, text: string): Promise<void> {
+  const body = await answer;
+  if (!body.includes(text)) throw new Error(`The answer lacks ${text}: ${body.slice(0, 400)}`);
 }
 
-export async function timeHttp(server: Server, subject: Subject): Promise<Timings> {
-  const timings = await withCluster(server, subject, async (at) => {
-    const get = (path: string): Promise<string> => server.call('GET', at + path);
-    const write = (run: number): Promise<string> =>
-      server.call('PATCH', `${at}/resources/${subject.resource(run)}`, { comment: randomUUID() });
-    const rescue = async (run: number): Promise<void> => {
-      const question = { steps: [{ changes: subject.traps(run) }], changes: [subject.failure(run)] };
-      expectIn(await server.call('POST', `${at}/rescue`, question), '"outcome":"moves"');
-    };
-    const complete = async (path: string): Promise<void> => expectIn(await get(path), '"complete":true');
-    // Pacemaker takes a whole run for each pair, which at this size passes the default time limit.
-    const hasTooManyPairs = subject.kind === 'pacemaker' && subject.plan.nodes > 32;
-    return {
-      'A node fails': await measure((run) => preview(server, at, subject.failure(run))),
-      'A rule is added': await measure((run) => preview(server, at, subject.newRule(run))),
-      'A write of a comment': await measure(write),
-      'A write of a rule': await measure((run) =>
-        server.call('POST', `${at}/changes`, { changes: [subject.newRule(run)] }),
-      ),
-      'List 100 resources': await measure((run) => get(`/resources?limit=100&offset=${run % 10}`)),
-      'Whole state': await measure(() => get('/state'), write),
-      'Scores of 50 resources': await measure((run) => get(`/scores?limit=50&offset=${run % 10}`)),
-      'Motion check': await measure((run) => get(`/resources/${subject.resource(run)}/motion`)),
-      Export: await measure(() => get('/export')),
-      'All single failures': await measure(() => complete('/resilience?failures=1'), write),
-      ...(!hasTooManyPairs && {
-        'All pairs of failures': await measure(() => complete('/resilience?failures=2'), write),
-      }),
-      'A rescue of three moves': await measure(rescue, write),
-      Advice: await measure(() => complete('/advice'), write),
-    };
+/** The requests about one stored cluster, each with the way to time it. Planning is timed straight after a write. */
+function requestsAt(server: Server, at: string, subject: Subject) {
+  const get = (path: string): Promise<string> => server.call('GET', at + path);
+  const post = (path: string, body: unknown): Promise<string> => server.call('POST', at + path, body);
+  const write = (run: number): Promise<string> =>
+    server.call('PATCH', `${at}/resources/${subject.resource(run)}`, { comment: randomUUID() });
+  const planned =
+    (ask: (run: number) => Promise<string>, sign = '"complete":true') =>
+    () =>
+      measure((run) => expectIn(ask(run), sign), write);
+  const rescue = (run: number): Promise<string> =>
+    post('/rescue', { steps: [{ changes: subject.traps(run) }], changes: [subject.failure(run)] });
+  return {
+    'A node fails': () => measure((run) => preview(server, at, subject.failure(run))),
+    'A rule is added': () => measure((run) => preview(server, at, subject.newRule(run))),
+    'A write of a comment': () => measure(write),
+    'A write of a rule': () => measure((run) => post('/changes', { changes: [subject.newRule(run)] })),
+    'List 100 resources': () => measure((run) => get(`/resources?limit=100&offset=${run % 10}`)),
+    'Whole state': () => measure(() => get('/state'), write),
+    'Scores of 50 resources': () => measure((run) => get(`/scores?limit=50&offset=${run % 10}`)),
+    'Motion check': () => measure((run) => get(`/resources/${subject.resource(run)}/motion`)),
+    Export: () => measure(() => get('/export')),
+    'All single failures': planned(() => get('/resilience?failures=1')),
+    'All pairs of failures': planned(() => get('/resilience?failures=2')),
+    "A draft's effect on resilience": planned((run) =>
+      post('/resilience/impact', { steps: [{ changes: [subject.newRule(run + 1)] }] }),
+    ),
+    "One node's maintenance": planned(
+      (run) => post('/maintenance', { node: subject.node(run) }),
+      '"moves":[{',
+    ),
+    'A rolling update': planned(() => post('/rolling-update', {})),
+    'A rescue of three moves': planned(rescue, '"outcome":"moves"'),
+    Advice: planned(() => get('/advice')),
+    'Import, then a node fails': () => timeFromFile(server, subject),
+  };
+}
+
+export type Request = keyof ReturnType<typeof requestsAt>;
+
+export function timeHttp(server: Server, subject: Subject, only?: Request[]): Promise<Timings> {
+  return withCluster(server, subject, async (at) => {
+    const requests = requestsAt(server, at, subject);
+    const timings: Timings = {};
+    for (const [name, time] of Object.entries(only ? pick(requests, only) : requests))
+      timings[name] = await time();
+    return timings;
   });
-  return { ...timings, 'Import, then a node fails': await timeFromFile(server, subject) };
 }
 
 async function timeFromFile(server: Server, subject: Subject): Promise<number> {

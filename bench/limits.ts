@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { importFiles, type Files } from '@berth/formats';
 import type { Change } from '@berth/model';
 import { mapValues } from 'es-toolkit';
-import type { Server } from './server';
+import type { Server, WithServer } from './server';
 import { figure, printTable } from './table';
 import { workload, type Kind } from './workloads';
 
@@ -15,8 +15,6 @@ const SIZES = [
 /** Brings the larger CIB past 50 MB. */
 const withDescriptions = (text: string): string =>
   text.replaceAll('<primitive ', `<primitive description="${'word '.repeat(64)}" `);
-
-type WithServer = <Result>(use: (server: Server) => Promise<Result>) => Promise<Result>;
 
 /** Times heavy requests at the stated limits, and how long each makes a small cluster's users wait. */
 export async function printLimits(withServer: WithServer, seed: number): Promise<void> {

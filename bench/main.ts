@@ -6,7 +6,7 @@ import { timeEngine, timeSteps, timeSweep } from './engine';
 import { previewsPerSecond, timeHttp } from './http';
 import { printLimits } from './limits';
 import type { Timings } from './measure';
-import { timeCheck, timePeer, timePreview } from './processes';
+import { timeCheck, timePreview } from './processes';
 import { printRatios } from './ratios';
 import { printRefusals } from './refusals';
 import { Server } from './server';
@@ -28,6 +28,7 @@ const SIZES = [
 ] as const;
 const MANAGERS = ['proxmox', 'pacemaker'] as const;
 const SHAPES: [Kind, Shape][] = [
+  ['proxmox-hardware', 'mixed'],
   ['proxmox-static', 'mixed'],
   ['proxmox-dynamic', 'mixed'],
   ['proxmox', 'one-huge-rule'],
@@ -61,16 +62,7 @@ async function bySize(title: string, time: (subject: Subject) => Promise<Timings
 }
 
 const PARTS: Record<string, () => Promise<void>> = {
-  async ratios() {
-    const [proxmox, pacemaker] = [subject('proxmox', 32, 3000), subject('pacemaker', 32, 3000)];
-    printRatios({
-      crmSimulate: await timePeer(scratch, pacemaker),
-      proxmoxEngine: await timeSteps(proxmox),
-      proxmoxHttp: await withServer((server) => timeHttp(server, proxmox)),
-      pacemakerHttp: await withServer((server) => timeHttp(server, pacemaker)),
-      pacemakerCommand: await timePreview(scratch, pacemaker),
-    });
-  },
+  ratios: () => printRatios(scratch, withServer, (kind) => subject(kind, 32, 3000)),
 
   engine: () => bySize('The engine', timeEngine),
 
@@ -81,7 +73,7 @@ const PARTS: Record<string, () => Promise<void>> = {
       for (const [nodes, resources] of SIZES.slice(1)) {
         times.push(...Object.values(await timeSteps(subject(kind, nodes, resources, shape))));
       }
-      if (kind !== 'pacemaker') times.push(await timeSweep(subject(kind, 32, 3000, shape), 2));
+      times.push(await timeSweep(subject(kind, 32, 3000, shape), 2));
       rows.push([`${kind}, ${shape}`, ...times.map(figure)]);
     }
     const head = ['32 x 3,000', '64 x 10,000'].flatMap((size) => [

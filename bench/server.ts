@@ -7,6 +7,8 @@ import { Pool } from 'undici';
 
 const TOKEN = randomUUID();
 
+export type WithServer = <Result>(use: (server: Server) => Promise<Result>) => Promise<Result>;
+
 /** A Berth process of the benchmark's own, and a client of it. */
 export class Server {
   private constructor(
