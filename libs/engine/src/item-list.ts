@@ -10,20 +10,32 @@ const MOST = {
   group: LIMITS.rules,
 };
 
-/** Collections are never changed in place, so one index serves every step that starts from them. */
-const indexes = new WeakMap<Items, ReadonlyMap<string, number>>();
+/** Building an index costs as much as this many scans, and most lists last for only one step. */
+const SCANS_BEFORE_INDEX = 12;
 
-function indexOf(items: Items): ReadonlyMap<string, number> {
-  const index = indexes.get(items) ?? new Map(items.map((item, position) => [keyOf(item), position]));
+/** Collections are never changed in place, so what is found serves every step that starts from them. */
+const indexes = new WeakMap<Items, { positions: Map<string, number | undefined>; isComplete: boolean }>();
+
+function positionIn(items: Items, key: string): number | undefined {
+  const index = indexes.get(items) ?? { positions: new Map<string, number | undefined>(), isComplete: false };
+  const { positions } = index;
+  if (index.isComplete || positions.has(key)) return positions.get(key);
   indexes.set(items, index);
-  return index;
+  if (positions.size < SCANS_BEFORE_INDEX) {
+    const position = items.findLastIndex((item) => keyOf(item) === key);
+    positions.set(key, position < 0 ? undefined : position);
+  } else {
+    items.forEach((item, position) => positions.set(keyOf(item), position));
+    index.isComplete = true;
+  }
+  return positions.get(key);
 }
 
 export function findByKey<Item extends ItemOf<Collection>>(
   items: readonly Item[],
   key: string,
 ): Item | undefined {
-  return items[indexOf(items).get(key) ?? -1];
+  return items[positionIn(items, key) ?? -1];
 }
 
 /** One collection of a cluster under edit. It keeps document order, and its own array while unchanged. */
@@ -103,6 +115,6 @@ export class ItemList<Item extends ItemOf<Collection>> {
   }
 
   private positionOf(key: string): number | undefined {
-    return this.appended.get(key) ?? indexOf(this.original).get(key);
+    return this.appended.get(key) ?? positionIn(this.original, key);
   }
 }

@@ -7,6 +7,7 @@ import {
   FirstStep,
   keywordsOf,
   nodeKeywords,
+  selectorsOf,
   useCluster,
   usesGroups,
   type Editable,
@@ -75,7 +76,10 @@ function narrow({ cards, unplaced }: BoardLayout, query: string): BoardLayout {
     cards: sorted.flatMap((card) => {
       if (matches(nodeKeywords(card.node))) return card;
       const chips = matching(card.chips);
-      return chips.length > 0 ? { ...card, chips } : [];
+      const guests = card.guests.filter((guest) =>
+        matches([guest.id, guest.name, ...selectorsOf(guest)].join(' ')),
+      );
+      return chips.length + guests.length > 0 ? { ...card, chips, guests } : [];
     }),
   };
 }

@@ -2,7 +2,7 @@ import type { MoveOption } from '@berth/model';
 import { useQuery } from '@tanstack/react-query';
 import { useMemo, type RefObject } from 'react';
 import { queryClient } from '../../api';
-import { explainQuery, isMovedByStep, useCluster, useDraftActions } from '../../cluster';
+import { explainQuery, reliesOnStep, useCluster, useDraftActions } from '../../cluster';
 import { isEmpty, useDraftState, useTentative } from '../../draft';
 import { notifyFailure, useParam } from '../../ui';
 import { isOpen, whyClosed } from '../explain/move-options';
@@ -50,7 +50,7 @@ export function useDrag(scroller: RefObject<HTMLElement | null>): BoardDrag {
 
   // An open editor has the tentative changes, and a resource that this step moves needs a step of its own.
   const canPreview =
-    drag && target && isOpen(target) && edit === undefined && !isMovedByStep(view, drag.resource);
+    drag && target && isOpen(target) && edit === undefined && !reliesOnStep(view, drag.resource, target.node);
   useTentative(canPreview ? [{ op: 'move-resource', resource: drag.resource, node: target.node }] : []);
 
   return { drag, ...handles };

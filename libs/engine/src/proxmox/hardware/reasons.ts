@@ -14,9 +14,9 @@ export function storageMissing({ id, disabled }: Storage, node: string): Reason 
     : { code: 'storage-missing', message: `${node} does not have its storage ${id}.`, node };
 }
 
-export function localDisk({ id, replicable }: Storage, { volumesOn: node }: Hardware): Reason {
+export function localDisk({ id, replicable }: Storage, { volumesOn: node, replicas }: Hardware): Reason {
   const cure = replicable
-    ? 'Add a replication job, or move the disk to shared storage.'
+    ? `Add ${replicas.length > 0 ? 'a further' : 'a'} replication job, or move the disk to shared storage.`
     : 'Move the disk to shared storage.';
   return { code: 'local-disk', message: `Its disk is on ${id} of ${node}.`, node, cure };
 }
