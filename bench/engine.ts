@@ -1,6 +1,6 @@
 import { simulate } from '@berth/engine';
 import { exportFiles, importFiles } from '@berth/formats';
-import type { Change, Move } from '@berth/model';
+import type { Change, Reason } from '@berth/model';
 import { advise, Budget, rescue, Solver, sweep } from '@berth/planning';
 import { measure, type Timings } from './measure';
 import type { Subject } from './subject';
@@ -9,8 +9,9 @@ const now = new Date();
 
 export async function timeSteps(subject: Subject): Promise<Timings> {
   const start = simulate(subject.cluster, now);
-  // An engine may work out the moves only when they are read.
-  const movesAfter = (change: Change): Move[] => start.step([change], { now }).outcome.moves;
+  // An engine may work out the moves, and their reasons, only when they are read.
+  const movesAfter = (change: Change): Reason[] =>
+    start.step([change], { now }).outcome.moves.map(({ reason }) => reason);
   return {
     'A node fails': await measure((run) => movesAfter(subject.failure(run))),
     'A rule is added': await measure((run) => movesAfter(subject.newRule(run))),

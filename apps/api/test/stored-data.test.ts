@@ -14,6 +14,7 @@ import { readAll, samplePaths, standInForTest, storeSamples } from './support/sa
  * tables and then migrates them, so this covers an upgrade too. Never replace a released folder.
  */
 const FIXTURES = join(import.meta.dirname, 'fixtures/stored-data');
+const WITHOUT_HARDWARE = ['0.1.0', '0.2.0'];
 const env = { BERTH_SECRET_KEY: 'the key of the stored-data fixtures only' };
 
 test.runIf(process.env.BERTH_WRITE_FIXTURE)("writes this release's fixture", async () => {
@@ -56,6 +57,12 @@ test.each(readdirSync(FIXTURES))('what release %s stored opens whole', async (re
 
   const { api } = await berthForTest({ storage, env });
   expect(await readAll(api, Object.keys(answers))).toMatchObject(answers);
+  if (WITHOUT_HARDWARE.includes(release)) {
+    const { verdict, scenarios } = (await api.get('/clusters/rules/resilience')).body;
+    expect(verdict.message).toContain('Not checked: Berth was not told where');
+    expect(scenarios.map(({ grade }) => grade)).toContain('not-checked');
+    expect(scenarios.map(({ grade }) => grade)).not.toContain('survives');
+  }
   expect((await api.withToken(token).get('/clusters')).status).toBe(200);
   expect((await api.get('/clusters/pacemaker/history/3/undo')).body.steps).toHaveLength(1);
   expect((await signIn(api, 'operator')).status).toBe(200);

@@ -21,7 +21,7 @@ export function localManagerStopped({ name: node }: Host): Reason {
     code: 'local-manager-stopped',
     message: `The local manager of ${node} is stopped, so it starts nothing.`,
     node,
-    cure: `Start it on ${node} with: systemctl start pve-ha-lrm`,
+    cure: `Run "systemctl start pve-ha-lrm" on ${node}.`,
   };
 }
 

@@ -8,7 +8,7 @@ export function hazardsOf(board: Board): Hazard[] {
 
 function disarmed({ isDisarmed, cluster }: Board): Hazard[] {
   if (!isDisarmed) return [];
-  const message = `HA is disarmed (${cluster.options.disarm}), so nothing is fenced, recovered or started. Arm it with: ha-manager crm-command arm-ha`;
+  const message = `HA is disarmed (${cluster.options.disarm}), so nothing is fenced, recovered or started. Arm it with "ha-manager crm-command arm-ha".`;
   return [{ code: 'ha-disarmed', message }];
 }
 
@@ -41,7 +41,8 @@ function stalledCeph({ cluster, hosts, services }: Board): Hazard[] {
     // A guest whose disks are unknown may well be on it.
     if (running.every((guest) => isOnIt(guest) === false)) return [];
     const resources = running.filter(isOnIt).map(({ id }) => id);
-    const message = `Ceph stalls: ${stall.cause}. ${listOf(resources) || 'Guests'} on ${storage.id} would hang, though the manager counts them as running.`;
+    const named = resources.length > 0 ? ` (${listOf(resources)})` : '';
+    const message = `Ceph stalls: ${stall.cause}. The guests on ${storage.id}${named} hang, though the manager counts them as running.`;
     return [{ code: 'ceph-stalls', message, nodes: stall.nodes, resources }];
   });
 }
