@@ -1,4 +1,4 @@
-import { applyDraft, card, chip, expect, nodeAction, test, tray } from './fixtures';
+import { applyDraft, card, chip, expect, nodeAction, openPage, test, tray } from './fixtures';
 
 test('a draft of several steps survives a reload and travels as a link', async ({
   page,
@@ -215,4 +215,18 @@ test('a link asks for the password that it leaves out', async ({
   await applyDraft(page);
   const { files } = (await api.post(`/clusters/${name}/export`, {})).body;
   expect(files['cib.xml']).toContain('"typed-again"');
+});
+
+test('the tray says where a guest cannot start, and what disarming does', async ({ page, openCluster }) => {
+  await openCluster({ example: 'proxmox-9-hardware' });
+  await nodeAction(page, 'pve1', 'Simulate a failure');
+  await expect(tray(page).getByRole('list', { name: 'Moves', exact: true })).toContainText(
+    /It cannot start there\. Its disk is on tank of pve1\. Add a replication job/,
+  );
+  await expect(tray(page).getByRole('list', { name: 'Moves that fail' })).toContainText('database');
+
+  await openPage(page, 'Settings');
+  await page.getByText('Disarmed: freeze').click();
+  await expect(tray(page)).toContainText('HA is disarmed');
+  await expect(tray(page)).toContainText('Nothing moves.');
 });

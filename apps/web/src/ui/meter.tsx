@@ -1,4 +1,4 @@
-import type { Meter } from '@berth/model';
+import { fitAt, fullnessOf, type Meter } from '@berth/model';
 import { upperFirst } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { formatBytes, formatNumber } from './format';
@@ -8,19 +8,14 @@ import type { Tone } from './tone';
 
 export const meterName = (name: string): string => (name === 'cpu' ? 'CPU' : name);
 
-/** What is measured where the cluster reports it, and else what is configured. */
-const amountOf = ({ used, configured }: Meter): number => used ?? configured;
-
 export function shareOf(meter: Meter): number | null {
-  return meter.capacity ? amountOf(meter) / meter.capacity : null;
+  const fullness = fullnessOf(meter);
+  return fullness && fullness.percent / 100;
 }
 
-export function toneOf(meter: Meter): Tone {
-  const share = shareOf(meter) ?? 0;
-  // Giving guests more virtual CPUs than there are is ordinary.
-  if (meter.unit === 'cpus' && meter.used === null) return 'accent';
-  return share > 1 ? 'bad' : share >= 0.9 ? 'warn' : 'accent';
-}
+const FIT_TONES = { fits: 'accent', 'above-warning': 'warn', 'does-not-fit': 'bad' } as const;
+
+export const toneOf = (meter: Meter): Tone => FIT_TONES[fitAt(fullnessOf(meter)?.percent ?? 0)];
 
 /** One load of a node. With `before`, it shows what a change adds or frees. */
 export function MeterBar({ meter, before = meter }: { meter: Meter; before?: Meter }): ReactNode {
@@ -47,7 +42,7 @@ const quantity = ({ unit }: Meter, value: number): string =>
 
 function reading(meter: Meter): string {
   const share = shareOf(meter);
-  return share === null ? quantity(meter, amountOf(meter)) : percent(share);
+  return share === null ? quantity(meter, meter.used ?? meter.configured) : percent(share);
 }
 
 function describe(meter: Meter): string {

@@ -1,10 +1,20 @@
-import { Button, Group, NativeSelect } from '@mantine/core';
-import { IconMail, IconPlus } from '@tabler/icons-react';
+import { ActionIcon, Button, Group, NativeSelect } from '@mantine/core';
+import { IconLink, IconMail, IconPlus } from '@tabler/icons-react';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useMemo, useState, type ReactNode } from 'react';
 import { api, queryClient, SESSION_KEY, unwrap } from '../../api';
 import type { Role } from '../../session';
-import { DataTable, Loaded, notifyDone, notifyFailure, Page, Tag, Time, type Column } from '../../ui';
+import {
+  RemoveButton,
+  DataTable,
+  Loaded,
+  notifyDone,
+  notifyFailure,
+  Page,
+  Tag,
+  Time,
+  type Column,
+} from '../../ui';
 import { ROLES } from './fields';
 import { ForAdministrators } from './for-administrators';
 import { named, refreshAccounts, usersQuery, type User } from './queries';
@@ -82,25 +92,17 @@ function columnsOf(makeLink: (name: string) => void, remove: (name: string) => v
     {
       title: 'Actions',
       untitled: true,
-      width: 220,
+      width: 84,
       cell: ({ name }) => (
-        <Group gap="xs" justify="end" wrap="nowrap">
-          <Button
-            variant="default"
-            size="compact-sm"
+        <Group gap={4} justify="end" wrap="nowrap">
+          <ActionIcon
+            title="Make a password link"
             aria-label={`Password link for ${name}`}
             onClick={() => makeLink(name)}
           >
-            Password link
-          </Button>
-          <Button
-            variant="default"
-            size="compact-sm"
-            aria-label={`Remove ${name}`}
-            onClick={() => remove(name)}
-          >
-            Remove
-          </Button>
+            <IconLink size={15} />
+          </ActionIcon>
+          <RemoveButton what={name} onClick={() => remove(name)} />
         </Group>
       ),
     },
