@@ -15,7 +15,7 @@ beforeAll(async () => {
 afterAll(() => berth.stop().then(storage.remove));
 const { connect } = useConnections(() => berth.api);
 
-test('syncs go on by themselves after a restart, and the secret shows nowhere', async () => {
+test('syncs go on by themselves after a restart, with the hardware kept, and no secret shows anywhere', async () => {
   const { node, name, answer, read, sync } = await connect(proxmox9(), { intervalSeconds: 5 });
   node.state.quorate = false;
   const failed = await sync();
@@ -25,6 +25,7 @@ test('syncs go on by themselves after a restart, and the secret shows nowhere', 
   await runBerth(['backup', file], storage.env);
   const backup = gunzipSync(await readFile(file)).toString();
   node.state.place('vm:102', 'pve3');
+  node.received.length = 0;
 
   berth = await startBerth({ storage });
   await expect
@@ -32,7 +33,12 @@ test('syncs go on by themselves after a restart, and the secret shows nowhere', 
     .toEqual(['pve3']);
   expect((await berth.api.get('//metrics')).body).toContain(`berth_sync_age_seconds{cluster="${name}"}`);
 
+  const { cluster } = await read('state');
+  expect([cluster.infrastructure.storages.length, cluster.resources[0].hardware.readOn]).toEqual([2, 'pve3']);
+  expect(node.received.filter(({ line }) => line.includes('/nodes/'))).toEqual([]);
+
   expect(backup).toContain(TOKEN.id);
+  expect(backup).not.toContain('hunter2');
   const shown = [
     answer.body,
     failed.body,

@@ -1,4 +1,4 @@
-import { groupSection, readGroup, type Complain, type Section } from '@berth/formats';
+import { groupSection, readGroup, sectionKeys, type Complain, type Section } from '@berth/formats';
 import type { Group, ProxmoxCluster } from '@berth/model';
 import type { Params } from '../wire/params';
 import { allowOnly, requireOneOf, underLock } from './parameters';
@@ -6,7 +6,7 @@ import { SectionList } from './section-list';
 import type { Entry, View } from './view';
 import { failed, GROUPS_MIGRATED } from '../wire/wire-error';
 
-const KEYS = { required: ['nodes'], optional: ['restricted', 'nofailback', 'comment'] };
+const KEYS = sectionKeys('group');
 
 export class GroupList extends SectionList<Group> {
   readonly name = 'groups';

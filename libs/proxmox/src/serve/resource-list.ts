@@ -1,6 +1,7 @@
 import {
   readResource,
   resourceSection,
+  sectionKeys,
   type Complain,
   type ResourceConfig,
   type Section,
@@ -12,10 +13,7 @@ import { SectionList } from './section-list';
 import type { Entry, View } from './view';
 import { badParameters, failed, GROUPS_MIGRATED } from '../wire/wire-error';
 
-const KEYS = {
-  required: [],
-  optional: ['state', 'group', 'failback', 'auto-rebalance', 'max_restart', 'max_relocate', 'comment'],
-};
+const KEYS = sectionKeys('resource');
 const TYPES = ['ct', 'vm'];
 
 export class ResourceList extends SectionList<ResourceConfig> {

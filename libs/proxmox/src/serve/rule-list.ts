@@ -1,4 +1,11 @@
-import { readRule, ruleSection, type Complain, type Properties, type Section } from '@berth/formats';
+import {
+  readRule,
+  ruleSection,
+  sectionKeys,
+  type Complain,
+  type Properties,
+  type Section,
+} from '@berth/formats';
 import { groupRuleId, groupRules, isSuspended, type ProxmoxCluster, type ProxmoxRule } from '@berth/model';
 import { difference, omit, pick } from 'es-toolkit';
 import type { Params } from '../wire/params';
@@ -8,11 +15,8 @@ import type { Entry, View, Write } from './view';
 import { failed, GROUPS_NOT_MIGRATED } from '../wire/wire-error';
 
 const KEYS = {
-  'node-affinity': {
-    required: ['resources', 'nodes'],
-    optional: ['strict', 'affinity', 'disable', 'comment'],
-  },
-  'resource-affinity': { required: ['resources', 'affinity'], optional: ['disable', 'comment'] },
+  'node-affinity': sectionKeys('node-affinity'),
+  'resource-affinity': sectionKeys('resource-affinity'),
 };
 const TYPES = Object.keys(KEYS);
 

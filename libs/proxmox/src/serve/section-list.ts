@@ -1,22 +1,11 @@
 import { hash } from 'node:crypto';
-import type { Complain, Properties, Section } from '@berth/formats';
+import { NUMERIC_KEYS, type Complain, type Properties, type Section } from '@berth/formats';
 import { sectionIdSchema, type ProxmoxCluster } from '@berth/model';
 import { isEqual, mapValues, omit, pick } from 'es-toolkit';
 import { asParams, ID_KEY, type HaList, type Params } from '../wire/params';
 import { badParameters, failed, STALE_DIGEST } from '../wire/wire-error';
 import { keysToUnset, required, strictly, type Keys } from './parameters';
 import type { Entry, View, Write } from './view';
-
-const NUMBERS = [
-  'strict',
-  'disable',
-  'restricted',
-  'nofailback',
-  'failback',
-  'auto-rebalance',
-  'max_restart',
-  'max_relocate',
-];
 
 /** The HA rules, groups or resources, as Proxmox's API reads and writes them. */
 export abstract class SectionList<Item extends { id: string } = { id: string }> {
@@ -51,7 +40,7 @@ export abstract class SectionList<Item extends { id: string } = { id: string }> 
   /** The item that parameters describe, with their spelling. */
   protected parse(type: string, id: string, params: Params): { item: Item; spellings: Write['spellings'] } {
     const { comment: text = '', ...rest } = omit(params, [ID_KEY[this.name], 'type']);
-    const blank = NUMBERS.find((key) => rest[key] === '');
+    const blank = [...NUMERIC_KEYS].find((key) => rest[key] === '');
     if (blank) throw badParameters({ [blank]: "type check failed - got ''" });
     if (/[\r\n]/.test(text)) throw failed('property contains a line feed');
     // Proxmox does not write a comment that Perl takes for false, and trims it on reading.
@@ -63,7 +52,7 @@ export abstract class SectionList<Item extends { id: string } = { id: string }> 
     );
     const properties = this.asStored(
       item,
-      mapValues(given, (text, key) => (NUMBERS.includes(key) ? Number(text) : text)),
+      mapValues(given, (text, key) => (NUMERIC_KEYS.has(key) ? Number(text) : text)),
     );
     return {
       item,

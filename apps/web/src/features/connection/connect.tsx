@@ -4,16 +4,16 @@ import { api, unwrap } from '../../api';
 import { ClusterNameField } from '../../cluster/name-field';
 import { startAfresh, useOpenCluster } from '../../cluster/new-cluster';
 import { useHasRole } from '../../session';
-import { useParam, WayIn } from '../../ui';
+import { useParam, ActionCard } from '../../ui';
 import { AccessDialog, type Access } from './access-dialog';
 
-/** A way in on the start page. */
+/** A card on the start page. */
 export function ConnectWayIn(): ReactNode {
   const [adding, setAdding] = useParam('add');
   if (!useHasRole('administrator')) return null;
   return (
     <>
-      <WayIn
+      <ActionCard
         icon={IconPlugConnected}
         title="Connect to Proxmox VE"
         description="Follow a live cluster through its API, read-only at first."
