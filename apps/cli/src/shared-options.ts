@@ -9,7 +9,10 @@ export interface SharedOptions {
 export function offlineCommand(program: Command, name: string): Command {
   return program
     .command(name)
-    .argument('<files...>', "the cluster's files, folders that hold them, or - for standard input")
+    .argument(
+      '<files...>',
+      "the cluster's files, an archive or folders that hold them, or - for standard input",
+    )
     .option('--json', 'print JSON instead of text')
     .option('--now <time>', "the time for Pacemaker's date rules, such as 2027-01-31T02:00Z", parseTime);
 }

@@ -49,6 +49,13 @@ service vm:101 (b, started`;
     expect(findings.map(({ code }) => code)).toEqual(expect.arrayContaining(['cut-off', 'incomplete-node']));
   });
 
+  test.each([
+    ['in colour', (text) => text.replace(/.+/g, '\x1b[32m$&\x1b[0m')],
+    ['from a web page', (text) => text.replaceAll(' ', '\u00a0')],
+  ])('%s reads the same', (_, mangle) => {
+    expect(read({ status: mangle(dynamic) })).toEqual(read({ status: dynamic }));
+  });
+
   test('shows a stopped local manager on a node that is up', () => {
     expect(read({ annotated }).nodes[0]).toMatchObject({
       state: 'online',

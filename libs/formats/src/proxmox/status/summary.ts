@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Source } from '../../report';
 import { guestId, nodeName } from '../config/values';
 import type { Readings } from '../readings';
@@ -11,7 +12,8 @@ const FENCING_LINE = /^fencing\s+(?:armed|standby|disarm)/;
  * Reads one line of `ha-manager status`, and tells whether it was one.
  * The manager's own status says more, so a line never replaces what that has said.
  */
-export function readSummaryLine(readings: Readings, line: string, at: Source): boolean {
+export function readSummaryLine(readings: Readings, pasted: string, at: Source): boolean {
+  const line = stripVTControlCharacters(pasted).replace(/\s+/g, ' ');
   const [, kind, name = '', details = '', bracket] = NAMED_LINE.exec(line) ?? [];
   if (kind === undefined && !FENCING_LINE.test(line)) return QUORUM_LINE.test(line);
   if (bracket === '')

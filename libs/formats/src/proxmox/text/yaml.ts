@@ -26,7 +26,7 @@ export function readYaml(cursor: Cursor, report: Report): unknown {
   if (text.length > MOST_TEXT) report.refuse('past-limit', `This YAML is over 8 MiB. ${advice}`, at);
   const { parse } = library('yaml');
   try {
-    return parse(text, { logLevel: 'error', uniqueKeys: false, maxAliasCount: 0 });
+    return parse(text.replace(/\r\n?/g, '\n'), { logLevel: 'error', uniqueKeys: false, maxAliasCount: 0 });
   } catch {
     // The parser's message quotes the text, which can hold a password.
     report.error('invalid-yaml', `The YAML is not valid. ${advice}`, at);
