@@ -23,7 +23,7 @@ export function conflictLine({ rules, message, fix }: Conflict): string {
 
 /** An id, with the name of its guest where there is one. */
 export function labeller(cluster: Cluster): Label {
-  const guests = cluster.manager === 'proxmox' ? [...cluster.resources, ...cluster.guests] : [];
+  const guests = 'guests' in cluster ? [...cluster.resources, ...cluster.guests] : [];
   const names = new Map(guests.map(({ id, name }) => [id, name]));
   return (id) => (names.get(id) ? `${id} (${names.get(id)})` : id);
 }

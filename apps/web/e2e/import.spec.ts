@@ -119,6 +119,12 @@ test('a folder adds hardware without sending its secrets, and a loss must be con
   const chooser = page.waitForEvent('filechooser');
   await dialog.getByRole('button', { name: 'Choose a folder' }).click();
   await (await chooser).setFiles(folder);
+  await dialog.getByRole('button', { name: 'Remove pve/' }).click();
+  const { x, y } = await page.getByTestId('drop-zone').boundingBox();
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await browser.send('Input.dispatchDragEvent', { type, x: x + 9, y: y + 9, data });
   await expect(dialog).toContainText('pve/ (3 files)');
   const request = page.waitForRequest('**/files?*');
   await dialog.getByRole('button', { name: 'Show the difference' }).click();

@@ -1,5 +1,6 @@
 import { LIMITS } from '@berth/model';
 import { describe, expect, test } from 'vitest';
+import { readRules } from '.';
 import { APART, BASE, CLEAN, guest, HOME, node, read, refusal, RULES } from '../test/samples';
 
 describe('refusals', () => {
@@ -47,6 +48,10 @@ describe('refusals', () => {
       'at most 100000 files',
     );
   });
+});
+
+test.each(['dir: local\n', 'vm: 100\n', 'n\0o\0d\0e\0'])('%j is never taken for no rules', (text) => {
+  expect(() => readRules('new.cfg', text)).toThrow('new.cfg');
 });
 
 test('empty and comment-only files are fine', () => {

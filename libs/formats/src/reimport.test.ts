@@ -60,6 +60,18 @@ test.each([
   expect(cluster.resources[0].hardware).toMatchObject(expected);
 });
 
+test('a guest that failed after a recovery has left its volumes behind', () => {
+  const rows = REPLIES['/cluster/resources'].map((row) =>
+    row.vmid === 200 ? { ...row, node: 'a', status: 'stopped', hastate: 'error' } : row,
+  );
+  const { cluster } = reimportFiles(equipped, {
+    ...core,
+    'cluster-resources.json': JSON.stringify(rows),
+    'nodes/a/lxc/200.conf': EQUIPPED['nodes/b/lxc/200.conf'],
+  });
+  expect(cluster.resources[2]).toMatchObject({ node: 'a', hardware: { volumesOn: 'b' } });
+});
+
 test.each([
   [{ 'rules.cfg': CLEAN }, '1 of 3 nodes and 3 of 3 resources'],
   [{ 'rules.cfg': '' }, '3 of 3 nodes and 3 of 3 resources'],

@@ -84,7 +84,7 @@ export class Unpacker {
       strict: true,
       onReadEntry: (entry) => {
         const isFile = entry.type === 'File' || entry.type === 'OldFile';
-        if (!isFile || !this.admit(file, members, entry.path)) return void entry.resume();
+        if (!isFile || !this.admit(file, members, entry.path)) return entry.resume();
         const chunks: Buffer[] = [];
         entry.on('end', () => members.set(entry.path, Buffer.concat(chunks)));
         entry.on('data', (chunk) => chunks.push(chunk));

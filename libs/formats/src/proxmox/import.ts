@@ -1,5 +1,6 @@
 import { listOf, Refusal, type Finding, type ProxmoxCluster, type ProxmoxRule } from '@berth/model';
 import type { Files, ImportResult, ReimportOptions } from '../files';
+import { checkText } from '../input/text';
 import { Report } from '../report';
 import { assemble } from './assemble/cluster';
 import { withExportedFacts } from './export/facts';
@@ -77,10 +78,13 @@ function readReplies(replies: Replies): Readings {
 
 /** The rules of a file that is to replace a cluster's rules.cfg, and so may hold nothing else. */
 export function readRules(file: string, text: string): { rules: ProxmoxRule[]; findings: Finding[] } {
-  const { rules, groups, resources, settings, nodes, guests, services, votes, report } = scanAll({
-    [file]: text,
-  });
-  if ([groups, resources, settings, nodes, guests, services, votes].some(({ size }) => size > 0)) {
+  const readings = new Readings(new Report());
+  const { rules, groups, resources, settings, nodes, guests, services, votes, facts, report } = readings;
+  checkText(file, text, report);
+  report.refuseIfBroken();
+  new Scanner(file, text, readings).scan();
+  const others = [groups, resources, settings, nodes, guests, services, votes];
+  if (others.some(({ size }) => size > 0) || !facts.isEmpty) {
     report.error('not-rules', 'Expected HA rules and nothing else.', { file });
   }
   report.refuseIfBroken();

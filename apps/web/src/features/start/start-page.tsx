@@ -6,7 +6,7 @@ import type { ReactNode } from 'react';
 import { api, unwrap } from '../../api';
 import { clustersQuery } from '../../cluster';
 import { useCanWrite } from '../../session';
-import { Empty, Loaded, notifyFailure, Page, useParam, WayIn } from '../../ui';
+import { ActionCard, Empty, Loaded, notifyFailure, Page, useParam } from '../../ui';
 import { ConnectWayIn } from '../connection/connect';
 import { ClusterList } from './cluster-list';
 import { EmptyClusterDialog } from './empty-cluster-dialog';
@@ -35,7 +35,7 @@ export function StartPage(): ReactNode {
                 An operator can add one.
               </Empty>
             )}
-            {canWrite && <WaysIn titled={!isFirstVisit} />}
+            {canWrite && <AddCluster titled={!isFirstVisit} />}
           </>
         )}
       </Loaded>
@@ -43,7 +43,7 @@ export function StartPage(): ReactNode {
   );
 }
 
-function WaysIn({ titled }: { titled: boolean }): ReactNode {
+function AddCluster({ titled }: { titled: boolean }): ReactNode {
   const [adding, setAdding] = useParam('add');
   const close = (): void => setAdding(undefined);
   return (
@@ -54,14 +54,14 @@ function WaysIn({ titled }: { titled: boolean }): ReactNode {
         </Title>
       )}
       <SimpleGrid minColWidth={230} autoFlow="auto-fit" spacing="sm">
-        <WayIn
+        <ActionCard
           icon={IconFileImport}
           title="Import files"
           description="Drop an archive or the files of Proxmox VE, or a Pacemaker CIB."
           onClick={() => setAdding('import')}
         />
         <ConnectWayIn />
-        <WayIn
+        <ActionCard
           icon={IconSquarePlus}
           title="Start empty"
           description="Plan a cluster by hand: its nodes, resources and rules."
@@ -94,7 +94,7 @@ function Examples(): ReactNode {
       {({ items }) => (
         <SimpleGrid spacing="xs">
           {items.map(({ id, title, description }) => (
-            <WayIn
+            <ActionCard
               key={id}
               icon={IconBook2}
               title={title}

@@ -49,7 +49,9 @@ const hasKeys = (fields: object): boolean => Object.keys(fields).length > 0;
 
 /** The fields of each item that a schema names, for the items that have any. */
 function fieldsBy<Item extends object>(items: Item[], key: keyof Item, { shape }: z.ZodObject): object {
-  const entries = items.map((item) => [item[key], pickBy(item, (_, field) => field in shape)] as const);
+  const entries = items.map(
+    (item) => [String(item[key]), pickBy(item, (_, field) => field in shape)] as const,
+  );
   return Object.fromEntries(entries.filter(([, fields]) => hasKeys(fields)));
 }
 

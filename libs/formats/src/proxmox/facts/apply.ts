@@ -2,6 +2,7 @@ import {
   listOf,
   mappingKindSchema,
   type Guest,
+  type HaStatus,
   type Infrastructure,
   type ProxmoxCluster,
   type ProxmoxNode,
@@ -14,7 +15,7 @@ import { replicaFinder } from './replication';
 /** The cluster with the facts that were read. It keeps those that were not. */
 export function withFacts(cluster: ProxmoxCluster, facts: Facts, report: Report): ProxmoxCluster {
   const replicasOf = replicaFinder(facts);
-  const equip = <Item extends Guest>(guest: Item): Item => {
+  const equip = <Item extends Guest & { status?: HaStatus | null }>(guest: Item): Item => {
     const vmid = vmidOf(guest.id);
     const config = facts.guests.get(vmid);
     const known = guest.hardware;
@@ -23,12 +24,11 @@ export function withFacts(cluster: ProxmoxCluster, facts: Facts, report: Report)
       return withHardware(guest, { ...known, replicas: replicasOf(vmid, known.volumesOn, known.replicas) });
     }
     const node = config.node ?? guest.node;
-    const replicas = replicasOf(vmid, node, known?.replicas ?? []);
+    // A recovery moves the configuration alone, so that of a guest which then failed says nothing of its volumes.
+    const volumesOn = known && guest.status?.phase === 'error' ? known.volumesOn : node;
+    const replicas = replicasOf(vmid, volumesOn, known?.replicas ?? []);
     const sized = { ...guest, cpus: guest.cpus ?? config.cpus, memory: guest.memory ?? config.memory };
-    return withHardware(
-      sized,
-      config.hardware && { readOn: node, volumesOn: node, replicas, ...config.hardware },
-    );
+    return withHardware(sized, config.hardware && { readOn: node, volumesOn, replicas, ...config.hardware });
   };
   const [resources, guests] = [cluster.resources.map(equip), cluster.guests.map(equip)];
   reportStrangers(cluster, facts, report);

@@ -1,5 +1,5 @@
 import type { Report } from '../../report';
-import { Cursor } from '../text/cursor';
+import type { Cursor } from '../text/cursor';
 import { isFileLabel, isLabel, isPromptOrHeading } from '../text/surroundings';
 
 // Each turns a file's text into what the API answers for the same facts. No line is ever quoted: it may hold a secret.
