@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { exportFiles } from '@berth/formats';
-import { proxmoxCluster } from '@berth/testing';
+import { diskOn, INFRASTRUCTURE, location, proxmoxCluster } from '@berth/testing';
 import { applyDraft, chip, expect, nodeAction, openPage, test, tray } from './fixtures';
 
 test('a red verdict turns green through a suggested fix', async ({
@@ -44,7 +44,7 @@ test('maintenance says what stays, can be cancelled, and gives a runbook', async
   checkAccessibility,
 }) => {
   await openCluster(undefined, 'maintenance');
-  await expect(page.getByText('vm:110 will not leave without help.')).toBeVisible();
+  await expect(page.getByText('vm:110 will find no other node without help.')).toBeVisible();
   await checkAccessibility();
 
   // The first request is never answered, as if it were long work.
@@ -105,4 +105,82 @@ test('a recipe writes rules, and the draft says that they cost resilience', asyn
   await expect(page.getByRole('list', { name: 'Findings' })).toContainText(
     'web-apart blocks all maintenance',
   );
+});
+
+test('the warning level shows the level in use', async ({ page, openCluster }) => {
+  await openCluster(undefined, 'resilience');
+  const level = page.getByLabel('Warning level, in percent');
+  await level.fill('70');
+  await expect(page).toHaveURL(/warn=.*70/);
+  await level.blur();
+  await level.fill('700');
+  await level.blur();
+  await expect(level).toHaveValue('70');
+
+  await openPage(page, 'Resilience');
+  await expect(page).not.toHaveURL(/warn=/);
+  await expect(level).toHaveValue('90');
+});
+
+test('a fix among pairs shows the verdict for pairs', async ({ page, openCluster }) => {
+  const on = { pve1: ['vm:100'], pve2: [], pve3: [], pve4: [], pve5: [] };
+  const rules = [location('home', ['vm:100'], { pve1: 0, pve2: 0 }, { strict: true })];
+  await openCluster({ files: exportFiles(proxmoxCluster({ on, rules })).files }, 'resilience');
+  await page.getByText('Two fail').click();
+  await expect(page.getByText('Then: Survives any 2 node failures').first()).toBeVisible();
+});
+
+test('a cluster whose hardware is unknown is not checked, until its administrator vouches for it', async ({
+  page,
+  openCluster,
+}) => {
+  const on = { pve1: ['vm:100'], pve2: [], pve3: [] };
+  await openCluster({
+    files: exportFiles(proxmoxCluster({ on, options: { 'guests-run-anywhere': false } })).files,
+  });
+  await expect(page.getByText('Not checked: Berth was not told where vm:100 can run.')).toBeVisible();
+  await page.getByRole('button', { name: 'State that all guests run anywhere' }).click();
+  await applyDraft(page);
+  await expect(page.getByText('Every resource survives any one node failure')).toBeVisible();
+});
+
+test('advice gives the strict rule for one guest', async ({ page, openCluster, checkAccessibility }) => {
+  const hardware = { 'ct:107': diskOn('local-lvm'), 'ct:108': diskOn('local-lvm') };
+  const on = { pve1: ['ct:107', 'ct:108'], pve2: [], pve3: [] };
+  const { files } = exportFiles(proxmoxCluster({ on, hardware, infrastructure: INFRASTRUCTURE }));
+  await openCluster({ files }, 'advice');
+  await page.getByRole('button', { name: 'Only this guest: ct:107' }).click();
+  const findings = page.getByRole('list', { name: 'Findings' });
+  await expect(findings).toContainText('ct:107 can run on one node only');
+  await expect(findings).toContainText('The manager could send ct:108 where it cannot start');
+  await checkAccessibility();
+});
+
+test("saving a pool keeps another user's edit, and shows one of the same field", async ({
+  page,
+  openCluster,
+}) => {
+  await openCluster(undefined, 'standby');
+  await page.getByRole('button', { name: 'New pool' }).click();
+  await page.getByRole('dialog').getByLabel('Name').fill('workers');
+  await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
+
+  const edit = async (tab) => {
+    await tab.getByRole('region', { name: 'workers' }).getByRole('button', { name: 'Edit' }).click();
+    return tab.getByRole('dialog');
+  };
+  const mine = await edit(page);
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  const theirs = await edit(other);
+  await theirs.getByLabel('Most per zone').fill('20');
+  await theirs.getByLabel('Standby').fill('1');
+  await theirs.getByRole('button', { name: 'Save' }).click();
+  await expect(theirs).toBeHidden();
+
+  await mine.getByLabel('Standby').fill('50%');
+  await mine.getByRole('button', { name: 'Save' }).click();
+  await expect(mine.getByRole('list', { name: 'Changed by both' })).toContainText('they set 1');
+  await mine.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByRole('region', { name: 'workers' })).toContainText('50% of 20 is 10');
 });

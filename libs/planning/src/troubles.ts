@@ -1,6 +1,6 @@
 import type { Simulation } from '@berth/engine';
-import type { Reason, Trouble } from '@berth/model';
-import { uniq } from 'es-toolkit';
+import { listOf, type Reason, type Trouble } from '@berth/model';
+import { compact, groupBy, uniq } from 'es-toolkit';
 
 /** What is stranded, or still runs on a node in maintenance. No placement cures a resource in error. */
 export function troublesOf(simulation: Simulation): Trouble[] {
@@ -28,15 +28,39 @@ export function lacksRoom(troubles: readonly Trouble[]): boolean {
   return hasReason(troubles, 'capacity');
 }
 
-/** The first few reasons, as sentences. */
+/** The first few reasons, as sentences. Where the resources have different ones, each says whose it is. */
 export function causesOf(troubles: readonly Trouble[]): string {
-  const causes = uniq(troubles.flatMap(({ reasons }) => reasons.map(({ message }) => message)));
-  return causes.slice(0, 4).join(' ');
+  return attributed(troubles, ({ message }) => message).join(' ');
 }
 
 /** The simple things to do about them on the cluster itself. */
 export function curesOf(troubles: readonly Trouble[]): string[] {
-  return uniq(troubles.flatMap(({ reasons }) => reasons.flatMap(({ cure }) => cure ?? []))).slice(0, 8);
+  return attributed(troubles, ({ cure }) => cure);
+}
+
+const MOST_SENTENCES = 4;
+
+function attributed(
+  troubles: readonly Trouble[],
+  sentenceOf: (reason: Reason) => string | undefined,
+): string[] {
+  const alike = groupBy(troubles, ({ reasons }) =>
+    uniq(compact(reasons.map(sentenceOf)))
+      .slice(0, MOST_SENTENCES)
+      .join(' '),
+  );
+  const groups = Object.entries(alike);
+  return groups
+    .filter(([text]) => text)
+    .slice(0, MOST_SENTENCES)
+    .map(([text, same]) =>
+      groups.length > 1
+        ? `For ${listOf(
+            same.map(({ resource }) => resource),
+            3,
+          )}: ${text}`
+        : text,
+    );
 }
 
 /** The manager has stopped acting on it, whatever its rules and wherever it is. */

@@ -7,7 +7,7 @@ import { equalRules } from './equal-rules';
 import { guestsOnOneNode, guestsThatCannotStart, uncheckedFacts } from './guests';
 import { idleRules } from './idle-rules';
 import { maintenanceHazards, oversizedSeparations } from './maintenance';
-import type { Check, Observation, Subject } from './observation';
+import type { Check, Observation, SettledCluster } from './observation';
 import {
   brokenRules,
   hazards,
@@ -18,7 +18,7 @@ import {
 } from './present';
 import { adviceItemSchema, type Advice, type AdviceItem } from './schema';
 import { unknownNames } from './unknown-names';
-import { unrest } from './unrest';
+import { endlessMovement } from './endless-moves';
 import { unsatisfiableRules } from './unsatisfiable';
 
 const MOST_FIXES = 3;
@@ -30,7 +30,7 @@ const CHECKS: Check[] = [
   presentErrors,
   guestsThatCannotStart,
   guestsOnOneNode,
-  unrest,
+  endlessMovement,
   droppedRules,
   brokenRules,
   unsupportedUses,
@@ -68,11 +68,11 @@ const SEVERITIES: Record<AdviceItem['code'], AdviceItem['severity']> = {
 /** What is wrong with a cluster or could be simpler, with fixes that have been tried on the engine. */
 export function advise(start: Simulation, context: SolverContext): Advice {
   const { next: simulation, outcome } = start.step([], { now: context.now });
-  const subject = { simulation, outcome };
+  const settled = { simulation, outcome };
   const looking = withShare(context, 2 / 3);
   const observations = CHECKS.flatMap((check, done) => {
     context.budget.report({ stage: 'Checking the rules', done, total: CHECKS.length });
-    return check(subject, looking);
+    return check(settled, looking);
   });
   const sawAll = !looking.budget.isSpent;
 
@@ -80,16 +80,20 @@ export function advise(start: Simulation, context: SolverContext): Advice {
   const findings = worstFirst.map((observation, done): AdviceItem => {
     context.budget.report({ stage: 'Trying fixes', done, total: observations.length });
     const { code, title, message, rules = [], resources = [], guests = [], cures = [] } = observation;
-    const fixes = workingFixes(observation, subject, context);
+    const fixes = workingFixes(observation, settled, context);
     return { code, severity: SEVERITIES[code], title, message, rules, resources, guests, cures, fixes };
   });
   return { findings, complete: sawAll && !context.budget.isSpent };
 }
 
 /** The proposals that the manager accepts, that cure the finding, and that get nothing else into trouble. */
-function workingFixes({ proposals, isCured }: Observation, subject: Subject, context: SolverContext): Plan[] {
+function workingFixes(
+  { proposals, isCured }: Observation,
+  settled: SettledCluster,
+  context: SolverContext,
+): Plan[] {
   if (!proposals || context.budget.isSpent) return [];
-  const { simulation, outcome } = subject;
+  const { simulation, outcome } = settled;
   const troubled = new Set(simulation.standing().troubles.map(({ resource }) => resource));
   const fixes: Plan[] = [];
   for (const plan of proposals(context)) {

@@ -1,10 +1,10 @@
 import type { Simulation } from '@berth/engine';
 import { listOf, type Cluster, type ColocationRule } from '@berth/model';
 import { uniq } from 'es-toolkit';
-import { withShare, type SolverContext } from '../context';
+import { withShare } from '../context';
 import { deleteRule } from '../edits';
-import { enterMaintenance, leaveMaintenance } from '../maintenance/drain';
-import { absentees, homecoming } from '../maintenance/return';
+import { enterMaintenance } from '../maintenance/drain';
+import { awayAfterRoundTrip, homecoming } from '../maintenance/return';
 import { nodesIn } from '../nodes';
 import type { Instruction } from '../plan';
 import { spread } from '../recipes/separations';
@@ -58,14 +58,20 @@ export const maintenanceHazards: Check = ({ simulation, outcome }, context) => {
     ...pinnedGuests(simulation),
     ...fullWidthRules(simulation).flatMap(({ resources }) => resources),
   ]);
-  return nodes.flatMap((node) => {
+  const bonds = simulation.guests ? simulation.requirements().together : [];
+  const paired = new Set(bonds.flatMap(({ resources }) => resources));
+  const away = new Map<string, string[]>();
+  const blocked = nodes.flatMap((node) => {
     if (context.budget.isSpent) return [];
-    const during = simulation.step(enterMaintenance(node).changes, { now: context.now }).next;
-    return [
-      ...stayingBehind(simulation, during, node, reported),
-      ...notReturning(simulation, during, node, context),
-    ];
+    const entered = simulation.step(enterMaintenance(node).changes, { now: context.now });
+    // Only `together` partners count: with failback off or stickiness, staying away is what was asked for.
+    if (paired.size > 0 && entered.outcome.moves.some(({ resource }) => paired.has(resource))) {
+      const partners = awayAfterRoundTrip(entered, node, context).filter((id) => paired.has(id));
+      if (partners.length > 0) away.set(node, partners);
+    }
+    return stayingBehind(simulation, entered.next, node, reported);
   });
+  return [...blocked, ...notReturning(simulation, away)];
 };
 
 function stayingBehind(
@@ -93,29 +99,19 @@ function stayingBehind(
   ];
 }
 
-/** Only `together` partners count: with failback off or stickiness, staying away is what was asked for. */
-function notReturning(
-  before: Simulation,
-  during: Simulation,
-  node: string,
-  context: SolverContext,
-): Observation[] {
-  if (before.cluster.manager !== 'proxmox') return [];
-  const after = during.step(leaveMaintenance(node).changes, { now: context.now }).next;
-  const away = absentees(before, after, node);
-  const bonds = before
-    .requirements()
-    .together.filter((bond) => bond.resources.some((id) => away.includes(id)));
-  if (bonds.length === 0) return [];
-  const resources = away.filter((id) => bonds.some((bond) => bond.resources.includes(id)));
+function notReturning(before: Simulation, away: ReadonlyMap<string, string[]>): Observation[] {
+  if (away.size === 0) return [];
+  const resources = [...away.values()].flat();
+  const isAway = new Set(resources);
+  const bonds = before.requirements().together.filter((bond) => bond.resources.some((id) => isAway.has(id)));
   return [
     {
       code: 'does-not-return',
-      title: `${listOf(resources, 3)} would not return to ${node} after maintenance`,
+      title: `${listOf(resources, 3)} would not return to ${listOf([...away.keys()], 3)} after maintenance`,
       message: 'Resources that are kept together hold each other on the node they moved to.',
       rules: uniq(bonds.flatMap(({ rules }) => rules)),
       resources,
-      proposals: (later) => [homecoming(before, away, node, later)],
+      proposals: (later) => [homecoming(before, away, later)],
     },
   ];
 }

@@ -16,12 +16,12 @@ export interface Observation extends Pick<AdviceItem, 'code' | 'title' | 'messag
 }
 
 /** The cluster once it has settled, and how it got there. */
-export interface Subject {
+export interface SettledCluster {
   simulation: Simulation;
   outcome: Transition['outcome'];
 }
 
-export type Check = (subject: Subject, context: SolverContext) => Observation[];
+export type Check = (settled: SettledCluster, context: SolverContext) => Observation[];
 
 /** Each edit as a proposal of its own. */
 export const alternatives = (edits: Instruction[]): Instruction[][] => edits.map((edit) => [edit]);

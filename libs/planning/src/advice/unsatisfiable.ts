@@ -2,10 +2,10 @@ import type { Simulation } from '@berth/engine';
 import { listOf } from '@berth/model';
 import { intersection } from 'es-toolkit';
 import type { SolverContext } from '../context';
-import { assign } from '../feasibility/assignment';
+import { solvePlacement } from '../feasibility/placement';
 import { concessions } from '../feasibility/concessions';
 import { findContradiction } from '../feasibility/contradiction';
-import { breaches, independentSets, problemFor, type Problem } from '../feasibility/problem';
+import { breaches, independentSets, constraintsOn, type Constraints } from '../feasibility/constraints';
 import { nodesIn } from '../nodes';
 import { lacksRoom } from '../troubles';
 import { alternatives, type Check, type Observation } from './observation';
@@ -13,8 +13,10 @@ import { alternatives, type Check, type Observation } from './observation';
 /** Rules that the manager accepts, but that no placement meets even with every node online. */
 export const unsatisfiableRules: Check = ({ simulation }, context) =>
   doubtfulSets(simulation).flatMap((resources) => {
-    const problem = withEveryNode(simulation, resources);
-    return assign(problem, context) === 'infeasible' ? [observe(simulation, problem, context)] : [];
+    const constraints = withEveryNode(simulation, resources);
+    return solvePlacement(constraints, context) === 'infeasible'
+      ? [observe(simulation, constraints, context)]
+      : [];
   });
 
 /** Resources that run as their rules ask are the proof that they can. Only the others need the solver. */
@@ -29,14 +31,14 @@ function doubtfulSets(simulation: Simulation): string[][] {
   return independentSets(requirements, [...idle, ...breaking]);
 }
 
-function withEveryNode(simulation: Simulation, resources: readonly string[]): Problem {
+function withEveryNode(simulation: Simulation, resources: readonly string[]): Constraints {
   const requirements = simulation.requirements();
   const nodes = nodesIn(simulation.cluster, 'online', 'maintenance', 'offline');
-  return problemFor(requirements, intersection(resources, requirements.wanted), nodes);
+  return constraintsOn(requirements, intersection(resources, requirements.wanted), nodes);
 }
 
-function observe(simulation: Simulation, problem: Problem, context: SolverContext): Observation {
-  const { rules, resources, minimal, message } = findContradiction(problem, context);
+function observe(simulation: Simulation, constraints: Constraints, context: SolverContext): Observation {
+  const { rules, resources, minimal, message } = findContradiction(constraints, context);
   const caveat = minimal
     ? ''
     : ' The time limit came before Berth could tell whether fewer of them already clash.';
@@ -48,8 +50,8 @@ function observe(simulation: Simulation, problem: Problem, context: SolverContex
     rules,
     resources,
     *proposals() {
-      for (const id of rules) yield* alternatives(concessions(simulation, id, problem.nodes, resources));
+      for (const id of rules) yield* alternatives(concessions(simulation, id, constraints.nodes, resources));
     },
-    isCured: ({ end }, later) => typeof assign(withEveryNode(end, resources), later) !== 'string',
+    isCured: ({ end }, later) => typeof solvePlacement(withEveryNode(end, resources), later) !== 'string',
   };
 }

@@ -2,8 +2,8 @@ import { compareText, listOf } from '@berth/model';
 import { chunk, difference } from 'es-toolkit';
 import { z } from 'zod';
 import type { SolverContext } from '../context';
-import { assign } from './assignment';
-import { resourcesBoundIn, rulesIn, underRules, type Problem } from './problem';
+import { solvePlacement } from './placement';
+import { resourcesBoundIn, rulesIn, underRules, type Constraints } from './constraints';
 import type { Unsolved } from './solver';
 
 export const contradictionSchema = z
@@ -20,13 +20,13 @@ export const contradictionSchema = z
   .meta({ id: 'Contradiction' });
 export type Contradiction = z.infer<typeof contradictionSchema>;
 
-/** Cuts a problem that has no solution down to rules of which every one is needed for that. */
-export function findContradiction(problem: Problem, context: SolverContext): Contradiction {
-  const { rules, minimal } = neededRules(rulesIn(problem), (some) =>
-    assign(underRules(problem, some), context),
+/** Cuts constraints that have no solution down to rules of which every one is needed for that. */
+export function findContradiction(constraints: Constraints, context: SolverContext): Contradiction {
+  const { rules, minimal } = neededRules(rulesIn(constraints), (some) =>
+    solvePlacement(underRules(constraints, some), context),
   );
-  const core = underRules(problem, rules);
-  const resources = rules.length > 0 ? resourcesBoundIn(core) : problem.wanted;
+  const core = underRules(constraints, rules);
+  const resources = rules.length > 0 ? resourcesBoundIn(core) : constraints.wanted;
   return {
     rules,
     resources: resources.toSorted(compareText),
@@ -58,11 +58,11 @@ export function cannotHold(rules: string[]): string {
   return `${listOf(rules)} ${rules.length === 1 ? 'cannot hold' : 'cannot hold together'}`;
 }
 
-function describe(rules: string[], core: Problem, context: SolverContext): string {
+function describe(rules: string[], core: Constraints, context: SolverContext): string {
   if (core.nodes.length === 0) return 'No node is left to run on.';
   const nodes = listOf(core.nodes);
   const isForRoom =
-    core.capacities.length > 0 && typeof assign({ ...core, capacities: [] }, context) !== 'string';
+    core.capacities.length > 0 && typeof solvePlacement({ ...core, capacities: [] }, context) !== 'string';
   if (rules.length === 0) {
     return isForRoom
       ? `The resources need more capacity than is left on ${nodes}.`

@@ -65,7 +65,7 @@ export function concernsOf(
     add(
       'warning',
       `${down.length} outside HA down`,
-      `Outside HA, and down while ${node} is: ${listOf(down)}.`,
+      `HA does not manage ${listOf(down)}, which will be down until ${node} is back.`,
     );
   if (kept.length > 0)
     add('warning', 'Cannot be undone', 'These steps would not work afterwards, and are left out:', ...kept);

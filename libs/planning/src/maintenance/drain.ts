@@ -1,6 +1,6 @@
 import type { Simulation, Transition } from '@berth/engine';
 import { listOf, type Trouble } from '@berth/model';
-import type { SolverContext } from '../context';
+import type { Context, SolverContext } from '../context';
 import { setStates } from '../nodes';
 import { replay, type Instruction } from '../plan';
 import { aroundHardware, tryBefore } from '../rescue/prevention';
@@ -36,7 +36,6 @@ export function planDrain(
   context: SolverContext,
 ): Drain {
   const enter = enterMaintenance(node);
-  const options = { now: context.now };
   const known = new Set(start.standing().troubles.map(({ resource }) => resource));
   const causedIn = (troubles: Trouble[]): Trouble[] =>
     troubles.filter(
@@ -44,22 +43,7 @@ export function planDrain(
     );
   if (causedIn(unaided.outcome.troubles).length === 0) return { plan: [enter], enter, stopped: [] };
 
-  const early = aroundHardware(start, enter.changes, unaided.outcome, context);
-  const before = [...(early?.plan ?? [])];
-  let ready = early?.end ?? start;
-  let drained = early ? ready.step(enter.changes, options) : unaided;
-
-  // A guest whose move or start would fail is stopped before the manager tries.
-  const { troubles, retrying = [] } = drained.outcome;
-  const failing = stoppable(start, causedIn(troubles)).filter(
-    ({ resource, kind }) => kind === 'error' || retrying.includes(resource),
-  );
-  if (failing.length > 0) {
-    before.push(stop(failing));
-    ready = ready.step(stop(failing).changes, options).next;
-    drained = ready.step(enter.changes, options);
-  }
-
+  const { before, ready, drained, failing } = avoidFailures(start, enter, unaided, causedIn, context);
   const rescue = troublesOf(drained.next).length > 0 ? rescueAfter(drained, context) : undefined;
   const steps = rescue ? bestPlanOf(rescue) : [];
   const leftIfLate = replay(drained.next, steps, context)!.end.standing().troubles;
@@ -72,6 +56,48 @@ export function planDrain(
     ...(stuck.length > 0 ? [stop(stuck)] : []),
   ];
   return { plan, enter, rescue, stopped: [...failing, ...stuck] };
+}
+
+interface Prepared {
+  before: Instruction[];
+  /** The cluster after those steps, and once the maintenance has then begun. */
+  ready: Simulation;
+  drained: Transition;
+  /** The guests that the steps stop, each with what would have gone wrong. */
+  failing: Trouble[];
+}
+
+/** Steers guests around the moves and starts that would fail, and stops those that this does not get off the node. */
+function avoidFailures(
+  start: Simulation,
+  enter: Instruction,
+  unaided: Transition,
+  causedIn: (troubles: Trouble[]) => Trouble[],
+  context: Context,
+): Prepared {
+  const options = { now: context.now };
+  const failuresIn = ({ outcome: { troubles, retrying = [] } }: Transition): Trouble[] =>
+    stoppable(start, causedIn(troubles)).filter(
+      ({ resource, kind }) => kind === 'error' || retrying.includes(resource),
+    );
+  const failing = new Map<string, Trouble>();
+  let [ready, drained] = [start, unaided];
+  for (;;) {
+    const steered = aroundHardware(ready, enter.changes, drained.outcome, context);
+    const helped = steered ? steered.end.step(enter.changes, options) : drained;
+    const unhelped = new Set(helped.outcome.troubles.map(({ resource }) => resource));
+    const further = [...failuresIn(helped), ...failuresIn(drained)].filter(
+      ({ resource }) => unhelped.has(resource) && !failing.has(resource),
+    );
+    if (further.length === 0) {
+      const stopped = [...failing.values()];
+      const before = [...(stopped.length > 0 ? [stop(stopped)] : []), ...(steered?.plan ?? [])];
+      return { before, ready: steered?.end ?? ready, drained: helped, failing: stopped };
+    }
+    for (const trouble of further) failing.set(trouble.resource, trouble);
+    ready = start.step(stop([...failing.values()]).changes, options).next;
+    drained = ready.step(enter.changes, options);
+  }
 }
 
 /** Pacemaker stops by itself what cannot leave a node in standby. */

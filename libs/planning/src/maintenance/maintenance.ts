@@ -25,7 +25,7 @@ export function planMaintenance(
   const away = visit.notReturning.map(({ resource }) => resource);
   const [moves, rule] = [
     bringBack(end, away, node, withShare(context, 1 / 2)),
-    homecoming(start, away, node, context),
+    homecoming(start, new Map([[node, away]]), context),
   ];
   const beforehand =
     visit.staying.length > 0 ? preventions(start, enterMaintenance(node).changes, context) : [];

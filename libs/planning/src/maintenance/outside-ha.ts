@@ -22,9 +22,10 @@ export function planGuests(
   { now }: Context,
 ): GuestPlan[] {
   const { cluster } = drained;
+  if (!('guests' in cluster)) return [];
   const ids = new Set(unmanagedByNode(drained).get(node));
-  if (cluster.manager !== 'proxmox' || ids.size === 0) return [];
   const guests = [...cluster.guests, ...cluster.resources].filter(({ id }) => ids.has(id));
+  if (guests.length === 0) return [];
   const online = nodesIn(cluster, 'online');
   const loads = new Map(drained.loads().map((load) => [load.node, load]));
   let state = drained;

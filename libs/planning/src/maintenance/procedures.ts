@@ -103,7 +103,13 @@ const PROXMOX: Procedures<ProxmoxCluster> = {
 };
 
 const PACEMAKER: Procedures<PacemakerCluster> = {
-  script: (before, changes, after) => pcsCommands(before, after, changes).commands,
+  script(before, changes, after) {
+    // Standby says nothing of resources and rules, which are slow to compare.
+    const isForNodes = changes.every(({ op }) => op === 'set-node-state');
+    const relevant = (cluster: PacemakerCluster): PacemakerCluster =>
+      isForNodes ? { ...cluster, resources: [], rules: [] } : cluster;
+    return pcsCommands(relevant(before), relevant(after), changes).commands;
+  },
   check: () => ({
     command: 'crm_resource --wait && pcs status --full',
     shows: 'no failed or pending action',

@@ -1,12 +1,14 @@
-import type { Simulation } from '@berth/engine';
-import { listOf, type LocationRule } from '@berth/model';
-import { uniq } from 'es-toolkit';
+import type { Simulation, Transition } from '@berth/engine';
+import { INFINITY, listOf } from '@berth/model';
+import { intersection, isSubset, uniq } from 'es-toolkit';
 import type { Context } from '../context';
-import { claimName, putRule, ruleIdsOf, rulesOf } from '../edits';
+import { claimName, ruleIdsOf, rulesOf } from '../edits';
 import { gentlestMove } from '../guests/moves';
 import { replay, type Instruction } from '../plan';
 import { enterMaintenance, leaveMaintenance } from './drain';
 import type { Absentee } from './schema';
+
+const MOST_SINGLE_MOVES = 8;
 
 /** What ran on a node before, or had already left it for maintenance, and now runs elsewhere. */
 export function absentees(before: Simulation, after: Simulation, node: string): string[] {
@@ -23,10 +25,15 @@ export function absentees(before: Simulation, after: Simulation, node: string): 
   );
 }
 
-/** The cluster after a node's maintenance, with no help from an administrator. */
-function afterRoundTrip(start: Simulation, node: string, { now }: Context): Simulation {
-  const during = start.step(enterMaintenance(node).changes, { now }).next;
-  return during.step(leaveMaintenance(node).changes, { now }).next;
+/** What leaves a node for its maintenance and does not come back, with no help from an administrator. */
+export function awayAfterRoundTrip(entered: Transition, node: string, { now }: Context): string[] {
+  const ended = entered.next.step(leaveMaintenance(node).changes, { now });
+  const moves = [...entered.outcome.moves, ...ended.outcome.moves].filter(
+    ({ action }) => action !== 'offline',
+  );
+  const lastNodes = new Map(moves.map(({ resource, to }) => [resource, to]));
+  const leavers = uniq(moves.filter(({ from }) => from === node).map(({ resource }) => resource));
+  return leavers.filter((id) => lastNodes.get(id) !== node);
 }
 
 /** One step explains them all, where Pacemaker would need a run for each. */
@@ -50,34 +57,67 @@ export function bringBack(
   node: string,
   context: Context,
 ): Instruction[] {
+  if (!start.guests && resources.length > MOST_SINGLE_MOVES) return drawBack(start, resources, node, context);
   const plan: Instruction[] = [];
   let state = start;
-  const isHome = (simulation: Simulation, id: string): boolean =>
-    simulation.placement()[id]!.nodes.includes(node);
+  const places = start.placement();
+  const home = new Set(resources.filter((id) => places[id]!.nodes.includes(node)));
   for (const resource of resources) {
     if (context.budget.isSpent) break;
-    if (isHome(state, resource)) continue;
+    if (home.has(resource)) continue;
     const move = gentlestMove(state, resource, node);
     const moved = replay(state, [move], context);
-    if (!moved?.settles || !isHome(moved.end, resource)) continue;
+    const lastNodes = new Map(moved?.moves.map((one) => [one.resource, one.to]));
+    if (!moved?.settles || lastNodes.get(resource) !== node) continue;
+    for (const [id, to] of lastNodes) if (to === node) home.add(id);
     plan.push(move);
     state = moved.end;
   }
   return plan;
 }
 
+/** On Pacemaker each move takes a run of the scheduler. Many are quicker as the preferences that they would leave. */
+function drawBack(start: Simulation, resources: string[], node: string, context: Context): Instruction[] {
+  const drawing = (ids: string[]): Instruction => ({
+    text: `Move ${listOf(ids)} to ${node}, with a cli-prefer constraint for each.`,
+    changes: ids.map((resource) => ({
+      op: 'put-rule',
+      rule: {
+        type: 'scored-location',
+        id: `cli-prefer-${resource}`,
+        enabled: true,
+        resource,
+        role: 'Started',
+        node,
+        score: INFINITY,
+      },
+    })),
+  });
+  const arrivals = (ids: string[]): string[] => {
+    const tried = replay(start, [drawing(ids)], context);
+    if (!tried || tried.end.standing().troubles.length > start.standing().troubles.length) return [];
+    const arrived = tried.moves.flatMap(({ resource, to }) => (to === node ? resource : []));
+    return intersection(ids, arrived);
+  };
+  const places = start.placement();
+  const single = resources.filter((id) => places[id]!.nodes.length === 1 && !places[id]!.promoted);
+  const willing = arrivals(single);
+  const works = willing.length > 0 && (willing.length === single.length || arrivals(willing).length > 0);
+  return works ? [drawing(willing)] : [];
+}
+
 /**
  * Partners that are kept together hold each other on the node they fled to. A location rule that prefers
- * their own node outranks that. Gives one only if it moves nothing now, and more returns with it.
+ * their own node outranks that. Gives such rules only if they move nothing now, and more returns with them.
+ * `away` has, by node, what does not return to it.
  */
 export function homecoming(
   start: Simulation,
-  resources: string[],
-  node: string,
+  away: ReadonlyMap<string, string[]>,
   context: Context,
 ): Instruction[] {
   const { cluster } = start;
-  if (cluster.manager !== 'proxmox') return [];
+  if (!start.guests) return [];
   const placed = new Set(
     rulesOf(cluster).flatMap((rule) => (rule.type === 'location' && rule.enabled ? rule.resources : [])),
   );
@@ -86,23 +126,32 @@ export function homecoming(
     together.flatMap((bond) => (bond.resources.some((id) => placed.has(id)) ? [] : bond.resources)),
   );
   const separated = new Set(apart.flatMap((bond) => bond.resources));
-  const members = resources.filter((id) => paired.has(id) && !separated.has(id));
-  if (members.length === 0) return [];
+  const taken = ruleIdsOf(cluster);
+  const homes = [...away].flatMap(([node, resources]) => {
+    const members = resources.filter((id) => paired.has(id) && !separated.has(id));
+    return members.length > 0 ? { node, members, id: claimName(`home-${node}`, taken) } : [];
+  });
+  const [first] = homes;
+  if (!first) return [];
 
-  const id = claimName(`home-${node}`, ruleIdsOf(cluster));
-  const rule: LocationRule = {
-    type: 'location',
-    id,
-    enabled: true,
-    resources: members,
-    nodes: { [node]: 0 },
-    strict: false,
+  const step: Instruction = {
+    text:
+      homes.length === 1
+        ? `Add ${first.id}, a non-strict location rule that prefers ${first.node} for ${listOf(first.members)}.`
+        : `Add ${listOf(
+            homes.map(({ id }) => id),
+            3,
+          )}: non-strict location rules that each prefer the node where their members are.`,
+    changes: homes.map(({ id, node, members }) => ({
+      op: 'put-rule',
+      rule: { type: 'location', id, enabled: true, resources: members, nodes: { [node]: 0 }, strict: false },
+    })),
   };
-  const plan = [
-    putRule(rule, `Add ${id}, a non-strict location rule that prefers ${node} for ${listOf(members)}.`),
-  ];
-  const edited = replay(start, plan, context);
+  const edited = replay(start, [step], context);
   if (!edited?.settles || edited.moves.length > 0) return [];
-  const stillAway = absentees(edited.end, afterRoundTrip(edited.end, node, context), node);
-  return stillAway.length < resources.length ? plan : [];
+  const helps = homes.some(({ node, members }) => {
+    const entered = edited.end.step(enterMaintenance(node).changes, { now: context.now });
+    return !isSubset(awayAfterRoundTrip(entered, node, context), members);
+  });
+  return helps ? [step] : [];
 }

@@ -4,7 +4,8 @@ import { Budget } from '../budget';
 import { settle, type Context, type SolverContext } from '../context';
 import { nodesIn, nodesUp } from '../nodes';
 import { toPlan, type Instruction } from '../plan';
-import { resilienceImpact } from '../resilience/impact';
+import { compareResilience } from '../resilience/impact';
+import { sweep } from '../resilience/sweep';
 import { enterMaintenance } from './drain';
 import { writeRunbook, type RunbookSource } from './runbook';
 import type { RollingUpdate, Visit } from './schema';
@@ -50,7 +51,9 @@ export function planRollingUpdate(
 
 function lostResilience(start: Simulation, end: Simulation, context: Context): string | undefined {
   if (Object.keys(changedPlaces(start.placement(), end.placement())).length === 0) return undefined;
-  const { effect, message } = resilienceImpact(start, end, context);
+  const ending = sweep(end, {}, context);
+  if (ending.verdict.grade === 'survives') return undefined;
+  const { effect, message } = compareResilience(sweep(start, {}, context), ending);
   if (effect === 'unknown')
     return 'The time limit came before Berth could tell how resilient the cluster ends.';
   return effect === 'worse' ? `The cluster does not end as it began. ${message}` : undefined;

@@ -268,11 +268,16 @@ describe("a node's maintenance", () => {
 
   it('stops a guest that cannot move before the manager tries, and names the cure', () => {
     const found = plan({
-      on: { pve1: ['vm:100', 'vm:101'], pve2: [], pve3: [] },
-      hardware: { 'vm:100': isoOn('local'), 'vm:101': diskOn('local-lvm') },
+      on: { pve1: ['vm:100', 'vm:101', 'ct:102'], pve2: [], pve3: [] },
+      hardware: {
+        'vm:100': isoOn('local'),
+        'ct:102': hostDevice('bind-mount', 'mp0'),
+        'vm:101': diskOn('local-lvm'),
+      },
     });
-    expect(found.left).toEqual(['vm:100']);
+    expect(found.left).toEqual(['ct:102', 'vm:100']);
     expect(found.concerns[0].message).toContain('Eject the ISO from ide2.');
+    expect(commandsOf(found)).not.toContain('rules add');
     expectInOrder(commandsOf(found), ['vm:100 --state stopped', 'enable pve1']);
   });
 });

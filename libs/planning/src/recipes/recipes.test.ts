@@ -88,3 +88,24 @@ describe('filling a rule', () => {
     expect(() => fill({ id: 'other' })).toThrow('no rule "other"');
   });
 });
+
+it('objects to keeping sets apart that the manager would leave together', () => {
+  const pin = location('pin', vms(2), { pve1: 0, pve2: 0 }, { strict: true });
+  const start = sketch({
+    on: { pve1: ['vm:100', 'vm:102'], pve2: ['vm:101'], pve3: [] },
+    rules: [
+      pin,
+      location('pin-too', ['vm:102'], { pve1: 0, pve2: 0 }, { strict: true }),
+      separate('apart', ...vms(2)),
+    ],
+  });
+  const result = followRecipe(
+    start,
+    { recipe: 'keep-apart', id: 'tiers', first: vms(2), second: ['vm:102'] },
+    context(),
+  );
+  expect(result).toMatchObject({
+    moves: [],
+    objection: { code: 'rule-broken', message: expect.stringContaining('tiers-1') },
+  });
+});

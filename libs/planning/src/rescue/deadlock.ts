@@ -5,7 +5,7 @@ import { disable, putRule, ruleNamed } from '../edits';
 import { replay, type Instruction } from '../plan';
 import { combinations } from '../sets';
 import { brokenRuleIds } from '../troubles';
-import { preferringRules, widenFully } from './loosen';
+import { preferringRules, widenFully } from './widen-preferences';
 import { steer } from './moves';
 import type { Scope } from './scope';
 import { findTarget } from './target';

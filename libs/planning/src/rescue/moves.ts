@@ -6,7 +6,7 @@ import { fullnessWith } from '../guests/room';
 import { nodesIn } from '../nodes';
 import { replay, type Instruction } from '../plan';
 import type { Scope } from './scope';
-import { MoveSearch } from './search';
+import { MoveSearch } from './move-search';
 import { findTarget } from './target';
 
 export interface Found {

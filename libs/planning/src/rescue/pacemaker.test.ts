@@ -4,7 +4,6 @@ import { maintain, move, NOW, pcmk, seeded } from '@berth/testing';
 import { countBy } from 'es-toolkit';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { moveCommand } from '../maintenance/commands';
 import { context, follow as carryOut, step } from '../test/support';
 import { troublesOf } from '../troubles';
 import { rescue } from './rescue';
@@ -34,9 +33,6 @@ describe('rescue on Pacemaker', () => {
       prefer('vip', 'b', -INF),
     );
     expect(loseA(start)).toMatchObject({ outcome: 'moves', instructions: ['Move db to c.'] });
-    expect(moveCommand(start.cluster, move('db', 'c'))).toBe(
-      'crm_resource --resource=dbs --promoted --move --node=c',
-    );
   });
 
   it('gives up a score that keeps a clone off the last nodes', () => {

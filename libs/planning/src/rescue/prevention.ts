@@ -65,7 +65,7 @@ export function aroundHardware(
 
   const troubled = troubles.map(({ resource }) => resource);
   const { text, changes } = strictRules(settled, intersection(exposedGuests(settled), troubled), context);
-  if (changes.length > 0) adopt([{ text, changes }]);
+  if (changes.length > 0) adopt([{ text: `${text} The manager then makes no attempt that fails.`, changes }]);
 
   // Once the manager retries a move, it takes no command for that guest, so a move by hand has to come first.
   const { retrying = [] } = best.end.step(event, { now: context.now }).outcome;

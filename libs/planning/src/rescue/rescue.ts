@@ -1,9 +1,9 @@
 import type { Simulation, Transition } from '@berth/engine';
 import { countOf, listOf, type Change, type Move } from '@berth/model';
 import { settle, withShare, type SolverContext } from '../context';
-import { assign } from '../feasibility/assignment';
+import { solvePlacement } from '../feasibility/placement';
 import { findContradiction, type Contradiction } from '../feasibility/contradiction';
-import { breaches } from '../feasibility/problem';
+import { breaches } from '../feasibility/constraints';
 import { describeUnreachable } from '../guests/moves';
 import { instructionsOf, replay, toPlan, type Instruction } from '../plan';
 import {
@@ -15,12 +15,12 @@ import {
   troublesOf,
 } from '../troubles';
 import { breakDeadlock } from './deadlock';
-import { Loosening } from './loosen';
+import { PreferenceWidening } from './widen-preferences';
 import { fewestMoves, withMostRoom, type Found } from './moves';
-import { reweigh } from './reweigh';
+import { fewestScoreEdits } from './score-edits';
 import type { Rescue } from './schema';
 import { Scope } from './scope';
-import { PlacementTrial } from './trial';
+import { PlacementSearch } from './placement-search';
 
 interface ScopeResult extends Found {
   contradiction?: Contradiction;
@@ -102,40 +102,42 @@ function rescueEach(
 
 function rescueScope(start: Simulation, scope: Scope, context: SolverContext): ScopeResult {
   const { cluster } = start;
-  const trial =
+  const search =
     cluster.manager === 'pacemaker'
-      ? new PlacementTrial(cluster, scope, withShare(context, 1 / 2))
+      ? new PlacementSearch(cluster, scope, withShare(context, 1 / 2))
       : undefined;
-  const isFutile = (): boolean => trial?.result() === 'infeasible';
+  const isFutile = (): boolean => search?.result() === 'infeasible';
   const byMoves = fewestMoves(start, scope, withShare(context, 2 / 3), isFutile);
   if (byMoves.plan) return byMoves;
 
   const byEdits =
     whereRulesClash(start, scope, context) ??
-    (trial ? editPacemaker(start, scope, trial, context) : editProxmox(start, scope, context));
+    (search ? editPacemaker(start, scope, search, context) : editProxmox(start, scope, context));
   return { ...byEdits, proven: byEdits.proven && (byMoves.proven || !!byEdits.contradiction) };
 }
 
 /** Nothing unless the solver proves that no placement meets the rules. */
 function whereRulesClash(start: Simulation, scope: Scope, context: SolverContext): ScopeResult | undefined {
-  const problem = scope.problem(start);
-  if (assign(problem, context) !== 'infeasible') return undefined;
+  const constraints = scope.constraints(start);
+  if (solvePlacement(constraints, context) !== 'infeasible') return undefined;
   // The manager puts up with a rule that is broken already, so loosening may still end the trouble.
   const [placement, troubled] = [start.placement(), scope.troubled(start)];
-  const broken = breaches(problem, (id) => (troubled.includes(id) ? undefined : placement[id]?.nodes[0]));
+  const broken = breaches(constraints, (id) => (troubled.includes(id) ? undefined : placement[id]?.nodes[0]));
   const despite =
-    broken.length > 0 ? new Loosening(start, scope, withShare(context, 1 / 2)).smallest() : undefined;
+    broken.length > 0
+      ? new PreferenceWidening(start, scope, withShare(context, 1 / 2)).smallest()
+      : undefined;
   if (despite?.plan) return despite;
-  const contradiction = findContradiction(problem, context);
+  const contradiction = findContradiction(constraints, context);
   const obstacles = contradiction.resources
     .slice(0, 2)
-    .flatMap((id) => describeUnreachable(start, id, problem.nodes));
+    .flatMap((id) => describeUnreachable(start, id, constraints.nodes));
   const message = [contradiction.message, ...obstacles].join(' ');
   return { plan: undefined, proven: true, contradiction: { ...contradiction, message } };
 }
 
 function editProxmox(start: Simulation, scope: Scope, context: SolverContext): ScopeResult {
-  const loosened = new Loosening(start, scope, withShare(context, 2 / 3)).smallest();
+  const loosened = new PreferenceWidening(start, scope, withShare(context, 2 / 3)).smallest();
   const plan = loosened.plan ?? breakDeadlock(start, scope, context);
   return { plan, proven: loosened.proven && !context.budget.isSpent };
 }
@@ -143,12 +145,14 @@ function editProxmox(start: Simulation, scope: Scope, context: SolverContext): S
 function editPacemaker(
   start: Simulation,
   scope: Scope,
-  trial: PlacementTrial,
+  search: PlacementSearch,
   context: SolverContext,
 ): ScopeResult {
-  const goal = trial.result();
-  if (goal === 'infeasible') return { plan: undefined, proven: true, contradiction: trial.contradiction() };
-  return goal === 'timed-out' ? { plan: undefined, proven: false } : reweigh(start, scope, goal, context);
+  const goal = search.result();
+  if (goal === 'infeasible') return { plan: undefined, proven: true, contradiction: search.contradiction() };
+  return goal === 'timed-out'
+    ? { plan: undefined, proven: false }
+    : fewestScoreEdits(start, scope, goal, context);
 }
 
 function describeSuccess(plan: Instruction[]): Pick<Rescue, 'outcome' | 'message'> {

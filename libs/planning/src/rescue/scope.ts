@@ -1,10 +1,10 @@
 import type { Simulation } from '@berth/engine';
 import type { Trouble } from '@berth/model';
-import { independentSets, problemFor, type Problem } from '../feasibility/problem';
+import { independentSets, constraintsOn, type Constraints } from '../feasibility/constraints';
 import { reachableNodes } from '../guests/moves';
 import { nodesIn } from '../nodes';
 import { lacksRoom, troublesOf } from '../troubles';
-import { Reach } from './reach';
+import { Dependencies } from './dependencies';
 
 /**
  * Resources in trouble, with all that rules tie them to. No other resource can stand in their way,
@@ -16,7 +16,7 @@ export class Scope {
 
   private constructor(
     readonly members: string[],
-    readonly reach: Reach,
+    readonly dependencies: Dependencies,
     start: Simulation,
     private readonly mustSettle: boolean,
   ) {
@@ -31,11 +31,11 @@ export class Scope {
     const troubles = troublesOf(start);
     const troubled = troubles.map(({ resource }) => resource);
     const requirements = start.requirements();
-    const reach = new Reach(start);
+    const dependencies = new Dependencies(start);
     const sets = lacksRoom(troubles)
       ? [Object.keys(start.placement())]
-      : independentSets(requirements, troubled, reach.tiesAround(troubled));
-    return sets.map((members) => new Scope(members, reach, start, settles));
+      : independentSets(requirements, troubled, dependencies.tiesAround(troubled));
+    return sets.map((members) => new Scope(members, dependencies, start, settles));
   }
 
   has(resource: string): boolean {
@@ -62,21 +62,21 @@ export class Scope {
   }
 
   /** To place all of it that should run on the nodes that are left. */
-  problem(simulation: Simulation): Problem {
+  constraints(simulation: Simulation): Constraints {
     const requirements = simulation.requirements();
     const wanted = requirements.wanted.filter((id) => this.has(id));
-    const problem = problemFor(requirements, wanted, nodesIn(simulation.cluster, 'online'));
+    const constraints = constraintsOn(requirements, wanted, nodesIn(simulation.cluster, 'online'));
     // A stopped resource on a fenced node needs another node too, but takes no room there.
     const stopped = this.troubled(simulation).filter((id) => !wanted.includes(id));
-    const { confinements } = problemFor(requirements, stopped, problem.nodes);
+    const { confinements } = constraintsOn(requirements, stopped, constraints.nodes);
     return {
-      ...problem,
+      ...constraints,
       wanted: [...wanted, ...stopped],
       confinements: [
-        ...[...problem.confinements, ...confinements].filter(({ yieldsToMove }) => !yieldsToMove),
+        ...[...constraints.confinements, ...confinements].filter(({ yieldsToMove }) => !yieldsToMove),
         ...[...wanted, ...stopped].flatMap((resource) => {
-          const nodes = reachableNodes(simulation, resource, problem.nodes);
-          return nodes.length < problem.nodes.length ? { rules: [], resource, nodes } : [];
+          const nodes = reachableNodes(simulation, resource, constraints.nodes);
+          return nodes.length < constraints.nodes.length ? { rules: [], resource, nodes } : [];
         }),
       ],
     };

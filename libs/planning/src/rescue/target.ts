@@ -1,7 +1,7 @@
 import type { Simulation } from '@berth/engine';
 import type { SolverContext } from '../context';
-import { assign, type Assignment, type Price } from '../feasibility/assignment';
-import { breaches, problemFor } from '../feasibility/problem';
+import { solvePlacement, type Solution, type Price } from '../feasibility/placement';
+import { breaches, constraintsOn } from '../feasibility/constraints';
 import type { Unsolved } from '../feasibility/solver';
 import { connected } from '../sets';
 import { resourcesIn } from '../troubles';
@@ -10,7 +10,7 @@ import type { Scope } from './scope';
 /** Where manual moves might take a scope. */
 export interface Target {
   /** The closest placement that the manager would leave alone. Its cost is the resources' manual moves. */
-  closest: Assignment | Unsolved;
+  closest: Solution | Unsolved;
   /** It is proven that no moves rescue the scope. */
   isHopeless: boolean;
   /** It is proven that no plan is shorter than the cost. */
@@ -18,7 +18,7 @@ export interface Target {
 }
 
 export function findTarget(simulation: Simulation, scope: Scope, context: SolverContext): Target {
-  const [problem, requirements] = [scope.problem(simulation), simulation.requirements()];
+  const [constraints, requirements] = [scope.constraints(simulation), simulation.requirements()];
   const troubled = new Set(scope.troubled(simulation));
   const placement = simulation.placement();
   const restingNode = (id: string): string | undefined =>
@@ -37,12 +37,12 @@ export function findTarget(simulation: Simulation, scope: Scope, context: Solver
   };
 
   // A stranded resource only ever recovers to a preferred node, wherever it may be moved afterwards.
-  const resting = problem.wanted.filter((id) => !troubled.has(id));
+  const resting = constraints.wanted.filter((id) => !troubled.has(id));
   const canNeverRecover = (stranded: string): boolean => {
-    const moment = problemFor(requirements, [...resting, stranded], problem.nodes);
+    const moment = constraintsOn(requirements, [...resting, stranded], constraints.nodes);
     const priced: Price = (unit, node) =>
       unit.includes(stranded) && !isPreferred(stranded, node) ? Infinity : price(unit, node);
-    return assign(moment, context, priced) === 'infeasible';
+    return solvePlacement(moment, context, priced) === 'infeasible';
   };
   // Where it stays on that node and keeps running, the closest placement already accounts for this.
   const onlyPassesThrough = (id: string): boolean =>
@@ -51,10 +51,10 @@ export function findTarget(simulation: Simulation, scope: Scope, context: Solver
     (id) => scope.has(id) && onlyPassesThrough(id) && canNeverRecover(id),
   );
 
-  const closest = assign(problem, context, price);
+  const closest = solvePlacement(constraints, context, price);
   const { cluster } = simulation;
   const isRebalanced = cluster.manager === 'proxmox' && cluster.options['auto-rebalance'];
-  const isFaithful = !isRebalanced && breaches(problem, restingNode).length === 0;
+  const isFaithful = !isRebalanced && breaches(constraints, restingNode).length === 0;
   return {
     closest,
     isHopeless: isFaithful && (closest === 'infeasible' || isStuck),

@@ -77,6 +77,10 @@ export const resilienceVerdictSchema = z
     notSurvived: z.int().describe('Scenarios whose grade is worse than `not-checked`.'),
     notChecked: z.int().describe('Scenarios that were not tried, or whose result Berth cannot stand by.'),
     tight: z.int(),
+    headroom: z
+      .number()
+      .nullable()
+      .describe('100 less the percent of the fullest node after any failure. Null without sizes.'),
     complete: z.boolean().describe('False if the time limit came before every scenario was tried.'),
     hazards: z.array(hazardSchema).describe('What is wrong before anything fails.'),
     assumptions: z.array(assumptionSchema),

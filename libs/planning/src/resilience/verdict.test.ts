@@ -111,6 +111,10 @@ describe('the verdict', () => {
     expect(verdictOn(databasePair()).passes).toBe(true);
   });
 
+  it('gives the room that the fullest node has left after the worst failure', () => {
+    expect(verdictOn(sketch({ on })).headroom).toBe(87.5);
+  });
+
   it('says what a recovery onto a replica loses', () => {
     expect(verdictOn(sketch(withDisks('pool', replicatedTo('pve2'))))).toMatchObject({
       passes: true,

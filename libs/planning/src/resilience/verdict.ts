@@ -10,7 +10,7 @@ import {
   type Outcome,
   type Trouble,
 } from '@berth/model';
-import { maxBy, uniq, uniqBy } from 'es-toolkit';
+import { compact, maxBy, uniq, uniqBy } from 'es-toolkit';
 import { lacksQuorum, resourcesIn } from '../troubles';
 import { gradeSchema, type Grade, type ResilienceVerdict, type Scenario, type SweepOptions } from './schema';
 
@@ -89,6 +89,7 @@ export function verdictOf(result: SweepResult, options: SweepOptions): Resilienc
   const lost = scenarios.filter(({ grade }) => isLost(grade));
   const faults = presentFaults(present);
   const gaps = [...describeGaps(result, options), ...describeDoubts(doubts)];
+  const fullest = maxBy(compact(scenarios.map(({ peak }) => peak)), ({ percent }) => percent);
   const grades = scenarios.map(({ grade }) => grade);
   const floor: Grade = faults.length > 0 ? 'unprotected' : gaps.length > 0 ? 'not-checked' : 'survives';
   const grade = maxBy([floor, ...grades], rankOf)!;
@@ -105,6 +106,7 @@ export function verdictOf(result: SweepResult, options: SweepOptions): Resilienc
     notSurvived: lost.length,
     notChecked: count('not-checked') + total - scenarios.length,
     tight: count('tight'),
+    headroom: fullest ? 100 - fullest.percent : null,
     complete: scenarios.length === total,
     hazards: present.hazards,
     ...doubts,

@@ -143,3 +143,17 @@ describe('planning on Pacemaker', () => {
     expect(findGrowth(trio(), question, context())).toMatchObject({ outcome: 'add', add: 1 });
   });
 });
+
+it('brings many resources back to a Pacemaker node in one step', () => {
+  const ids = Array.from({ length: 12 }, (_, i) => `web${i}`);
+  const start = pacemaker(
+    Object.fromEntries(ids.map((id) => [id, 0])),
+    homes(Object.fromEntries(ids.map((id) => [id, 'alpha']))),
+  );
+  const plan = planMaintenance(start, { node: 'alpha' }, context());
+  const end = [plan.enter, plan.leave, plan.bringBack].reduce(follow, start);
+  expect([plan.bringBack.steps.length, ids.map((id) => nodeOf(end, id))]).toEqual([
+    1,
+    ids.map(() => 'alpha'),
+  ]);
+});

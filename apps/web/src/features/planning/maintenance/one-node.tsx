@@ -62,7 +62,7 @@ function GoingIn({ plan }: PlanProps): ReactNode {
     <Section title={title} description="What the manager does with no help.">
       <Staying visit={plan} />
       {preventions.length > 0 && (
-        <Part title="Prevent it for good">
+        <Part title="Prevent it now">
           {preventions.map((prevention, index) => (
             <Offer key={index} plan={prevention} isBest={index === 0} />
           ))}

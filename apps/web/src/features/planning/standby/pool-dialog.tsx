@@ -6,6 +6,7 @@ import { api, inCluster, unwrap } from '../../../api';
 import { useCluster } from '../../../cluster';
 import { compareNaturally, CountField, FormDialog, SwitchField, TextField } from '../../../ui';
 import { AmountInputs } from './amount-inputs';
+import { useMergingSave } from './merging-save';
 import { inPool, usePoolWrite, type NodePool } from './queries';
 import { formatTaint, parseTaint } from './taints';
 
@@ -42,16 +43,22 @@ export function PoolDialog({ pool, pools, onClose }: PoolDialogProps): ReactNode
   const badTaint = taints.find((text) => !parseTaint(text));
   const isStandbyBad = !/^(\d+%?)?$/.test(standby.trim());
 
-  const write = usePoolWrite((name) => {
-    const body = {
-      ...fields,
-      standby: readStandby(standby.trim()),
-      taints: taints.flatMap((text) => parseTaint(text) ?? []),
-    };
-    return pool
-      ? unwrap(api.PUT('/api/v1/clusters/{name}/node-pools/{pool}', { ...inPool(name, pool.name), body }))
-      : unwrap(api.POST('/api/v1/clusters/{name}/node-pools', { ...inCluster(name), body }));
-  }, onClose);
+  const { merged, notice } = useMergingSave(fields);
+  const write = usePoolWrite(
+    async (name) => {
+      const mine = {
+        ...fields,
+        standby: readStandby(standby.trim()),
+        taints: taints.flatMap((text) => parseTaint(text) ?? []),
+      };
+      if (!pool)
+        return unwrap(api.POST('/api/v1/clusters/{name}/node-pools', { ...inCluster(name), body: mine }));
+      const path = inPool(name, pool.name);
+      const body = merged(mine, await unwrap(api.GET('/api/v1/clusters/{name}/node-pools/{pool}', path)));
+      return body && unwrap(api.PUT('/api/v1/clusters/{name}/node-pools/{pool}', { ...path, body }));
+    },
+    (saved) => saved && onClose(),
+  );
 
   return (
     <FormDialog
@@ -121,6 +128,7 @@ export function PoolDialog({ pool, pools, onClose }: PoolDialogProps): ReactNode
         error={badTaint && `Write "${badTaint}" as key=value:NoSchedule, PreferNoSchedule or NoExecute.`}
         onChange={setTaints}
       />
+      {notice}
     </FormDialog>
   );
 }

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { api, inCluster, unwrap } from '../../../api';
 import { FormDialog } from '../../../ui';
 import { AmountInputs } from './amount-inputs';
+import { useMergingSave } from './merging-save';
 import { usePoolWrite, type StandbySettings } from './queries';
 
 export function SettingsDialog({
@@ -13,10 +14,17 @@ export function SettingsDialog({
   settings: StandbySettings;
   onClose: () => void;
 }): ReactNode {
-  const [body, set] = useSetState(settings);
+  const [fields, set] = useSetState(settings);
+  const { merged, notice } = useMergingSave(settings);
   const write = usePoolWrite(
-    (name) => unwrap(api.PUT('/api/v1/clusters/{name}/standby/settings', { ...inCluster(name), body })),
-    onClose,
+    async (name) => {
+      const stored = await unwrap(api.GET('/api/v1/clusters/{name}/standby/settings', inCluster(name)));
+      const body = merged(fields, stored);
+      return (
+        body && unwrap(api.PUT('/api/v1/clusters/{name}/standby/settings', { ...inCluster(name), body }))
+      );
+    },
+    (saved) => saved && onClose(),
   );
   return (
     <FormDialog
@@ -28,10 +36,11 @@ export function SettingsDialog({
     >
       <AmountInputs
         suffix="reserved on every node"
-        value={body.reserve}
+        value={fields.reserve}
         onChange={(reserve) => set({ reserve })}
       />
-      <TagsInput label="The cluster's zones" value={body.zones} onChange={(zones) => set({ zones })} />
+      <TagsInput label="The cluster's zones" value={fields.zones} onChange={(zones) => set({ zones })} />
+      {notice}
     </FormDialog>
   );
 }

@@ -15,7 +15,7 @@ import type { Unsolved } from '../feasibility/solver';
 import { nodesIn } from '../nodes';
 import { combinations } from '../sets';
 import { firstCause, lacksRoom } from '../troubles';
-import { rulesOn } from './reach';
+import { rulesOn } from './dependencies';
 import type { Scope } from './scope';
 
 /** The only nodes that a unit is let onto, and those of them where it is let into the promoted role. */
@@ -29,7 +29,7 @@ interface Pin {
  * Decides whether any placement of a scope meets what Pacemaker's rules demand. The solver knows nothing of
  * clones, roles, orders or sites, so this forces one placement after another on the engine itself.
  */
-export class PlacementTrial {
+export class PlacementSearch {
   private readonly units: PlacementUnit[];
   private readonly nodes: string[];
 
@@ -41,7 +41,7 @@ export class PlacementTrial {
     private readonly scope: Scope,
     private readonly context: Context,
   ) {
-    this.units = scope.reach.unitsWith(scope.members);
+    this.units = scope.dependencies.unitsWith(scope.members);
     this.nodes = nodesIn(cluster, 'online');
   }
 
@@ -60,10 +60,10 @@ export class PlacementTrial {
 
   private under(rules: string[]): Placement | Unsolved {
     const { scope } = this;
-    const { reach } = scope;
+    const { dependencies } = scope;
     const subcluster = this.subcluster(rules);
-    const [leaders, others] = partition(this.units, (unit) => reach.leads(unit));
-    const upstream = new Map(this.units.map((unit) => [unit, reach.upstream(unit)]));
+    const [leaders, others] = partition(this.units, (unit) => dependencies.leads(unit));
+    const upstream = new Map(this.units.map((unit) => [unit, dependencies.upstream(unit)]));
     const queue = [...sortBy(leaders, [(unit) => upstream.get(unit)!.size]), ...others];
 
     const search = (pins: Pin[], seen = new Set<string>()): Placement | Unsolved => {
@@ -79,7 +79,7 @@ export class PlacementTrial {
       const open = leaders.filter((leader) => !pins.some(({ unit }) => unit === leader));
       const isFinal = (unit: PlacementUnit): boolean =>
         !open.some((leader) => upstream.get(unit)!.has(leader));
-      const troubled = reach.unitsWith(objections.map(({ resource }) => resource));
+      const troubled = dependencies.unitsWith(objections.map(({ resource }) => resource));
       const next = queue[pins.length];
       if (!next || (!lacksRoom(state.standing().troubles) && troubled.some(isFinal))) return 'infeasible';
 
@@ -129,7 +129,7 @@ export class PlacementTrial {
   private subcluster(rules: string[]): PacemakerCluster {
     const { cluster } = this;
     // Without a fence device, nothing would be managed.
-    const fenceDevice = this.scope.reach.units.find(({ isFenceDevice }) => isFenceDevice);
+    const fenceDevice = this.scope.dependencies.units.find(({ isFenceDevice }) => isFenceDevice);
     const kept = new Set([...this.units, fenceDevice].flatMap((unit) => unit?.resources ?? []));
     const [resources, dropped] = partition(
       cluster.resources,

@@ -1,10 +1,10 @@
 import { sumBy } from 'es-toolkit';
 import type { SolverContext } from '../context';
 import { connected } from '../sets';
-import type { Problem } from './problem';
+import type { Constraints } from './constraints';
 import type { Row, Unsolved } from './solver';
 
-export interface Assignment {
+export interface Solution {
   nodeOf: Map<string, string>;
   cost: number;
 }
@@ -20,18 +20,18 @@ interface Option {
 }
 
 /** The cheapest placement that meets every requirement. */
-export function assign(
-  problem: Problem,
+export function solvePlacement(
+  constraints: Constraints,
   context: SolverContext,
   price: Price = () => 0,
-): Assignment | Unsolved {
-  const optionsByUnit = listOptions(problem, price);
+): Solution | Unsolved {
+  const optionsByUnit = listOptions(constraints, price);
   if (optionsByUnit.some((options) => options.length === 0)) return 'infeasible';
   const options = optionsByUnit.flat();
   if (options.length === 0) return { nodeOf: new Map(), cost: 0 };
 
   const costs = options.map(({ cost }) => cost);
-  const picks = context.solver.solve(costs, listRows(problem, optionsByUnit), context.budget);
+  const picks = context.solver.solve(costs, listRows(constraints, optionsByUnit), context.budget);
   if (typeof picks === 'string') return picks;
   const picked = options.filter((_, column) => picks[column]);
   return {
@@ -40,7 +40,7 @@ export function assign(
   };
 }
 
-function listOptions({ wanted, together, confinements, nodes }: Problem, price: Price): Option[][] {
+function listOptions({ wanted, together, confinements, nodes }: Constraints, price: Price): Option[][] {
   const allowed = new Map(wanted.map((id) => [id, nodes]));
   for (const { resource, nodes: only } of confinements) {
     allowed.set(
@@ -60,7 +60,7 @@ function listOptions({ wanted, together, confinements, nodes }: Problem, price: 
   );
 }
 
-function listRows({ nodes, wanted, apart, capacities }: Problem, optionsByUnit: Option[][]): Row[] {
+function listRows({ nodes, wanted, apart, capacities }: Constraints, optionsByUnit: Option[][]): Row[] {
   const columnsOn = new Map(nodes.map((node) => [node, new Map<string, number>()]));
   let column = 0;
   const oneNodeEach = optionsByUnit.map((options): Row => {

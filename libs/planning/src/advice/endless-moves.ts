@@ -9,7 +9,7 @@ import type { Instruction } from '../plan';
 import { isRestart } from '../resilience/scenario';
 import { alternatives, type Check } from './observation';
 
-export const unrest: Check = ({ simulation }, context) => {
+export const endlessMovement: Check = ({ simulation }, context) => {
   const moves = endlessMoves(simulation, context);
   if (!moves) return [];
   const counts = countBy(moves, ({ resource }) => resource);

@@ -2,7 +2,7 @@ import type { PlacementUnit, Simulation } from '@berth/engine';
 import { uniq } from 'es-toolkit';
 
 /** Which units can decide the fate of which, through rules that the solver has no form for. */
-export class Reach {
+export class Dependencies {
   readonly units: PlacementUnit[];
   private readonly byId: Map<string, PlacementUnit>;
   private readonly byResource: Map<string, PlacementUnit>;

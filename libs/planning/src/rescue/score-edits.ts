@@ -7,19 +7,24 @@ import { nodesIn } from '../nodes';
 import { replay, type Instruction } from '../plan';
 import { combinations } from '../sets';
 import { fewestMoves, type Found } from './moves';
-import { rulesOn } from './reach';
+import { rulesOn } from './dependencies';
 import type { Scope } from './scope';
 
 /**
  * Where Pacemaker's scores alone keep a scope from `goal`, and no move outweighs them: the fewest edits to
  * those scores. What rules demand still holds.
  */
-export function reweigh(start: Simulation, scope: Scope, goal: Placement, context: SolverContext): Found {
-  const units = scope.reach.unitsWith(scope.members);
+export function fewestScoreEdits(
+  start: Simulation,
+  scope: Scope,
+  goal: Placement,
+  context: SolverContext,
+): Found {
+  const units = scope.dependencies.unitsWith(scope.members);
   const taken = ruleIdsOf(start.cluster);
   const edits = [
     ...rulesOn(units, 'wishes').map((id) => disable(ruleNamed(start.cluster, id)!)),
-    ...units.flatMap((unit) => nudges(start, unit, goal, taken)),
+    ...units.flatMap((unit) => scoreRules(start, unit, goal, taken)),
   ];
   let proven = true;
   for (let size = 1; size <= edits.length; size++) {
@@ -42,7 +47,12 @@ export function reweigh(start: Simulation, scope: Scope, goal: Placement, contex
 }
 
 /** New rules that take a unit off the nodes it must leave, and a clone, which no move does, onto others. */
-function nudges(start: Simulation, unit: PlacementUnit, goal: Placement, taken: Set<string>): Instruction[] {
+function scoreRules(
+  start: Simulation,
+  unit: PlacementUnit,
+  goal: Placement,
+  taken: Set<string>,
+): Instruction[] {
   const placement = start.placement();
   const member = unit.resources.find((id) => id in placement)!;
   const [now, then] = [placement[member]!.nodes, goal[member]!.nodes];

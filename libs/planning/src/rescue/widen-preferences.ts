@@ -32,7 +32,7 @@ export function widenFully(simulation: Simulation, rule: LocationRule): Instruct
 }
 
 /** Gives up as few preferences as will do, each as mildly as will do. What rules demand still holds. */
-export class Loosening {
+export class PreferenceWidening {
   private proven = true;
 
   constructor(

@@ -5,7 +5,7 @@ import { connected } from '../sets';
 type Demands = Omit<Requirements, 'preferences' | 'pieces'>;
 
 /** To put each wanted resource on one of the nodes. The requirements name no other resource. */
-export interface Problem extends Demands {
+export interface Constraints extends Demands {
   nodes: string[];
 }
 
@@ -24,7 +24,11 @@ export function independentSets(
 }
 
 /** The part of the requirements that concerns some resources. */
-export function problemFor(requirements: Demands, resources: readonly string[], nodes: string[]): Problem {
+export function constraintsOn(
+  requirements: Demands,
+  resources: readonly string[],
+  nodes: string[],
+): Constraints {
   const included = new Set(resources);
   const within = (bonds: Bond[]): Bond[] =>
     bonds
@@ -40,22 +44,22 @@ export function problemFor(requirements: Demands, resources: readonly string[], 
   };
 }
 
-export function rulesIn(problem: Problem): string[] {
-  return uniq([...problem.confinements, ...bondsOf(problem)].flatMap(({ rules }) => rules));
+export function rulesIn(constraints: Constraints): string[] {
+  return uniq([...constraints.confinements, ...bondsOf(constraints)].flatMap(({ rules }) => rules));
 }
 
-export function resourcesBoundIn(problem: Problem): string[] {
-  const confined = problem.confinements.map(({ resource }) => resource);
-  return uniq([...confined, ...bondsOf(problem).flatMap(({ resources }) => resources)]);
+export function resourcesBoundIn(constraints: Constraints): string[] {
+  const confined = constraints.confinements.map(({ resource }) => resource);
+  return uniq([...confined, ...bondsOf(constraints).flatMap(({ resources }) => resources)]);
 }
 
-/** The problem as it would be with only these rules. */
-export function underRules(problem: Problem, kept: readonly string[]): Problem {
+/** The constraints as they would be with only these rules. */
+export function underRules(constraints: Constraints, kept: readonly string[]): Constraints {
   const inForce = new Set(kept);
   const holds = ({ rules }: { rules: string[] }): boolean => rules.every((id) => inForce.has(id));
-  const { confinements, together, apart } = problem;
+  const { confinements, together, apart } = constraints;
   return {
-    ...problem,
+    ...constraints,
     confinements: confinements.filter(holds),
     together: together.filter(holds),
     apart: apart.filter(holds),
@@ -63,13 +67,16 @@ export function underRules(problem: Problem, kept: readonly string[]): Problem {
 }
 
 /** The members of each rule that a placement goes against. Unplaced resources break nothing. */
-export function breaches(problem: Problem, nodeOf: (resource: string) => string | undefined): string[][] {
+export function breaches(
+  constraints: Constraints,
+  nodeOf: (resource: string) => string | undefined,
+): string[][] {
   const placed = (resources: string[]): string[] => resources.flatMap((id) => nodeOf(id) ?? []);
-  const astray = problem.confinements.filter(({ resource, nodes }) =>
+  const astray = constraints.confinements.filter(({ resource, nodes }) =>
     placed([resource]).some((node) => !nodes.includes(node)),
   );
-  const split = problem.together.filter(({ resources }) => uniq(placed(resources)).length > 1);
-  const crowded = problem.apart.filter(({ resources }) => {
+  const split = constraints.together.filter(({ resources }) => uniq(placed(resources)).length > 1);
+  const crowded = constraints.apart.filter(({ resources }) => {
     const nodes = placed(resources);
     return uniq(nodes).length < nodes.length;
   });
