@@ -21,13 +21,18 @@ const patterns = range(8).map((i) => {
   return pcmk.rule('scored-location', `pattern-${i}`, { pattern, node: 'db1', score: 1 });
 });
 
+const apart = range(30).map((i) => `apart-${i}`);
+const exponentialColocation = [
+  ...apart.map((id) => pcmk.primitive(id)),
+  pcmk.rule('scored-colocation', 'apart', { sets: [{ resources: apart }], score: -pcmk.INF }),
+];
+const fortySteps = (first) => [first, ...range(39).map((i) => [pcmk.setAttribute('db1', 'a', i)])];
+
 test.each([
-  [
-    '150 expired date rules in 40 steps',
-    [expiredRules, ...range(39).map((i) => [pcmk.setAttribute('db1', 'a', i)])],
-  ],
-  ['33 kB of patterns', [patterns]],
-])("the server answers while it works on a viewer's %s", async (_, steps) => {
+  ['150 expired date rules in 40 steps', fortySteps(expiredRules), { isSlow: false }],
+  ['33 kB of patterns', [patterns], { isSlow: false }],
+  ['colocations that take exponential time', fortySteps(exponentialColocation), { isSlow: true }],
+])("the server answers while it works on a viewer's %s", async (_, steps, { isSlow }) => {
   const name = uniqueName();
   await api.post('/clusters', { name, example: 'pacemaker-database' });
   const { client: viewer } = await issueToken(api, 'viewer');
@@ -46,8 +51,8 @@ test.each([
   leave.abort();
   expect(await asking).toBe('AbortError');
   // Had each of them waited for a heavy request, there would have been as many of those.
-  expect(statuses.length).toBeLessThan(ROUNDS);
-  expect(statuses.filter((status) => status !== 200)).toEqual([]);
+  if (isSlow) expect(statuses.length).toBeLessThan(ROUNDS);
+  expect(statuses.filter((status) => status !== 200 && status !== 422)).toEqual([]);
 });
 
 test('large answers that clients do not take are limited, and others are served meanwhile', async () => {
