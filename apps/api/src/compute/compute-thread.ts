@@ -9,6 +9,8 @@ import { applyPatch, patchBetween, type Patch } from './patch';
 import { parseInSlices, slicesOf, type Json } from './sliced-json';
 
 const HEAP_MB = 2048;
+/** Twice the default, since a run makes much that it drops at once. */
+const YOUNG_HEAP_MB = 96;
 /** Resources and rules, over all the clusters that one worker keeps compiled. A larger cluster is alone there. */
 const MOST_ITEMS = 40_000;
 
@@ -37,7 +39,7 @@ export class ComputeThread {
   isStopped = false;
 
   private readonly worker = new Worker(packagePath('dist/server/compute.worker.js'), {
-    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
   });
   private receive: (message: FromWorker) => void = () => {};
 
