@@ -9,6 +9,7 @@ import { ProxmoxOptions1799107200001 } from './1799107200001-proxmox-options';
 import { ConnectionFacts1799107200002 } from './1799107200002-connection-facts';
 import { UnconcealedSecrets1799107200003 } from './1799107200003-unconcealed-secrets';
 import { WriteIds1799107200004 } from './1799107200004-write-ids';
+import { WriteComments1799107200005 } from './1799107200005-write-comments';
 
 export const MIGRATIONS = [
   Clusters1798934400001,
@@ -22,4 +23,5 @@ export const MIGRATIONS = [
   ConnectionFacts1799107200002,
   UnconcealedSecrets1799107200003,
   WriteIds1799107200004,
+  WriteComments1799107200005,
 ];

@@ -163,3 +163,13 @@ test('a write with an id can be found by it, and is applied once however often i
   expect((await read(`/history?write=${id}`)).items).toMatchObject([{ revision: 2 }]);
   expect((await read('')).revision).toBe(2);
 });
+
+test("a write's comment is shown, and found by any part of it", async () => {
+  const { path, read, apply } = await create();
+  await api.post(`${path}/changes`, { changes: [drain], comment: 'CHG-42: 100% planned' });
+  await apply(comment('CHG-42'));
+  expect(await read('/history/2')).toMatchObject({ comment: 'CHG-42: 100% planned' });
+  const found = async (q) =>
+    (await read(`/history?q=${encodeURIComponent(q)}`)).items.map(({ revision }) => revision);
+  expect(await Promise.all(['chg-42', '%', 'c_g', 'ADMIN'].map(found))).toEqual([[2], [2], [], [3, 2, 1]]);
+});

@@ -7,6 +7,7 @@ import {
   objectionSchema,
   stepResultSchema,
   stepSchema,
+  textSchema,
 } from '@berth/model';
 import { z } from 'zod';
 
@@ -16,6 +17,9 @@ export const historyQuerySchema = z.object({
   limit: z.coerce.number().int().min(1).max(1000).default(100),
   before: revisionSchema.optional().describe('Only entries older than this revision.'),
   actor: nameSchema.optional(),
+  q: textSchema
+    .optional()
+    .describe('Text to look for in the comment, the summary and the actor, in any case.'),
   write: z.uuid().optional().describe('Only the entry of the write that had this `id`.'),
 });
 export type HistoryQuery = z.infer<typeof historyQuerySchema>;
@@ -27,6 +31,7 @@ export const historySummarySchema = z
     actor: z.string().describe("A user's name, or `token:` and a token's."),
     kind: z.enum(['create', 'import', 'changes', 'sync']),
     summary: z.string().optional().describe('What happened, where the changes do not say it.'),
+    comment: z.string().optional().describe('What its author said of it.'),
     firstChange: changeSchema.optional(),
     counts: z.object({ changes: z.int(), moves: z.int(), edits: z.int() }),
   })

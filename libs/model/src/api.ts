@@ -22,7 +22,7 @@ import {
   placeSchema,
   ruleStateSchema,
 } from './result';
-import { clusterNameSchema, nameSchema } from './text';
+import { clusterNameSchema, nameSchema, textSchema } from './text';
 
 const revision = z.int().min(1).describe("Counts the cluster's writes.");
 
@@ -130,6 +130,7 @@ export const writeRequestSchema = previewRequestSchema
   .extend({
     changes: z.array(changeSchema).max(LIMITS.changesPerRequest).optional().describe('Short for one step.'),
     steps: stepsSchema.optional(),
+    comment: textSchema.optional().describe('Why the write is made. History shows and searches it.'),
     id: z.uuid().optional().describe('Names the write, so that sending it again never applies it twice.'),
     revision: z.int().optional().describe('Refuse the write unless the cluster is still at this revision.'),
   })
@@ -137,7 +138,7 @@ export const writeRequestSchema = previewRequestSchema
   .meta({ id: 'WriteRequest' });
 export type WriteRequest = z.infer<typeof writeRequestSchema>;
 /** A write in its one full form. */
-export type WriteSteps = PreviewRequest & Pick<WriteRequest, 'id'>;
+export type WriteSteps = PreviewRequest & Pick<WriteRequest, 'id' | 'comment'>;
 
 export const objectionSchema = z.object({ code: z.string(), message: z.string() }).meta({ id: 'Objection' });
 export type Objection = z.infer<typeof objectionSchema>;

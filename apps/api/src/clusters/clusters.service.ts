@@ -62,7 +62,8 @@ export class ClustersService {
       const { steps, end } = await this.compute.run('write', current, request);
       results = steps;
       const moves = steps.flatMap((step) => step.moves);
-      return { kind: 'changes', actor, after: end, steps: request.steps, moves, writeId: request.id };
+      const { id: writeId, comment } = request;
+      return { kind: 'changes', actor, after: end, steps: request.steps, moves, writeId, comment };
     });
     return { revision, steps: results };
   }

@@ -26,6 +26,9 @@ export class HistoryEntity {
   @Column('text', { nullable: true })
   summary!: string | null;
 
+  @Column('text', { nullable: true })
+  comment!: string | null;
+
   @Column('uuid', { name: 'write_id', nullable: true })
   writeId!: string | null;
 

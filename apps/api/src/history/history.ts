@@ -9,6 +9,7 @@ import {
 import { Refusal } from '@berth/model';
 import { Injectable } from '@nestjs/common';
 import { InjectRepository } from '@nestjs/typeorm';
+import { pick } from 'es-toolkit';
 import { LessThan, Repository } from 'typeorm';
 import { ClusterStore, type StoredCluster } from '../clusters';
 import { Compute, parseInSlices } from '../compute';
@@ -21,6 +22,7 @@ const SUMMARY_COLUMNS = {
   actor: true,
   kind: true,
   summary: true,
+  comment: true,
   firstChange: true,
   counts: true,
 } as const;
@@ -37,21 +39,19 @@ export class History {
     private readonly compute: Compute,
   ) {}
 
-  async list(
-    { id }: StoredCluster,
-    { limit, before, actor, write }: HistoryQuery,
-  ): Promise<HistorySummary[]> {
-    const rows = await this.rows.find({
-      select: SUMMARY_COLUMNS,
-      where: {
-        clusterId: id,
-        ...(before && { revision: LessThan(before) }),
-        ...(actor && { actor }),
-        ...(write && { writeId: write }),
-      },
-      order: { revision: 'DESC' },
-      take: limit,
-    });
+  async list({ id }: StoredCluster, query: HistoryQuery): Promise<HistorySummary[]> {
+    const { limit, before, actor, write, q } = query;
+    const where = {
+      clusterId: id,
+      ...(before && { revision: LessThan(before) }),
+      ...(actor && { actor }),
+      ...(write && { writeId: write }),
+    };
+    const entries = this.rows
+      .createQueryBuilder()
+      .setFindOptions({ select: SUMMARY_COLUMNS, where, order: { revision: 'DESC' } });
+    if (q) entries.andWhere(`strpos(lower(concat_ws(' ', comment, summary, actor)), lower(:q)) > 0`, { q });
+    const rows = await entries.limit(limit).getMany();
     return rows.map(summaryOf);
   }
 
@@ -109,22 +109,12 @@ export class History {
   }
 }
 
-function summaryOf({
-  revision,
-  at,
-  actor,
-  kind,
-  summary,
-  firstChange,
-  counts,
-}: HistoryEntity): HistorySummary {
+function summaryOf(row: HistoryEntity): HistorySummary {
   return {
-    revision,
-    at: at.toISOString(),
-    actor,
-    kind,
-    summary: summary ?? undefined,
-    firstChange: firstChange ?? undefined,
-    counts,
+    ...pick(row, ['revision', 'actor', 'kind', 'counts']),
+    at: row.at.toISOString(),
+    summary: row.summary ?? undefined,
+    comment: row.comment || undefined,
+    firstChange: row.firstChange ?? undefined,
   };
 }

@@ -7,15 +7,15 @@ import { slicesOf, type Json } from '../compute/sliced-json';
 
 /** Plain SQL, since every write pays for it. */
 const INSERT = `
-  INSERT INTO history (cluster_id, revision, at, actor, kind, summary, write_id, first_change, counts, touched, content)
-  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`;
+  INSERT INTO history (cluster_id, revision, at, actor, kind, summary, comment, write_id, first_change, counts, touched, content)
+  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`;
 
 /** The columns from `actor` on. */
 export type NewEntry = unknown[];
 
 /** It runs before the write's transaction, which so stays short. Nothing if the history has no use for the write. */
 export async function prepareEntry(transition: Transition): Promise<NewEntry | undefined> {
-  const { actor, kind, summary, writeId } = transition;
+  const { actor, kind, summary, comment, writeId } = transition;
   const content = contentOf(transition);
   const changes = content.steps.flatMap((step) => step.changes);
   const touched = pathsIn(content.diff);
@@ -23,7 +23,17 @@ export async function prepareEntry(transition: Transition): Promise<NewEntry | u
   if (kind === 'sync' && !summary && touched.length === 0) return undefined;
 
   const counts = { changes: changes.length, moves: content.moves.length, edits: touched.length };
-  return [actor.name, kind, summary, writeId, changes[0], counts, touched, await packContent(content)];
+  return [
+    actor.name,
+    kind,
+    summary,
+    comment,
+    writeId,
+    changes[0],
+    counts,
+    touched,
+    await packContent(content),
+  ];
 }
 
 export async function insertEntry(

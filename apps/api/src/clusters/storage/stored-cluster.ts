@@ -17,6 +17,8 @@ export interface StoredCluster extends Subject {
 export interface Revision extends Omit<Write, 'before' | 'diff'> {
   actor: Pick<Actor, 'name'>;
   summary?: string;
+  /** What its author said of it. */
+  comment?: string;
   /** What the client called the write. */
   writeId?: string;
   connected?: boolean;
