@@ -18,7 +18,16 @@ export interface Write {
 export type EntryContent = Pick<HistoryEntry, 'steps' | 'moves' | 'diff' | 'memberships'>;
 
 /** What the manager and the guests change by themselves, all the time. */
-const OBSERVED = ['status', 'history', 'fenced', 'usedCpus', 'usedMemory', 'overheadCpus', 'overheadMemory'];
+const OBSERVED = [
+  'status',
+  'history',
+  'promotionScores',
+  'fenced',
+  'usedCpus',
+  'usedMemory',
+  'overheadCpus',
+  'overheadMemory',
+];
 /** What Berth reads of guests and nodes, and no change can set. A connection reads it bit by bit. */
 export const HARDWARE = ['hardware', 'bridges', 'cpuModel'];
 

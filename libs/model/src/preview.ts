@@ -27,6 +27,12 @@ export const previewRequestSchema = z
       .datetime({ offset: true })
       .optional()
       .describe('The time for date rules. Default: the present.'),
+    agents: z
+      .boolean()
+      .optional()
+      .describe(
+        'On Pacemaker. False makes each step one run of the scheduler in which no agent sets a promotion score, as in crm_simulate. Default true.',
+      ),
     include: z.array(z.enum(['placement', 'changed', 'scores', 'loads', 'ruleStates', 'diff'])).optional(),
     explain: resourcesSchema.optional().describe('Resources to give `explanations` for, in every step.'),
     motion: resourcesSchema.optional().describe('Resources to give `motion` for, in every step.'),
