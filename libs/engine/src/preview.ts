@@ -9,7 +9,11 @@ export interface Preview {
 
 /** Runs each step from the state that the one before settled in. `request.now` outranks `present`. */
 export function preview(start: Simulation, request: PreviewRequest, present: Date): Preview {
-  const options = { now: request.now ? new Date(request.now) : present, explain: request.explain };
+  const options = {
+    now: request.now ? new Date(request.now) : present,
+    explain: request.explain,
+    agents: request.agents,
+  };
   const steps: StepResult[] = [];
   let end = start;
   for (const { changes } of request.steps) {

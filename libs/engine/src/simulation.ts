@@ -17,6 +17,8 @@ export interface StepOptions {
   now: Date;
   /** Resources whose decisions the step should record. One that does not exist after it is left out. */
   explain?: readonly string[];
+  /** On Pacemaker: false makes the step one run, in which no agent sets a score. */
+  agents?: boolean;
 }
 
 /** The part of an outcome that describes a state, and not how it came about. */

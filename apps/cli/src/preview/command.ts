@@ -37,6 +37,7 @@ export function registerPreview(program: Command): void {
   command
     .option('--then', 'let the cluster settle before the changes that follow')
     .on('option:then', () => steps.push([]))
+    .option('--no-agents', 'on Pacemaker, one scheduler run for each step, as in crm_simulate')
     .optionsGroup('Output:')
     .option('--explain <resource>', "give every node's score or refusal for a resource", collect)
     .option('--where <resource>', 'list the nodes that a resource could be moved to', collect)

@@ -28,4 +28,5 @@ export interface PreviewOptions extends SharedOptions {
   where?: string[];
   placement?: boolean;
   exitCode?: boolean;
+  agents: boolean;
 }

@@ -58,6 +58,7 @@ function requestFor({ cluster }: Simulation, changes: Change[], options: Preview
   return {
     steps: [{ changes }],
     include: options.placement || options.json ? ['loads', 'placement'] : ['loads'],
+    agents: options.agents,
     explain: ids(options.explain),
     motion: ids(options.where),
   };
