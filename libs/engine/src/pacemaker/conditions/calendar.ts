@@ -8,6 +8,8 @@ interface Field {
   read(date: Date): number;
   /** The next time at which it may differ. */
   next(date: Date): number;
+  /** The values that it goes round. A year has no such end. */
+  cycle?: [number, number];
 }
 
 const every =
@@ -26,15 +28,19 @@ const FIELDS: Record<Exclude<CalendarField, 'moon'>, Field> = {
   months: {
     read: (date) => date.getUTCMonth() + 1,
     next: (date) => Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + 1),
+    cycle: [1, 12],
   },
-  weekyears: { read: (date) => thursday(date).getUTCFullYear(), next: every(DAY) },
-  weeks: { read: (date) => Math.ceil(yearday(thursday(date)) / 7), next: every(DAY) },
-  yeardays: { read: yearday, next: every(DAY) },
-  monthdays: { read: (date) => date.getUTCDate(), next: every(DAY) },
-  weekdays: { read: weekday, next: every(DAY) },
-  hours: { read: (date) => date.getUTCHours(), next: every(3600 * SECOND) },
-  minutes: { read: (date) => date.getUTCMinutes(), next: every(60 * SECOND) },
-  seconds: { read: (date) => date.getUTCSeconds(), next: every(SECOND) },
+  weekyears: {
+    read: (date) => thursday(date).getUTCFullYear(),
+    next: (date) => Math.max(every(DAY)(date), Date.UTC(thursday(date).getUTCFullYear(), 11, 29)),
+  },
+  weeks: { read: (date) => Math.ceil(yearday(thursday(date)) / 7), next: every(DAY), cycle: [1, 53] },
+  yeardays: { read: yearday, next: every(DAY), cycle: [1, 366] },
+  monthdays: { read: (date) => date.getUTCDate(), next: every(DAY), cycle: [1, 31] },
+  weekdays: { read: weekday, next: every(DAY), cycle: [1, 7] },
+  hours: { read: (date) => date.getUTCHours(), next: every(3600 * SECOND), cycle: [0, 23] },
+  minutes: { read: (date) => date.getUTCMinutes(), next: every(60 * SECOND), cycle: [0, 59] },
+  seconds: { read: (date) => date.getUTCSeconds(), next: every(SECOND), cycle: [0, 59] },
 };
 
 export interface Judgement {
@@ -43,8 +49,18 @@ export interface Judgement {
   until: number;
 }
 
+const judgements = new WeakMap<DateTest, Judgement & { since: number }>();
+
 /** `now` is a whole second, in milliseconds. */
 export function judgeDate(test: DateTest, now: number): Judgement {
+  const known = judgements.get(test);
+  if (known && known.since <= now && now < known.until) return known;
+  const judgement = { ...judge(test, now), since: now };
+  judgements.set(test, judgement);
+  return judgement;
+}
+
+function judge(test: DateTest, now: number): Judgement {
   const [start, end] = [parseDate(test.start), parseDate(test.end)];
   const never = { holds: false, until: Infinity };
   switch (test.operation) {
@@ -79,16 +95,25 @@ function addDuration(start: number, duration: NonNullable<DateTest['duration']>)
 }
 
 interface Range extends Field {
-  holds(date: Date): boolean;
+  from: number;
+  to: number;
+}
+
+function isIn(range: Range, date: Date): boolean {
+  const value = range.read(date);
+  return value >= range.from && value <= range.to;
 }
 
 function judgeCalendar(calendar: NonNullable<DateTest['calendar']>, now: number): Judgement {
   const ranges = Object.entries(FIELDS).flatMap(([name, field]): Range[] => {
     const [low, high = low] = calendar[name as CalendarField]?.split('-') ?? [];
-    const holds = (date: Date): boolean =>
-      field.read(date) >= Number(low) && field.read(date) <= (high ? Number(high) : Infinity);
-    return low === undefined ? [] : [{ ...field, holds }];
+    if (low === undefined) return [];
+    const [least, most] = field.cycle ?? [field.read(new Date(now)), Infinity];
+    const [from, to] = [Math.max(Number(low), least), Math.min(high ? Number(high) : Infinity, most)];
+    // A range that takes in every value to come never ends, and so needs no search.
+    return from === least && to === most ? [] : [{ ...field, from, to }];
   });
+  if (ranges.some(({ from, to }) => from > to)) return { holds: false, until: Infinity };
   const leapUntil = (leap: (date: Date) => number | undefined): number => {
     let time = now;
     for (let count = 0; count < MOST_LEAPS; count++) {
@@ -98,8 +123,8 @@ function judgeCalendar(calendar: NonNullable<DateTest['calendar']>, now: number)
     }
     return Infinity;
   };
-  const nextMatch = leapUntil((date) => ranges.find((range) => !range.holds(date))?.next(date));
+  const nextMatch = leapUntil((date) => ranges.find((range) => !isIn(range, date))?.next(date));
   if (nextMatch > now) return { holds: false, until: nextMatch };
-  const ends = ranges.map((range) => leapUntil((date) => (range.holds(date) ? range.next(date) : undefined)));
+  const ends = ranges.map((range) => leapUntil((date) => (isIn(range, date) ? range.next(date) : undefined)));
   return { holds: true, until: Math.min(...ends) };
 }

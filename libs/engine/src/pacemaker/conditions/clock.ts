@@ -1,5 +1,5 @@
 import type { DateTest } from '@berth/model';
-import { judgeDate, type Judgement } from './calendar';
+import { judgeDate } from './calendar';
 
 /** The time of one run. It notes the next moment at which anything that asked for it would differ. */
 export class Clock {
@@ -7,15 +7,13 @@ export class Clock {
   readonly now: number;
   changesAt = Infinity;
   wasRead = false;
-  private readonly judgements = new Map<DateTest, Judgement>();
 
   constructor(now: Date) {
     this.now = Math.floor(now.getTime() / 1000) * 1000;
   }
 
   holds(test: DateTest): boolean {
-    const judgement = this.judgements.get(test) ?? judgeDate(test, this.now);
-    this.judgements.set(test, judgement);
+    const judgement = judgeDate(test, this.now);
     this.hasReached(judgement.until);
     return judgement.holds;
   }

@@ -1,5 +1,7 @@
-import type { Role, ScoredLocation } from '@berth/model';
-import { RE2JS, RE2JSException } from 're2js';
+import { createRequire } from 'node:module';
+import { Refusal, type Role, type ScoredLocation } from '@berth/model';
+import { sumBy } from 'es-toolkit';
+import type * as Re2 from 're2js';
 import { Dropped, type Catalog } from './catalog';
 import type { ResourceSpec } from './spec';
 
@@ -39,8 +41,9 @@ export function compileLocation(
   if (rule.pattern === undefined) return catalog.expand([rule.resource!]).map((target) => on(target));
 
   const isInverted = rule.pattern.startsWith('!');
-  const pattern = compilePattern(rule.pattern);
+  const pattern = compiled.get(rule) ?? regexOf(rule.pattern);
   if (!pattern) throw new Dropped('Its pattern is not a regular expression.');
+  compiled.set(rule, pattern);
   return catalog.roots.flatMap((target) => {
     if (pattern.test(target.id) === isInverted) return [];
     const matcher = isInverted || !rule.clauses ? undefined : pattern.matcher(target.id);
@@ -51,12 +54,31 @@ export function compileLocation(
   });
 }
 
+/** In instructions of RE2. No pattern of a permitted length comes near it without counted repeats. */
+const LARGEST_NEW_PATTERN = 10_000;
+
+/** An edit of anything else compiles the configuration again, but keeps the rule. */
+const compiled = new WeakMap<ScoredLocation, Re2.RE2JS>();
+
 /** RE2 matches in linear time, whatever the pattern. Like POSIX, it is told to take the longest match. */
-export function compilePattern(pattern: string): RE2JS | undefined {
+function regexOf(pattern: string): Re2.RE2JS | undefined {
+  // Few clusters have a pattern, and bundling this would slow every start of the command.
+  const { RE2JS, RE2JSException } = createRequire(import.meta.url)('re2js') as typeof Re2;
   try {
     return RE2JS.compile(pattern.replace(/^!/, ''), RE2JS.LONGEST_MATCH);
   } catch (error) {
     if (error instanceof RE2JSException) return undefined;
     throw error;
   }
+}
+
+/** For a pattern that an edit brings. A repeat is compiled as that many copies, so a short one can be huge. */
+export function compilePattern(pattern: string): Re2.RE2JS | undefined {
+  const copies = sumBy([...pattern.matchAll(/(?:\{|,)(\d+),?\}/g)], ([, count]) => Number(count));
+  if (copies <= LARGEST_NEW_PATTERN) {
+    const regex = regexOf(pattern);
+    if (!regex || regex.programSize() <= LARGEST_NEW_PATTERN) return regex;
+  }
+  const message = `With its repeats written out, a pattern may have about ${LARGEST_NEW_PATTERN} parts. Use + or * in place of {n}.`;
+  throw new Refusal('past-limit', message);
 }
