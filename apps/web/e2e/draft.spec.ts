@@ -221,7 +221,7 @@ test('the tray says where a guest cannot start, and what disarming does', async 
   await openCluster({ example: 'proxmox-9-hardware' });
   await nodeAction(page, 'pve1', 'Simulate a failure');
   await expect(tray(page).getByRole('list', { name: 'Moves', exact: true })).toContainText(
-    /It cannot start there\. Its disk is on tank of pve1\. Add a replication job/,
+    /It cannot start there\. Its disk is on tank of pve1\. Add a .*replication job/,
   );
   await expect(tray(page).getByRole('list', { name: 'Moves that fail' })).toContainText('database');
 

@@ -87,3 +87,27 @@ test('a cluster is made from empty', async ({ page, api, openCluster, checkAcces
   expect(body.cluster.resources[1].template).toBe('ip');
   expect(JSON.stringify(body)).not.toContain('192.0.2.7');
 });
+
+test('a group’s order and an operation’s timeout are edited', async ({
+  page,
+  api,
+  openCluster,
+  checkAccessibility,
+}) => {
+  const name = await openCluster({ example: 'pacemaker-database' }, 'resources?edit=resource:web');
+  await page.getByRole('button', { name: 'Start nginx earlier' }).click();
+  await page.getByRole('button', { name: 'Add to draft' }).click();
+  await page.getByRole('button', { name: 'Edit postgres', exact: true }).click();
+  const monitor = page.getByRole('group', { name: 'Operation 1' });
+  await monitor.getByLabel('Timeout').fill('45s');
+  await checkAccessibility();
+  await page.getByRole('button', { name: 'Add to draft' }).click();
+
+  await tray(page).getByRole('button', { name: 'Review and apply' }).click();
+  await page.getByRole('tab', { name: 'Differences' }).click();
+  await expect(page.getByRole('dialog')).toContainText('web-address, nginx → nginx, web-address');
+  await page.getByRole('button', { name: 'Apply', exact: true }).click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  const { resources } = (await api.get(`/clusters/${name}/state`)).body.cluster;
+  expect(resources.find(({ id }) => id === 'postgres').operations[0].settings.timeout).toBe('45s');
+});

@@ -18,8 +18,6 @@ export function reliesOnStep({ draftedMoves }: ClusterView, resource: string, no
   return draftedMoves?.some((move) => move.resource === resource || move.from === node) ?? true;
 }
 
-export const isMovedByStep = reliesOnStep;
-
 /** A Pacemaker group or clone takes its members with it, and a template can go only after those that use it. */
 export function deletionsOf(cluster: Cluster, ids: readonly string[]): Change[] {
   const doomed = new Set(ids);

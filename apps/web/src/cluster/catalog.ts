@@ -4,12 +4,13 @@ import {
   type Cluster,
   type ClusterNode,
   type Guest,
+  type Options,
   type Place,
   type ProxmoxCluster,
   type Resource,
   type Rule,
 } from '@berth/model';
-import { memoize } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { byManager } from '../managers';
 import type { Snapshot } from './snapshot';
 
@@ -71,8 +72,25 @@ const indexMemberships = once((cluster: Cluster) => {
   return rules;
 });
 
-export function rulesOf(cluster: Cluster, resource: string): Rule[] {
-  return indexMemberships(cluster).get(resource) ?? [];
+const indexTags = once((options: Options) => {
+  const tags = new Map<string, string[]>();
+  for (const [tag, members] of Object.entries('tags' in options ? options.tags : {}))
+    for (const id of members) tags.set(id, [...(tags.get(id) ?? []), tag]);
+  return tags;
+});
+
+/** The rules that name it, and on Pacemaker those that reach it through a tag, its template, its group or its clone. */
+export function rulesOf(cluster: Cluster, id: string): Rule[] {
+  const resource = findResource(cluster, id);
+  const through = resource && 'meta' in resource ? [resource.template, resource.parent] : [];
+  const others = [
+    ...(indexTags(cluster.options).get(id) ?? []),
+    ...through.filter((name) => name !== undefined),
+  ];
+  return uniq([
+    ...(indexMemberships(cluster).get(id) ?? []),
+    ...others.flatMap((name) => (name === id ? [] : rulesOf(cluster, name))),
+  ]);
 }
 
 /** Whether legacy groups, and not location rules, place this cluster's resources. */

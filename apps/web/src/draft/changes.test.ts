@@ -78,7 +78,8 @@ describe('what Apply saves', () => {
     expect(saved(false, shutDown('pve1', true), restore('pve1'))).toEqual([]);
   });
 
-  test('maintenance and its end', () => {
+  test('maintenance and its end, also with a reboot between them', () => {
+    expect(saved(false, maintain('pve1'), shutDown('pve1', true), restore('pve1'))).toHaveLength(2);
     expect(saved(false, maintain('pve1'), restore('pve1'))).toEqual([maintain('pve1'), restore('pve1')]);
   });
 

@@ -37,6 +37,8 @@ function subjectOf(change: Change): string | undefined {
     case 'set-resource-state':
       return `${change.op} ${change.resource}`;
     case 'set-resource':
+      // Leaving a group and joining it again changes its order, so neither makes the other pointless.
+      if ('parent' in change.settings) return undefined;
       return `${change.op} ${change.resource} ${fields(change.settings)}`;
     case 'fail-resource':
       return `${change.op} ${change.resource} ${change.node}`;
@@ -123,17 +125,21 @@ export function simulatedChanges(
 ): Set<Change> {
   const reallyDown = connected ? cluster.nodes.filter(({ state }) => state === 'offline') : [];
   const down = new Set(reallyDown.map(({ name }) => name));
+  const inMaintenance = new Set(
+    cluster.nodes.flatMap(({ name, state }) => (state === 'maintenance' ? name : [])),
+  );
   const simulated = new Set<Change>();
   for (const change of changesOf(steps)) {
+    const node = nodeEventOf(change);
     if (change.op === 'fail-resource') simulated.add(change);
-    if (change.op === 'shut-down-node') {
+    if (node === undefined) continue;
+    const state = change.op === 'set-node-state' ? change.state : 'offline';
+    const wasDown = down.delete(node);
+    if (state === 'offline') down.add(node);
+    if (state === 'maintenance') inMaintenance.add(node);
+    // A return that also ends a maintenance is saved, or the node would stay in it.
+    if (state === 'offline' || (state === 'online' && !inMaintenance.delete(node) && wasDown))
       simulated.add(change);
-      down.add(change.node);
-    }
-    if (change.op !== 'set-node-state') continue;
-    const wasDown = down.delete(change.node);
-    if (change.state === 'offline') down.add(change.node);
-    if (change.state === 'offline' || (wasDown && change.state === 'online')) simulated.add(change);
   }
   return simulated;
 }

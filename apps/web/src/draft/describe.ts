@@ -19,6 +19,10 @@ function nodeEvent(node: string, state: NodeState, manager: Manager): string {
   return state === 'offline' ? `${node} fails` : `${node} comes back`;
 }
 
+function placeInParent(who: string, parent: string | null | undefined): string {
+  return parent ? `Put ${who} last in ${parent}` : `Take ${who} out of its group or clone`;
+}
+
 /** One line about a change. `who` stands in for its resource, where several have the same change. */
 export function describeChange(change: Change, manager: Manager, who?: string): string {
   switch (change.op) {
@@ -37,6 +41,8 @@ export function describeChange(change: Change, manager: Manager, who?: string): 
     case 'add-resource':
       return `Add resource ${change.resource.id}`;
     case 'set-resource':
+      if (Object.keys(change.settings).join() === 'parent')
+        return placeInParent(who ?? change.resource, change.settings.parent);
       return `Edit ${who ?? change.resource}: ${settingsOf(change.settings)}`;
     case 'set-resource-state':
       return `Set ${who ?? change.resource} to ${change.state}`;

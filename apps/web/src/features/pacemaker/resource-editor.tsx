@@ -1,13 +1,14 @@
 import { PACEMAKER_SETTINGS, parseAgent, type PacemakerCluster, type PacemakerResource } from '@berth/model';
 import { Stack } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { EditorPanel } from '../../cluster';
 import { MANAGERS } from '../../managers';
 import { ChoiceField, Notice, PairsInput, Segments, TextField } from '../../ui';
 import { newIdProblem } from './ids';
+import { MemberOrderField } from './member-order-field';
 import { OperationsField } from './operations-field';
-import { changesFor, formOf, holdersFor } from './resource-form';
+import { changesFor, formOf, holdersFor, reordering } from './resource-form';
 import { SettingFields } from './setting-fields';
 
 const KINDS = { primitive: 'Primitive', group: 'Group', clone: 'Clone', template: 'Template' };
@@ -26,12 +27,14 @@ export function PacemakerResourceEditor({
   const templates = cluster.resources.filter(({ kind }) => kind === 'template').map(({ id }) => id);
   const idProblem = resource ? undefined : newIdProblem(cluster, form.id);
   const isComplete = form.id && !idProblem && (!needsAgent || parseAgent(form.agent));
+  const had = cluster.resources.flatMap(({ id, parent }) => (resource && parent === resource.id ? id : []));
+  const [members, setMembers] = useState(had);
   const holders = holdersFor(form, cluster);
 
   return (
     <EditorPanel
       title={resource ? `Resource ${resource.id}` : 'New resource'}
-      changes={isComplete ? changesFor(form, resource) : []}
+      changes={isComplete ? [...changesFor(form, resource), ...reordering(form.id, had, members)] : []}
       sentence={
         !resource && !isService && `It starts empty. Then choose it under “Inside” in a resource’s editor.`
       }
@@ -89,6 +92,7 @@ export function PacemakerResourceEditor({
           onChange={(parent) => set({ parent })}
         />
       )}
+      {members.length > 1 && <MemberOrderField value={members} onChange={setMembers} />}
       {resource?.blocks?.some(({ values }) => values) && (
         <Notice tone="neutral">
           It has further blocks of values, such as conditional ones. They apply, and are kept.

@@ -61,3 +61,13 @@ export function holdersFor({ id, kind }: ResourceForm, { resources }: PacemakerC
     holder.kind === 'group' ? kind === 'primitive' : holder.kind === 'clone' && !filled.has(holder.id);
   return kind === 'primitive' || kind === 'group' ? resources.filter(canHold).map((holder) => holder.id) : [];
 }
+
+/** A member that rejoins its group becomes the last. Those that are in the right order among themselves can stay. */
+export function reordering(parent: string, before: readonly string[], after: readonly string[]): Change[] {
+  let staying = 0;
+  for (const id of before) if (id === after[staying]) staying++;
+  return after.slice(staying).flatMap((resource): Change[] => [
+    { op: 'set-resource', resource, settings: { parent: null } },
+    { op: 'set-resource', resource, settings: { parent } },
+  ]);
+}

@@ -1,6 +1,11 @@
 import { pacemakerRuleSchema } from '@berth/model';
+import { pcmk, seeded } from '@berth/testing';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { applied, draftOn, example, written } from '../../../test/drafting';
+import { rulesOf } from '../../cluster/catalog';
 import { readScore } from './fields';
+import { reordering } from './resource-form';
 import { reshape } from './rule-form';
 import { pacemakerRuleSentence } from './rule-types/rule-types';
 
@@ -43,4 +48,41 @@ test.each([
 test('a score is what was typed, or nothing', () => {
   const texts = ['-INF', '+infinity', '10,000', '-007', '1k', '1,5', '', '2000000', '--1'];
   expect(texts.map(readScore)).toEqual([-1e6, 1e6, 10_000, -7, ...Array(5).fill(undefined)]);
+});
+
+test('a colocation says its influence', () => {
+  const rule = {
+    type: 'scored-colocation',
+    id: 'rule',
+    resource: 'backup',
+    with: 'db',
+    score: 1e6,
+    influence: false,
+  };
+  expect(pacemakerRuleSentence(rule)).toBe('Keep backup with db; backup never moves db once that runs.');
+});
+
+test('a member is in the rules of its group or clone', () => {
+  const idsOf = (id) => rulesOf(example('pacemaker-database'), id).map((rule) => rule.id);
+  expect(idsOf('nginx')).toEqual(['web-home']);
+  expect(idsOf('postgres')).toContain('primary-in-east');
+});
+
+test('a group can be put in any order, and then in another', () => {
+  const ids = ['a', 'b', 'c', 'd'];
+  const members = ids.map((id) => pcmk.primitive(id, { parent: 'stack' }));
+  const start = written(example('pacemaker-database'), [pcmk.holder('group', 'stack'), ...members]);
+  const order = fc.shuffledSubarray(ids, { minLength: ids.length });
+  fc.assert(
+    fc.property(order, order, (first, second) => {
+      const store = draftOn(start);
+      store.add(reordering('stack', ids, first));
+      store.add(reordering('stack', first, second));
+      expect(store.getState().conflicts).toEqual([]);
+      expect(applied(store).resources.flatMap(({ id, parent }) => (parent === 'stack' ? id : []))).toEqual(
+        second,
+      );
+    }),
+    seeded(25),
+  );
 });

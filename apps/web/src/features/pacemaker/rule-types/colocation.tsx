@@ -78,5 +78,14 @@ function colocationWords(rule: ScoredColocation): string {
   const who = sets
     ? `${setsWords(sets)} ${score > 0 ? 'together' : 'apart'}`
     : `${inRole(rule.resource!, rule.role)} ${score > 0 ? 'with' : 'away from'} ${inRole(rule.with!, rule.withRole)}`;
-  return `${verb} ${who}${nodeAttribute ? `, by ${nodeAttribute}` : ''}${weight(score)}`;
+  return `${verb} ${who}${nodeAttribute ? `, by ${nodeAttribute}` : ''}${weight(score)}${influenceWords(rule)}`;
+}
+
+function influenceWords({
+  influence,
+  resource = 'a follower',
+  with: leader = 'its leader',
+}: ScoredColocation): string {
+  if (influence === undefined) return '';
+  return `; ${resource} ${influence ? 'can' : 'never'} move${influence ? '' : 's'} ${leader} once that runs`;
 }
