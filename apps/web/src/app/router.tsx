@@ -16,6 +16,7 @@ import { RulesPage } from '../features/rules/rules-page';
 import { ScoresPage } from '../features/scores/scores-page';
 import { SettingsPage } from '../features/settings/settings-page';
 import { StartPage } from '../features/start/start-page';
+import { TicketPage } from '../features/ticket/ticket-page';
 import { SetupPage } from '../session/setup-page';
 import { Failure, Loading, type Params } from '../ui';
 import { ClusterFrame } from './cluster-frame';
@@ -54,6 +55,7 @@ const clusterPages = [
   createRoute({ getParentRoute: () => cluster, path: 'maintenance', component: MaintenancePage }),
   createRoute({ getParentRoute: () => cluster, path: 'advice', component: AdvicePage }),
   createRoute({ getParentRoute: () => cluster, path: 'standby', component: StandbyPage }),
+  createRoute({ getParentRoute: () => cluster, path: 'ticket', component: TicketPage }),
   createRoute({ getParentRoute: () => cluster, path: 'history', component: HistoryPage }),
   createRoute({ getParentRoute: () => cluster, path: 'settings', component: SettingsPage }),
 ] as const;

@@ -40,6 +40,8 @@ export interface DraftState {
   /** Those further changes, as they stand in `proposal`. */
   tentative: readonly Change[];
   canUndo: boolean;
+  /** Why the draft is made, for history. */
+  comment: string;
   /** The id of the write that part of the draft was sent in, while it is not known what became of it. */
   openWrite: string | undefined;
 }
@@ -47,7 +49,11 @@ export interface DraftState {
 const UNDO_DEPTH = 50;
 const NO_ADDITION: Addition = { changes: [] };
 
-const storageSchema = z.object({ draft: draftRecordSchema, write: z.string().optional() });
+const storageSchema = z.object({
+  draft: draftRecordSchema,
+  write: z.string().optional(),
+  comment: z.string().optional(),
+});
 
 export const isEmpty = ({ steps }: Draft): boolean => steps.every(({ changes }) => changes.length === 0);
 
@@ -60,6 +66,7 @@ const conflictsOf = (rebased: Rebased[][]): DraftConflict[] =>
 export class DraftStore {
   private record: DraftRecord;
   private write: string | undefined;
+  private comment: string;
   private past: DraftRecord[] = [];
   private addition = NO_ADDITION;
   private stored: ClusterState | undefined;
@@ -74,6 +81,7 @@ export class DraftStore {
     const kept = storageSchema.safeParse(JSON.parse(storage.getItem(key) ?? 'null')).data;
     this.record = kept?.draft ?? EMPTY_DRAFT;
     this.write = kept?.write;
+    this.comment = kept?.comment ?? '';
     this.rebase();
   }
 
@@ -167,6 +175,12 @@ export class DraftStore {
     );
   }
 
+  setComment(comment: string): void {
+    this.comment = comment;
+    this.publish({ ...this.state, comment });
+    this.persist();
+  }
+
   showStep(active: number): void {
     this.keep({ ...this.record, active });
   }
@@ -196,6 +210,7 @@ export class DraftStore {
   /** The write was stored, and led to `stored`. What was drafted since it was sent stays. */
   applied(write: string, stored = this.stored): void {
     this.stored = stored;
+    this.comment = '';
     this.past = [];
     this.keep(mapIntents(this.record, (intent) => (intent.write === write ? undefined : intent)));
   }
@@ -240,9 +255,15 @@ export class DraftStore {
 
   private keep(draft: DraftRecord): void {
     this.record = draft;
+    if (draft === EMPTY_DRAFT) this.comment = '';
     this.rebase();
+    this.persist();
+  }
+
+  private persist(): void {
+    const { record: draft, write, comment } = this;
     if (isEmpty(this.state.draft)) this.storage.removeItem(this.key);
-    else this.storage.setItem(this.key, JSON.stringify({ draft, write: this.write }));
+    else this.storage.setItem(this.key, JSON.stringify({ draft, write, comment }));
   }
 
   private rebase(): void {
@@ -252,6 +273,7 @@ export class DraftStore {
       stored,
       draft: { steps: stepsOf(this.rebased), active: record.active },
       conflicts: conflictsOf(this.rebased),
+      comment: this.comment,
       canUndo: this.past.length > 0,
       openWrite: record.steps.flat().some((intent) => this.isSent(intent)) ? this.write : undefined,
     });

@@ -17,7 +17,7 @@ export function EntryDetails({ revision }: { revision: number }): ReactNode {
   );
   return (
     <Loaded query={useQuery(entryQuery(useCluster().name, revision))}>
-      {({ kind, actor, at, steps, moves, diff, counts }) => (
+      {({ kind, actor, at, comment, steps, moves, diff, counts }) => (
         <Section
           title={`Revision ${revision}`}
           description={
@@ -27,6 +27,7 @@ export function EntryDetails({ revision }: { revision: number }): ReactNode {
           }
           actions={counts.changes + counts.edits > 0 && undo}
         >
+          {comment && <Text>{comment}</Text>}
           {counts.changes > 0 && (
             <div>
               <Eyebrow>Changes</Eyebrow>

@@ -1,22 +1,29 @@
 import type { Manager } from '@berth/model';
-import { Button } from '@mantine/core';
+import { Button, Text } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useCluster } from '../../cluster';
 import { describeChange } from '../../draft';
-import { countOf, Failure, Loading, Page, Time, useParam } from '../../ui';
+import { countOf, Failure, Loading, Page, SearchFilter, Time, useParam } from '../../ui';
 import classes from './history.module.css';
 import { EntryDetails } from './entry-details';
 import { useHistory, type Summary } from './queries';
 
 export function HistoryPage(): ReactNode {
-  const { data: entries, error, refetch, hasNextPage, fetchNextPage, isFetchingNextPage } = useHistory();
+  const [query] = useParam('q');
+  const { data: entries, error, refetch, hasNextPage, fetchNextPage, isFetchingNextPage } = useHistory(query);
   const [chosen] = useParam('revision');
   const shown = Number(chosen) || entries?.[0]?.revision;
   return (
-    <Page title="History" description="Who changed what, and what moved because of it." layout="fill">
+    <Page
+      title="History"
+      description="Who changed what, and what moved because of it."
+      layout="fill"
+      actions={<SearchFilter label="Search comments and users" />}
+    >
       {!entries && (error ? <Failure error={error} retry={refetch} /> : <Loading />)}
-      {entries && (
+      {entries?.length === 0 && <Text c="dimmed">No entry matches.</Text>}
+      {entries && entries.length > 0 && (
         <div className={classes.panes}>
           <nav className={classes.entries} aria-label="Entries">
             {entries.map((entry) => (
@@ -60,7 +67,8 @@ function EntryLink({ entry, isShown }: { entry: Summary; isShown: boolean }): Re
   );
 }
 
-function headlineOf({ kind, summary, firstChange, counts }: Summary, manager: Manager): string {
+function headlineOf({ kind, comment, summary, firstChange, counts }: Summary, manager: Manager): string {
+  if (comment) return comment;
   if (summary) return summary;
   if (kind === 'create') return 'Added the cluster';
   if (kind === 'import') return `Imported files: ${countOf(counts.edits, 'difference')}`;

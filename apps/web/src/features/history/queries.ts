@@ -13,12 +13,12 @@ export type Undo = Schemas['Undo'];
 
 const PAGE = 50;
 
-export function useHistory(): UseInfiniteQueryResult<Summary[]> {
+export function useHistory(q: string | undefined): UseInfiniteQueryResult<Summary[]> {
   const { name, revision } = useCluster();
   return useInfiniteQuery({
-    queryKey: derivedKey({ name, revision }, 'history'),
+    queryKey: derivedKey({ name, revision }, 'history', q),
     queryFn: async ({ pageParam: before, signal }) => {
-      const params = { path: { name }, query: { limit: PAGE, before } };
+      const params = { path: { name }, query: { limit: PAGE, before, q } };
       return (await unwrap(api.GET('/api/v1/clusters/{name}/history', { params, signal }))).items;
     },
     initialPageParam: undefined as number | undefined,

@@ -1,4 +1,4 @@
-import { diffClusters, type Manager, type Step } from '@berth/model';
+import { diffClusters } from '@berth/model';
 import { Button, List, Stack, Tabs, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { difference } from 'es-toolkit';
@@ -13,17 +13,12 @@ import { useLiveObjection } from '../connection/queries';
 import { ExportFiles } from '../files/export-files';
 import { ResilienceNotice } from '../planning/resilience/impact';
 import { ChangeList } from './change-list';
+import { Commands } from './commands';
+import { CommentField } from './comment-field';
 import { DraftConflicts, LostAnswerNotice } from './draft-notices';
-import { PacemakerCommands } from './pacemaker-commands';
-import { ProxmoxCommands } from './proxmox-commands';
 import { reviewFacts } from './review-facts';
 import { StepOutcome } from './step-outcome';
 import type { Applying } from './use-apply';
-
-const COMMANDS: Record<Manager, (props: { steps: Step[] }) => ReactNode> = {
-  proxmox: ProxmoxCommands,
-  pacemaker: PacemakerCommands,
-};
 
 /** The saved edits alone, previewed once more, and the button that writes exactly what the user has read. */
 export function ApplyDialog({ applying, onClose }: { applying: Applying; onClose: () => void }): ReactNode {
@@ -34,7 +29,6 @@ export function ApplyDialog({ applying, onClose }: { applying: Applying; onClose
   const liveObjection = useLiveObjection(steps);
   const objection = preview.data?.objection ?? liveObjection;
   const edits = countOf(changesOf(steps).length, 'change');
-  const Commands = COMMANDS[manager];
 
   // A preview of a later revision is only on its way to being replaced.
   const current = preview.data?.revision === stored.revision ? preview.data : undefined;
@@ -98,6 +92,7 @@ export function ApplyDialog({ applying, onClose }: { applying: Applying; onClose
             <ExportFiles steps={steps} />
           </Tabs.Panel>
         </Tabs>
+        {canWrite && <CommentField />}
         {failure && <ApplyFailureReport error={failure} onClose={onClose} />}
         <DialogFooter notices={notices}>
           <Text c="dimmed" flex={1}>

@@ -1,7 +1,13 @@
 import { ActionIcon, Button, Loader, Title, Tooltip, UnstyledButton } from '@mantine/core';
 import { useHotkeys, useMediaQuery } from '@mantine/hooks';
-import { IconArrowBackUp, IconLayoutSidebarRight, IconLink, IconPencil } from '@tabler/icons-react';
-import { useMatchRoute } from '@tanstack/react-router';
+import {
+  IconArrowBackUp,
+  IconFileText,
+  IconLayoutSidebarRight,
+  IconLink,
+  IconPencil,
+} from '@tabler/icons-react';
+import { useMatchRoute, useNavigate } from '@tanstack/react-router';
 import { useState, type ReactNode } from 'react';
 import { useCluster, type ClusterView } from '../../cluster';
 import { changesOf, encodeDraft, isEmpty, useDraft, useDraftState } from '../../draft';
@@ -19,6 +25,7 @@ import { WithheldValues } from './withheld-values';
 export function Tray(): ReactNode {
   const view = useCluster();
   const store = useDraft();
+  const navigate = useNavigate();
   const { draft, canUndo } = useDraftState();
   const [edit] = useParam('edit');
   const [isOpen, toggle] = useOpenState(!isEmpty(draft) || edit !== undefined);
@@ -59,6 +66,13 @@ export function Tray(): ReactNode {
         {canUndo && <Tool label="Undo" onClick={() => store.undo()} icon={<IconArrowBackUp size={17} />} />}
         {!isEmpty(draft) && (
           <Tool label="Copy a link to the draft" onClick={() => void share()} icon={<IconLink size={17} />} />
+        )}
+        {view.savedSteps.length > 0 && (
+          <Tool
+            label="Open the change ticket"
+            onClick={() => void navigate({ to: '/clusters/$name/ticket', params: { name: view.name } })}
+            icon={<IconFileText size={17} />}
+          />
         )}
         <Tool label="Fold the draft away" onClick={toggle} icon={<IconLayoutSidebarRight size={17} />} />
       </div>

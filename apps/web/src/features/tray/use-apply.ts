@@ -20,6 +20,7 @@ interface Write {
   id: string;
   steps: Step[];
   revision: number;
+  comment: string | undefined;
 }
 
 const ASK_AGAIN_MS = 2000;
@@ -47,7 +48,7 @@ export function useApply({
 }): Applying {
   const { name, revision } = useCluster();
   const draft = useDraft();
-  const { openWrite } = useDraftState();
+  const { openWrite, comment } = useDraftState();
   const isPending = useIsMutating({ mutationKey: writeKey(name) }) > 0;
 
   const conclude = async (id: string, changes: number): Promise<void> => {
@@ -94,7 +95,13 @@ export function useApply({
   }, [lostId, storedChanges]);
 
   return {
-    apply: (steps, reviewed) => write.mutate({ id: draft.send(newWriteId()), steps, revision: reviewed }),
+    apply: (steps, reviewed) =>
+      write.mutate({
+        id: draft.send(newWriteId()),
+        steps,
+        revision: reviewed,
+        comment: comment.trim() || undefined,
+      }),
     isPending,
     refusal: write.error && isRefusal(write.error) ? write.error : null,
     dismissRefusal: () => write.isError && write.reset(),
