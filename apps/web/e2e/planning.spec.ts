@@ -184,3 +184,21 @@ test("saving a pool keeps another user's edit, and shows one of the same field",
   await mine.getByRole('button', { name: 'Save' }).click();
   await expect(page.getByRole('region', { name: 'workers' })).toContainText('50% of 20 is 10');
 });
+
+test('an accepted risk stays visible, and lets the verdict pass', async ({
+  page,
+  openCluster,
+  checkAccessibility,
+}) => {
+  await openCluster(undefined, 'resilience');
+  await page.getByRole('button', { name: 'Accept the risk to db-primary' }).click();
+  await page.getByRole('dialog').getByLabel('Reason').fill('The replica takes over.');
+  await checkAccessibility();
+  await page.getByRole('dialog').getByRole('button', { name: 'Add to draft' }).click();
+  await applyDraft(page);
+  await expect(page.getByText('Every other resource survives any one node failure')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Accepted risks' })).toContainText('The replica takes over.');
+
+  await page.getByRole('button', { name: 'Withdraw: vm:110' }).click();
+  await expect(page.getByText('A failure of pve1 strands vm:110').first()).toBeVisible();
+});

@@ -1,3 +1,4 @@
+export * from './accepted-risk';
 export * from './api';
 export * from './base';
 export * from './change';
@@ -7,6 +8,7 @@ export * from './diff';
 export * from './finding';
 export * from './limits';
 export * from './load';
+export * from './markdown';
 export * from './obstacles';
 export * from './pacemaker';
 export * from './preview';

@@ -1,6 +1,8 @@
 export { advise } from './advice/advice';
 export * from './advice/schema';
 export { Budget, progressSchema, type Progress } from './budget';
+export { planCapacity } from './capacity/capacity';
+export * from './capacity/schema';
 export type { Context, SolverContext } from './context';
 export { Solver } from './feasibility/solver';
 export { warningLevelSchema } from '@berth/model';

@@ -7,13 +7,14 @@ import { aroundHardware, tryBefore } from '../rescue/prevention';
 import { bestPlanOf, rescueAfter } from '../rescue/rescue';
 import type { Rescue } from '../rescue/schema';
 import { troublesOf } from '../troubles';
+import { proceduresFor } from './procedures';
 
-export function enterMaintenance(node: string): Instruction {
-  return { text: `Put ${node} into maintenance.`, changes: setStates([node], 'maintenance') };
+export function enterMaintenance(node: string, mode = 'maintenance'): Instruction {
+  return { text: `Put ${node} into ${mode}.`, changes: setStates([node], 'maintenance') };
 }
 
-export function leaveMaintenance(node: string): Instruction {
-  return { text: `End the maintenance of ${node}.`, changes: setStates([node], 'online') };
+export function leaveMaintenance(node: string, mode = 'maintenance'): Instruction {
+  return { text: `End the ${mode} of ${node}.`, changes: setStates([node], 'online') };
 }
 
 export interface Drain {
@@ -35,7 +36,7 @@ export function planDrain(
   unaided: Transition,
   context: SolverContext,
 ): Drain {
-  const enter = enterMaintenance(node);
+  const enter = enterMaintenance(node, proceduresFor(start).mode);
   const known = new Set(start.standing().troubles.map(({ resource }) => resource));
   const causedIn = (troubles: Trouble[]): Trouble[] =>
     troubles.filter(

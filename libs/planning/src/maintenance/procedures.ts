@@ -17,6 +17,8 @@ type Chore = Omit<Task, 'events'>;
 
 /** What an administrator types and looks at under one manager. */
 interface Procedures<Cluster> {
+  /** Its own word for a node that is drained. */
+  mode: string;
   /** The commands that make a step's changes. */
   script(before: Cluster, changes: readonly Change[], after: Cluster, now: Date): string[];
   /** How to see that a step is over, by its first change. */
@@ -41,6 +43,7 @@ const gate = (text: string, command: string, shows: string): Chore => ({
 });
 
 const PROXMOX: Procedures<ProxmoxCluster> = {
+  mode: 'maintenance',
   script(before, changes, after, now) {
     const { actions } = planStep(
       { before, changes, after },
@@ -103,6 +106,7 @@ const PROXMOX: Procedures<ProxmoxCluster> = {
 };
 
 const PACEMAKER: Procedures<PacemakerCluster> = {
+  mode: 'standby',
   script(before, changes, after) {
     // Standby says nothing of resources and rules, which are slow to compare.
     const isForNodes = changes.every(({ op }) => op === 'set-node-state');

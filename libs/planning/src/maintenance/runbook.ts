@@ -1,5 +1,5 @@
 import type { Simulation } from '@berth/engine';
-import { listOf, type Cluster, type Step } from '@berth/model';
+import { listOf, plainMarkdown, type Cluster, type Step } from '@berth/model';
 import { uniq } from 'es-toolkit';
 import type { Context } from '../context';
 import { proceduresFor } from './procedures';
@@ -20,14 +20,13 @@ type Update = Omit<RollingUpdate, 'runbook' | 'steps' | 'instructions'>;
 /** Turns a sentence into Markdown that shows it as it is. */
 type Writer = (text: string) => string;
 
-/** Names and messages come from users, and must not turn into markup. An underscore inside a word is none. */
-const plain: Writer = (text) => text.replaceAll(/[\\`*[\]<>|&~#]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&');
-
 function withGuestNames(cluster: Cluster): Writer {
   const guests = 'guests' in cluster ? [...cluster.resources, ...cluster.guests] : [];
   const names = new Map(guests.map(({ id, name }) => [id, name]));
   return (text) =>
-    plain(text.replaceAll(/\b(?:vm|ct):\d+\b/g, (id) => (names.get(id) ? `${id} (${names.get(id)})` : id)));
+    plainMarkdown(
+      text.replaceAll(/\b(?:vm|ct):\d+\b/g, (id) => (names.get(id) ? `${id} (${names.get(id)})` : id)),
+    );
 }
 
 const CALLOUTS: Record<Concern['severity'], string | undefined> = {
@@ -53,9 +52,9 @@ export function writeRunbook(
   const closing = proceduresFor(start).gates(start.cluster);
 
   const paragraphs = [
-    source ? `# Rolling update of ${plain(source.name)}` : '# Rolling update',
+    source ? `# Rolling update of ${plainMarkdown(source.name)}` : '# Rolling update',
     `Planned at ${time}${source ? `, from revision ${source.revision}` : ''}. Plan it again if the cluster has changed since.`,
-    `Order: ${plain(visits.map(({ node }) => node).join(', ')) || 'no node is up'}. Finish each step before you begin the next, and stop if a command fails or a check does not come true. Run the commands as root on a node that is not being updated, unless a step names one.`,
+    `Order: ${plainMarkdown(visits.map(({ node }) => node).join(', ')) || 'no node is up'}. Finish each step before you begin the next, and stop if a command fails or a check does not come true. Run the commands as root on a node that is not being updated, unless a step names one.`,
     offline.length > 0 && `Left out because offline: ${every(offline)}.`,
     unplanned.length > 0 && `**Not complete.** The time limit left out ${every(unplanned)}.`,
     risky.length > 0 &&
@@ -94,13 +93,13 @@ function visitSection(
     ({ resource, node, why }) => `- ${write(`${resource} is then on ${node}. ${why}`)}`,
   );
   return [
-    `## ${number}. ${plain(node)}`,
+    `## ${number}. ${plainMarkdown(node)}`,
     ...concerns.flatMap(({ severity, message }) =>
       CALLOUTS[severity] ? `> ${CALLOUTS[severity]} ${write(message)}` : [],
     ),
     ...tasks.map((task, index) => numbered(task, index, write)),
     ...(away.length > 0
-      ? [`Do not wait for these, which do not return to ${plain(node)}:`, away.join('\n')]
+      ? [`Do not wait for these, which do not return to ${plainMarkdown(node)}:`, away.join('\n')]
       : []),
   ];
 }
@@ -108,10 +107,10 @@ function visitSection(
 function numbered({ text, runOn, commands, events, check }: Task, index: number, write: Writer): string {
   const marker = `${index + 1}. `;
   const blocks = [
-    write(text) + (runOn ? ` Run this on ${plain(runOn)}.` : ''),
+    write(text) + (runOn ? ` Run this on ${plainMarkdown(runOn)}.` : ''),
     ...commands.map(shell),
     ...(events.length > 0 ? [events.map((event) => `- ${write(event)}`).join('\n')] : []),
-    `It is done when this shows ${events.length > 0 ? 'that result, and ' : ''}${plain(check.shows)}:`,
+    `It is done when this shows ${events.length > 0 ? 'that result, and ' : ''}${plainMarkdown(check.shows)}:`,
     shell(check.command),
   ];
   return marker + blocks.join('\n\n').replaceAll(/\n(?!\n)/g, `\n${' '.repeat(marker.length)}`);

@@ -32,6 +32,7 @@ export function planVisit(
   context: SolverContext,
   unaided: Transition = start.step(enterMaintenance(node).changes, { now: context.now }),
 ): PlannedVisit {
+  const procedures = proceduresFor(start);
   const drain = planDrain(start, node, unaided, context);
   const way = new StepLog(start, context);
   way.take(drain.plan, drain.plan[0] === drain.enter ? unaided : undefined);
@@ -41,7 +42,7 @@ export function planVisit(
   const down = during.step(setStates([node], 'offline'), { now: context.now }).outcome;
 
   const back = new StepLog(during, context);
-  back.take([leaveMaintenance(node)]);
+  back.take([leaveMaintenance(node, procedures.mode)]);
   const undo = undoPreparations(start, drain.plan, back.state, context);
   back.take(undo.plan);
   if (guestPlans.length > 0) back.take(bringGuestsBack(back.state, guestPlans, node));
@@ -80,7 +81,6 @@ export function planVisit(
     assumptions: unaided.outcome.assumptions,
     unsupported: unaided.outcome.unsupported,
   };
-  const procedures = proceduresFor(start);
   const chores = (list: Omit<Task, 'events'>[]): Task[] => list.map((chore) => ({ ...chore, events: [] }));
   const visit: Visit = {
     ...facts,

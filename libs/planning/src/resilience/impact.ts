@@ -60,13 +60,15 @@ export function compareResilience(before: Resilience, after: Resilience): Impact
     const old = earlier.get(nodes.join());
     if (!old && !before.verdict.complete) continue;
     const [wasDown, isDown] = [old ? downIn(old) : [], downIn(scenario)];
-    const newlyStranded = difference(isDown, wasDown);
+    const newlyStranded = difference(isDown, [...wasDown, ...scenario.accepted]);
     const shift = { nodes, before: old?.grade ?? null, after: grade, effect, newlyStranded };
     const change = severityOf(scenario) - (old ? severityOf(old) : worstBefore);
     // Where resources are down either way, which they are says more than the grade. Error is worse than stranded.
     const isByResources = old && wasDown.length > 0 && isDown.length > 0 && old.quorate === scenario.quorate;
     const trend = isByResources
-      ? newlyStranded.length || isDown.length - wasDown.length || scenario.failed.length - old.failed.length
+      ? newlyStranded.length ||
+        Math.min(0, isDown.length - wasDown.length) ||
+        scenario.failed.length - old.failed.length
       : change;
     if (trend > 0) worse.push(shift);
     else if (old && trend < 0) better.push(shift);

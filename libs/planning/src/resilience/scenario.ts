@@ -1,5 +1,6 @@
 import type { Simulation } from '@berth/engine';
 import {
+  acceptedRisks,
   judgeLoad,
   judgeTogether,
   unmanagedByNode,
@@ -7,10 +8,12 @@ import {
   type JudgedLoad,
   type Move,
   type Outcome,
+  type Trouble,
 } from '@berth/model';
+import { partition } from 'es-toolkit';
 import { settle, type Context } from '../context';
 import { nodesIn, setStates } from '../nodes';
-import { resourcesIn } from '../troubles';
+import { lacksQuorum, resourcesIn } from '../troubles';
 import type { Failure, Scenario } from './schema';
 import { gradeFailure } from './verdict';
 
@@ -29,14 +32,20 @@ export function failureSimulator(
   warningLevel?: number,
 ): (nodes: string[]) => SimulatedFailure {
   const unmanaged = unmanagedByNode(settled);
+  const risks = new Set(acceptedRisks(settled.cluster).map(({ resource }) => resource));
   return (nodes) => {
     const { outcome, next: after } = settled.step(setStates(nodes, 'offline'), { now });
     const { quorate, settles, moves, troubles } = outcome;
     const loads = loadsOfLiveNodes(after, warningLevel);
     const guestsDown = nodes.flatMap((node) => unmanaged.get(node) ?? []);
+    const [accepted, counted] = partition(
+      troubles,
+      (one) => risks.has(one.resource) && isLostWithNode(one, settled, nodes),
+    );
     const scenario: Scenario = {
       nodes,
-      ...gradeFailure(outcome, loads),
+      ...gradeFailure(outcome, counted, loads),
+      accepted: accepted.map(({ resource }) => resource),
       quorate,
       settles,
       stranded: resourcesIn(troubles, 'stranded'),
@@ -51,17 +60,40 @@ export function failureSimulator(
   };
 }
 
+/** The only outage that can be accepted as a risk. Any other of the same resource is news. */
+function isLostWithNode(trouble: Trouble, before: Simulation, failed: string[]): boolean {
+  return (
+    !lacksQuorum([trouble]) &&
+    before.placement()[trouble.resource]!.nodes.some((node) => failed.includes(node))
+  );
+}
+
 /** All that follows when some nodes fail together. */
 export function inspectFailure(
   simulation: Simulation,
   { nodes, warningLevel }: { nodes: string[]; warningLevel?: number },
   context: Context,
 ): Failure {
-  const fail = failureSimulator(settle(simulation, context), context, warningLevel);
+  const settled = settle(simulation, context);
+  const fail = failureSimulator(settled, context, warningLevel);
   const { scenario, outcome, guestsDown, loads } = fail([...new Set(nodes)]);
   const { troubles, hazards, moves, failedMoves = [], unsupported } = outcome;
   const roleChanges = roleChangesIn(outcome);
-  return { scenario, troubles, hazards, moves, failedMoves, roleChanges, guestsDown, loads, unsupported };
+  const acceptable = troubles
+    .filter((one) => isLostWithNode(one, settled, nodes) && !scenario.accepted.includes(one.resource))
+    .map(({ resource }) => resource);
+  return {
+    scenario,
+    troubles,
+    acceptable,
+    hazards,
+    moves,
+    failedMoves,
+    roleChanges,
+    guestsDown,
+    loads,
+    unsupported,
+  };
 }
 
 export function loadsOfLiveNodes(simulation: Simulation, warningLevel?: number): JudgedLoad[] {

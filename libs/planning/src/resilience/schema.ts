@@ -1,4 +1,5 @@
 import {
+  acceptedRiskSchema,
   actionSchema,
   assumptionSchema,
   fitSchema,
@@ -57,6 +58,7 @@ export const scenarioSchema = z
     settles: z.boolean(),
     stranded: z.array(z.string()),
     failed: z.array(z.string()).describe('Resources that end in error, or have no promoted instance.'),
+    accepted: z.array(z.string()).describe('Those of both that the grade leaves out, as accepted risks.'),
     losesData: z.array(z.string()).describe('Guests that restart from a replica.'),
     moves: z.int(),
     restarts: z.int().describe('How many of the moves interrupt their resource.'),
@@ -82,6 +84,7 @@ export const resilienceVerdictSchema = z
       .nullable()
       .describe('100 less the percent of the fullest node after any failure. Null without sizes.'),
     complete: z.boolean().describe('False if the time limit came before every scenario was tried.'),
+    accepted: z.array(acceptedRiskSchema).describe('Every accepted risk, whether a failure meets it or not.'),
     hazards: z.array(hazardSchema).describe('What is wrong before anything fails.'),
     assumptions: z.array(assumptionSchema),
     unsupported: z.array(unsupportedSchema),
@@ -102,6 +105,9 @@ export const failureSchema = z
   .object({
     scenario: scenarioSchema,
     troubles: z.array(troubleSchema),
+    acceptable: z
+      .array(z.string())
+      .describe('What goes down with its own node, and is not an accepted risk yet.'),
     hazards: z.array(hazardSchema),
     moves: z.array(moveSchema),
     failedMoves: z.array(moveSchema),

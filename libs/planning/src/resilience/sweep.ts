@@ -1,5 +1,5 @@
 import type { Simulation } from '@berth/engine';
-import { compareText, Refusal, type Cluster } from '@berth/model';
+import { acceptedRisks, compareText, Refusal, type Cluster } from '@berth/model';
 import { settle, type Context } from '../context';
 import { nodesOf, nodesUp } from '../nodes';
 import { combinations, countCombinations } from '../sets';
@@ -33,7 +33,8 @@ export function sweep(simulation: Simulation, options: SweepOptions, context: Co
 
   const covered = new Set(domains.flatMap(({ nodes }) => nodes));
   const unlabelled = nodesUp(settled.cluster).filter((node) => !covered.has(node));
-  const verdict = verdictOf({ present: settled.standing(), scenarios, total, doubts }, options);
+  const accepted = acceptedRisks(settled.cluster);
+  const verdict = verdictOf({ present: settled.standing(), accepted, scenarios, total, doubts }, options);
   return { verdict, scenarios, unlabelled };
 }
 

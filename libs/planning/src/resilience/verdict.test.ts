@@ -1,3 +1,4 @@
+import { acceptRisk } from '@berth/model';
 import {
   diskOn,
   GiB,
@@ -171,5 +172,42 @@ describe('a draft', () => {
     );
     const pin = putRule(location('pin', ['vm:100'], { pve1: 0 }, { strict: true }));
     expect(impact(sketch(withDisks('pool', diskOn('local-lvm'))), pin).effect).toBe('better');
+  });
+});
+
+describe('an accepted risk', () => {
+  const pin = (id, ...nodes) =>
+    location(`pin-${id.slice(3)}`, [id], Object.fromEntries(nodes.map((node) => [node, 0])), {
+      strict: true,
+    });
+  const pinned = sketch({
+    on,
+    rules: [pin('vm:100', 'pve1')],
+    resources: { 'vm:100': { comment: 'Licence server.' } },
+  });
+  const accept = (simulation, reason) =>
+    step(simulation, acceptRisk(simulation.cluster.resources[0], reason)).next;
+  const accepted = accept(pinned, 'Its dongle is in pve1.');
+
+  it('passes, and stays visible', () => {
+    expect(verdictOn(accepted)).toMatchObject({
+      passes: true,
+      notSurvived: 0,
+      label: 'Survives, with 1 accepted risk',
+      message: expect.stringContaining('The loss of vm:100 is an accepted risk.'),
+      accepted: [{ resource: 'vm:100', reason: 'Its dongle is in pve1.' }],
+    });
+    expect(resilienceImpact(pinned, accepted, context()).effect).toBe('same');
+  });
+
+  it('hides no other loss, not even its own for lack of quorum', () => {
+    expect(verdictOn(step(accepted, putRule(pin('vm:101', 'pve2'))).next).message).toBe(
+      'A failure of pve2 strands vm:101.',
+    );
+    expect(verdictOn(accepted, { failures: 2 })).toMatchObject({ grade: 'loses-quorum', notSurvived: 3 });
+  });
+
+  it('can be withdrawn, which leaves the comment as it was', () => {
+    expect(accept(accepted, null).cluster.resources[0].comment).toBe('Licence server.');
   });
 });

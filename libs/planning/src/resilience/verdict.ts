@@ -6,6 +6,7 @@ import {
   isTooFull,
   judgeTogether,
   listOf,
+  type AcceptedRisk,
   type JudgedLoad,
   type Outcome,
   type Trouble,
@@ -32,9 +33,13 @@ function describeDoubts({ assumptions, unsupported }: Doubts): string[] {
 
 const isUnpromoted = ({ reasons }: Trouble): boolean => reasons.some(({ code }) => code === 'promotion');
 
-/** The worst that can be said of the state after a failure. */
-export function gradeFailure(outcome: Outcome, loads: JudgedLoad[]): Pick<Scenario, 'grade' | 'effect'> {
-  const { troubles, hazards, settles, quorate, retrying = [] } = outcome;
+/** The worst that can be said of the state after a failure. `troubles` are those that were not accepted. */
+export function gradeFailure(
+  outcome: Outcome,
+  troubles: Trouble[],
+  loads: JudgedLoad[],
+): Pick<Scenario, 'grade' | 'effect'> {
+  const { hazards, settles, quorate, retrying = [] } = outcome;
   const [stranded, failed] = [resourcesIn(troubles, 'stranded'), resourcesIn(troubles, 'error')];
   const graded = (grade: Grade, effect: string): Pick<Scenario, 'grade' | 'effect'> => ({ grade, effect });
 
@@ -60,12 +65,16 @@ export function gradeFailure(outcome: Outcome, loads: JudgedLoad[]): Pick<Scenar
   if (isTooFull(fit)) return graded('tight', `leaves ${peak ? describePeak(peak) : 'a node too full'}`);
   if (!quorate) return graded('tight', 'loses quorum, which this cluster runs without');
   if (retrying.length > 0) return graded('tight', `has the move of ${listOf(retrying, 3)} retried for ever`);
-  return graded('survives', 'leaves everything running');
+  return graded(
+    'survives',
+    troubles.length < outcome.troubles.length ? 'stops only what was accepted' : 'leaves everything running',
+  );
 }
 
 export interface SweepResult {
   /** The settled cluster, before any failure. */
   present: Standing;
+  accepted: AcceptedRisk[];
   scenarios: Scenario[];
   total: number;
   /** Those of every scenario, repeats and all. */
@@ -94,13 +103,17 @@ export function verdictOf(result: SweepResult, options: SweepOptions): Resilienc
   const floor: Grade = faults.length > 0 ? 'unprotected' : gaps.length > 0 ? 'not-checked' : 'survives';
   const grade = maxBy([floor, ...grades], rankOf)!;
 
+  const excepted = uniq(scenarios.flatMap(({ accepted }) => accepted));
   const sentences = isSurvived(grade)
-    ? describeSurvival(scenarios, options)
+    ? describeSurvival(scenarios, excepted, options)
     : [...faults, ...describeLosses(lost, total), ...notChecked(gaps)];
   return {
     passes: isSurvived(grade),
     grade,
-    label: labelOf(grade, lost.length, options),
+    label:
+      grade === 'survives' && excepted.length > 0
+        ? `Survives, with ${countOf(excepted.length, 'accepted risk')}`
+        : labelOf(grade, lost.length, options),
     message: sentences.join(' '),
     total,
     notSurvived: lost.length,
@@ -108,6 +121,7 @@ export function verdictOf(result: SweepResult, options: SweepOptions): Resilienc
     tight: count('tight'),
     headroom: fullest ? 100 - fullest.percent : null,
     complete: scenarios.length === total,
+    accepted: result.accepted,
     hazards: present.hazards,
     ...doubts,
   };
@@ -154,12 +168,13 @@ function describeFailures({ failures = 1, by = 'node' }: SweepOptions): string {
   return failures === 1 ? `one ${by} failure` : `${failures} ${by} failures`;
 }
 
-function describeSurvival(scenarios: Scenario[], options: SweepOptions): string[] {
+function describeSurvival(scenarios: Scenario[], excepted: string[], options: SweepOptions): string[] {
   const tight = scenarios.filter(({ grade }) => grade === 'tight').length;
   const but = `, but ${tight} of ${scenarios.length} leave${tight === 1 ? 's' : ''} the cluster tight`;
   const replicated = uniq(scenarios.flatMap(({ losesData }) => losesData));
   return [
-    `Every resource survives any ${describeFailures(options)}${tight > 0 ? but : ''}.`,
+    ...(excepted.length > 0 ? [`The loss of ${listOf(excepted, 3)} is an accepted risk.`] : []),
+    `Every ${excepted.length > 0 ? 'other ' : ''}resource survives any ${describeFailures(options)}${tight > 0 ? but : ''}.`,
     ...(replicated.length > 0
       ? [`On a replica, ${listOf(replicated, 3)} would lose what was written since the last sync.`]
       : []),

@@ -1,14 +1,30 @@
-import { listOf, Refusal, type Cluster } from '@berth/model';
+import { listOf, Refusal, type Cluster, type ClusterNode } from '@berth/model';
 import { difference, intersection } from 'es-toolkit';
-import { nodeNamed } from '../nodes';
+import { nodeNamed, nodesOf } from '../nodes';
 import { leftFreeIn } from './amounts';
 import type { NodePool } from './schema';
 
 const MOST_POOLS = 256;
 
+/** A node that is added in a draft joins a pool by this attribute, since pools are saved outside the draft. */
+export const POOL_ATTRIBUTE = 'node-pool';
+
+export function membersOf(pool: NodePool, cluster: Cluster, all: readonly NodePool[] = []): ClusterNode[] {
+  const listed = new Set(all.flatMap(({ nodes }) => nodes));
+  return nodesOf(cluster).filter(
+    ({ name, attributes }) =>
+      pool.nodes.includes(name) || (attributes[POOL_ATTRIBUTE] === pool.name && !listed.has(name)),
+  );
+}
+
 /** Refuses what the schema lets through, but that makes no sense. */
 export function checkPool(pool: NodePool): void {
   leftFreeIn(pool);
+  if (typeof pool.standby === 'string' && parseInt(pool.standby, 10) > 100)
+    throw new Refusal(
+      'invalid-pool',
+      `Pool ${pool.name}: a standby of ${pool.standby} is more than its maximum.`,
+    );
   if (pool.minPerZone > pool.maxPerZone) {
     const range = `minPerZone (${pool.minPerZone}) is above maxPerZone (${pool.maxPerZone})`;
     throw new Refusal('invalid-pool', `Pool ${pool.name}: ${range}.`);

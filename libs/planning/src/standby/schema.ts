@@ -1,7 +1,6 @@
-import { LIMITS, nameSchema, textSchema, unsupportedSchema } from '@berth/model';
+import { LIMITS, nameSchema, textSchema } from '@berth/model';
 import { z } from 'zod';
-import { planSchema } from '../plan';
-import { scenarioSchema } from '../resilience/schema';
+import { capacitySchema } from '../capacity/schema';
 
 const quantity = z.string().max(64);
 const count = z.int().min(0).max(100_000);
@@ -70,6 +69,9 @@ export type StandbySettings = z.infer<typeof standbySettingsSchema>;
 export const poolStandbySchema = z
   .object({
     name: z.string(),
+    nodes: z
+      .array(z.string())
+      .describe('Those that it names, and those whose attribute `node-pool` names it.'),
     standby: z.int().describe('How many holders to run. 0 if the pool has no standby.'),
     why: z.string().describe('How that count comes about.'),
     reserveCPU: z.string(),
@@ -78,26 +80,14 @@ export const poolStandbySchema = z
     actual: z.int().describe('Ready nodes that run nothing.'),
     ready: z.int(),
     maximum: z.int(),
+    warnings: z.array(z.string()).describe('Settings that its nodes are too small for.'),
     unsized: z.array(z.string()).describe('Its nodes of unknown size, which the reserves leave out.'),
     missing: z.array(z.string()).describe('Nodes that it names and the cluster does not have.'),
   })
   .meta({ id: 'PoolStandby' });
 export type PoolStandby = z.infer<typeof poolStandbySchema>;
 
-export const growthSchema = planSchema
-  .extend({
-    outcome: z.enum(['enough', 'add', 'useless', 'unknown']),
-    add: z
-      .int()
-      .nullable()
-      .describe('The fewest nodes to add, which `steps` add. Null if useless or unknown.'),
-    message: z.string(),
-    exceedsMaximum: z.boolean().describe('The pool would have more nodes than it may.'),
-    rules: z.array(z.string()).describe('If useless: the rules that keep resources off further nodes.'),
-    obstacle: scenarioSchema
-      .optional()
-      .describe('If useless: the failure that further nodes do not help with.'),
-    unsupported: z.array(unsupportedSchema),
-  })
+export const growthSchema = capacitySchema
+  .extend({ exceedsMaximum: z.boolean().describe('The pool would have more nodes than it may.') })
   .meta({ id: 'PoolGrowth' });
 export type Growth = z.infer<typeof growthSchema>;

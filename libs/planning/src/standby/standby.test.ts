@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { sweep } from '../resilience/sweep';
 import { context, follow, sketch } from '../test/support';
 import { findGrowth } from './growth';
+import { checkPool } from './pools';
 import { parseBytes, parseMillicores } from './quantity';
 import { nodePoolSchema, standbySettingsSchema } from './schema';
 import { standbyOf } from './standby';
@@ -146,7 +147,7 @@ describe('the nodes to add', () => {
     const growth = grow({
       on,
       resources: { 'vm:100': large, 'vm:101': large },
-      rules: [location('home', ['vm:100'], { pve1: 2, pve2: 1 })],
+      rules: [location('home', ['vm:100'], { pve1: 2, pve2: 1 }), location('stay', ['vm:101'], { pve2: 0 })],
     });
     expect(growth).toMatchObject({
       outcome: 'useless',
@@ -155,7 +156,28 @@ describe('the nodes to add', () => {
     });
   });
 
+  it('join the pool', () => {
+    const fields = { on, rules: [separate('apart', 'vm:100', 'vm:101', 'vm:102')] };
+    const pool = poolOf({ nodes: Object.keys(on) });
+    const [after] = standbyOf(follow(sketch(fields), grow(fields)), [pool], standbySettingsSchema.parse({}));
+    expect(after).toMatchObject({ ready: 4, nodes: [...Object.keys(on), expect.stringContaining('new-1')] });
+  });
+
   it('are unknown when the time is up', () => {
     expect(grow({ on }, {}, 0)).toMatchObject({ outcome: 'unknown', add: null });
   });
+});
+
+it('takes 0% for no standby, refuses more than 100%, and warns of room that a node does not have', () => {
+  const answer = (fields) =>
+    standbyOf(
+      sketch({ on: { pve1: [] } }),
+      [poolOf({ nodes: ['pve1'], maxPerZone: 4, ...fields })],
+      standbySettingsSchema.parse({}),
+    )[0];
+  expect(answer({ standby: '0%' })).toMatchObject({ standby: 0, warnings: [] });
+  expect(() => checkPool(poolOf({ standby: '500%' }))).toThrow('500% is more than its maximum');
+  expect(answer({ leftFree: { memory: '500Gi' } }).warnings).toEqual([
+    expect.stringContaining('less than the 500Gi of memory'),
+  ]);
 });

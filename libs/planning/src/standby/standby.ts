@@ -1,8 +1,8 @@
 import type { Simulation } from '@berth/engine';
 import { difference } from 'es-toolkit';
-import { nodesOf } from '../nodes';
 import { allocatable, leftFreeIn, MiB, reserveIn, type Size } from './amounts';
-import type { NodePool, PoolStandby, StandbySettings } from './schema';
+import { membersOf } from './pools';
+import type { Amounts, NodePool, PoolStandby, StandbySettings } from './schema';
 
 const LEAST_MILLICORES = 10;
 const LEAST_MIB = 10;
@@ -16,7 +16,7 @@ export function standbyOf(
   const idle = new Set(simulation.loads().flatMap(({ node, running }) => (running === 0 ? [node] : [])));
   const reserve = reserveIn(settings);
   return pools.map((pool) => {
-    const nodes = nodesOf(simulation.cluster).filter(({ name }) => pool.nodes.includes(name));
+    const nodes = membersOf(pool, simulation.cluster, pools);
     const ready = nodes.filter(({ state }) => state === 'online');
     const counts = {
       ready: ready.length,
@@ -29,8 +29,16 @@ export function standbyOf(
       const known = sizes.flatMap((size) => size[key] ?? []);
       return (known.length > 0 ? Math.min(...known) : 0) - reserve[key] - leftFree[key];
     };
+    const warning = (key: keyof Size, amount: keyof Amounts): string[] =>
+      sizes.some((size) => size[key] !== undefined) && held(key) <= 0
+        ? [
+            `The smallest node has less than the ${pool.leftFree[amount]} of ${amount === 'cpu' ? 'CPU' : amount} to leave free beside the reserve, so a holder holds next to none.`,
+          ]
+        : [];
     return {
       name: pool.name,
+      nodes: nodes.map(({ name }) => name),
+      warnings: [...warning('millicores', 'cpu'), ...warning('bytes', 'memory')],
       ...countHolders(pool, counts),
       reserveCPU: `${Math.max(LEAST_MILLICORES, held('millicores'))}m`,
       reserveMemory: `${Math.max(LEAST_MIB, Math.floor(held('bytes') / MiB))}Mi`,
@@ -57,7 +65,7 @@ function countHolders(
   { ready, actual, maximum }: Pick<PoolStandby, 'ready' | 'actual' | 'maximum'>,
 ): Pick<PoolStandby, 'standby' | 'why'> {
   if (!elastic) return { standby: 0, why: 'The pool is not elastic.' };
-  if (!standby) return { standby: 0, why: 'No standby is set.' };
+  if (!standby || parseInt(String(standby), 10) === 0) return { standby: 0, why: 'No standby is set.' };
   if (minPerZone === maxPerZone) return { standby: 0, why: 'The pool has a fixed size.' };
 
   const isCount = typeof standby === 'number';

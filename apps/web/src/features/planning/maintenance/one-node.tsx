@@ -3,7 +3,7 @@ import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../../api';
 import { UnsupportedNotices, useCluster } from '../../../cluster';
-import { maintenanceWord } from '../../../draft';
+import { MANAGERS } from '../../../managers';
 import { Notice, Section, Soft } from '../../../ui';
 import { Answered } from '../answered';
 import { LoadTable } from '../load-table';
@@ -57,7 +57,7 @@ function Summary({ plan }: PlanProps): ReactNode {
 function GoingIn({ plan }: PlanProps): ReactNode {
   const { node, rescue, preventions } = plan;
   const entering: Step[] = [{ changes: [{ op: 'set-node-state', node, state: 'maintenance' }] }];
-  const title = `${node} goes into ${maintenanceWord(useCluster().manager)}`;
+  const title = `${node} goes into ${MANAGERS[useCluster().manager].maintenance}`;
   return (
     <Section title={title} description="What the manager does with no help.">
       <Staying visit={plan} />
@@ -81,9 +81,10 @@ function GoingIn({ plan }: PlanProps): ReactNode {
 }
 
 function ComingBack({ plan }: PlanProps): ReactNode {
+  const { manager } = useCluster();
   const { enter, leave, bringBack, homecoming } = plan;
   return (
-    <Section title="The maintenance ends">
+    <Section title={`The ${MANAGERS[manager].maintenance} ends`}>
       <NotReturning visit={plan} />
       {homecoming && (
         <Offer plan={homecoming}>

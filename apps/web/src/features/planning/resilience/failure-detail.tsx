@@ -13,6 +13,7 @@ import { Columns, GuestList, Part, RoleChanges } from '../parts';
 import { RescueOutcome } from '../rescue-outcome';
 import { useAnswer } from '../use-answer';
 import { useWarningLevel } from '../warning-level';
+import { AcceptButtons } from './accepted-risks';
 import { labelsOf, type Scenario } from './scenarios';
 
 const failureOf = (nodes: string[]): Step => ({
@@ -40,7 +41,7 @@ export function FailureDetail({ scenario, sweep }: { scenario: Scenario; sweep: 
 }
 
 function Consequences({ failure, sweep }: { failure: Schemas['Failure']; sweep: Sweep }): ReactNode {
-  const { scenario, troubles, hazards, moves, failedMoves, guestsDown, loads } = failure;
+  const { scenario, troubles, hazards, moves, failedMoves, guestsDown, loads, acceptable } = failure;
   const { nodes, quorate, settles, stranded, failed, restarts } = scenario;
   if (scenario.grade === 'loses-quorum') {
     return (
@@ -81,6 +82,11 @@ function Consequences({ failure, sweep }: { failure: Schemas['Failure']; sweep: 
             <Safeguards question={{ nodes, ...sweep }} otherwise="Berth found no change that helps." />
           )}
           {stranded.length > 0 && <Afterwards nodes={nodes} />}
+          {acceptable.length > 0 && (
+            <Part title="Or live with it">
+              <AcceptButtons resources={acceptable} />
+            </Part>
+          )}
           <RoleChanges actions={failure.roleChanges} />
           <Part
             title={

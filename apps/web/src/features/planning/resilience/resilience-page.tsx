@@ -9,6 +9,7 @@ import { Answered } from '../answered';
 import { PlanningPage } from '../planning-page';
 import { useAnswer } from '../use-answer';
 import { useWarningLevel, WarningLevelInput } from '../warning-level';
+import { AcceptedRisks } from './accepted-risks';
 import { FailureDetail } from './failure-detail';
 import { MOST_IN_MATRIX, PairMatrix } from './pair-matrix';
 import { keyOf, labelsOf, severityOf } from './scenarios';
@@ -101,6 +102,7 @@ function Scenarios({
           <FailureDetail scenario={selected} sweep={{ failures, by }} />
         </>
       )}
+      <AcceptedRisks risks={verdict.accepted} />
     </>
   );
 }

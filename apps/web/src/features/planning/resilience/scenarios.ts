@@ -1,3 +1,4 @@
+import { difference } from 'es-toolkit';
 import type { Schemas } from '../../../api';
 import { formatNumber } from '../../../ui';
 import { GRADE_LOOKS } from '../looks';
@@ -20,7 +21,11 @@ export function severityOf({ grade, stranded, failed, peak }: Scenario): number 
   return Object.keys(GRADE_LOOKS).indexOf(grade) + extent / (extent + 1);
 }
 
-export function outcomeOf({ grade, stranded, failed }: Scenario): string {
-  if (grade === 'strands') return `${formatNumber(stranded.length)} stranded`;
-  return grade === 'ends-in-error' ? `${formatNumber(failed.length)} in error` : GRADE_LOOKS[grade].label;
+export function outcomeOf({ grade, stranded, failed, accepted }: Scenario): string {
+  if (grade === 'survives' && accepted.length > 0)
+    return `${formatNumber(accepted.length)} down, as accepted`;
+  if (grade === 'strands') return `${formatNumber(difference(stranded, accepted).length)} stranded`;
+  return grade === 'ends-in-error'
+    ? `${formatNumber(difference(failed, accepted).length)} in error`
+    : GRADE_LOOKS[grade].label;
 }

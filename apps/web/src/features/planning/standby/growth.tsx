@@ -1,20 +1,11 @@
 import { Group, NativeSelect } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import type { Schemas } from '../../../api';
-import { ReasonText } from '../../../cluster';
-import { countOf, Eyebrow, Notice, type Tone } from '../../../ui';
+import { countOf, Eyebrow } from '../../../ui';
 import { Answered } from '../answered';
-import { Offer } from '../offer';
+import { CapacityAnswer } from '../capacity-answer';
 import { useAnswer } from '../use-answer';
 import { useWarningLevel } from '../warning-level';
 import type { NodePool } from './queries';
-
-const GROWTH_TONES: Record<Schemas['PoolGrowth']['outcome'], Tone> = {
-  enough: 'good',
-  add: 'warn',
-  useless: 'bad',
-  unknown: 'neutral',
-};
 
 export function Growth({ pool, maximum }: { pool: NodePool; maximum: number }): ReactNode {
   const [failures, setFailures] = useState(1);
@@ -39,13 +30,9 @@ export function Growth({ pool, maximum }: { pool: NodePool; maximum: number }): 
       </Group>
       <Answered pending={pending} label="Trying further nodes">
         {(growth) => (
-          <>
-            <Notice tone={GROWTH_TONES[growth.outcome]}>
-              <ReasonText reason={growth} />{' '}
-              {growth.exceedsMaximum && `That is more than the pool's maximum of ${maximum} allows.`}
-            </Notice>
-            {growth.outcome === 'add' && <Offer plan={growth} />}
-          </>
+          <CapacityAnswer capacity={growth}>
+            {growth.exceedsMaximum && `That is more than the pool's maximum of ${maximum} allows.`}
+          </CapacityAnswer>
         )}
       </Answered>
     </>

@@ -20,7 +20,7 @@ interface PoolCardProps {
 export function PoolCard({ pool, standby, pools }: PoolCardProps): ReactNode {
   const [dialog, setDialog] = useState<'edit' | 'delete'>();
   const close = (): void => setDialog(undefined);
-  const { unsized, missing } = standby;
+  const { nodes, unsized, missing, warnings } = standby;
   const actions = useCanWrite() && (
     <>
       <Button variant="subtle" color="gray" onClick={() => setDialog('delete')}>
@@ -34,7 +34,7 @@ export function PoolCard({ pool, standby, pools }: PoolCardProps): ReactNode {
   return (
     <Section
       title={pool.name}
-      description={pool.nodes.length > 0 ? listOf(pool.nodes, 10) : 'No nodes yet'}
+      description={nodes.length > 0 ? listOf(nodes, 10) : 'No nodes yet'}
       actions={actions}
     >
       <dl className={classes.figures}>
@@ -48,12 +48,12 @@ export function PoolCard({ pool, standby, pools }: PoolCardProps): ReactNode {
         <Figure
           label="A holder's CPU"
           value={standby.reserveCPU}
-          note={`It leaves ${pool.leftFree.cpu} free.`}
+          note={`It is to leave ${pool.leftFree.cpu} free.`}
         />
         <Figure
           label="A holder's memory"
           value={standby.reserveMemory}
-          note={`It leaves ${pool.leftFree.memory} free.`}
+          note={`It is to leave ${pool.leftFree.memory} free.`}
         />
       </dl>
       <Soft>A holder is the placeholder that fills a standby node, until real work takes its place.</Soft>
@@ -65,11 +65,16 @@ export function PoolCard({ pool, standby, pools }: PoolCardProps): ReactNode {
           ))}
         </Group>
       )}
+      {warnings.map((warning) => (
+        <Notice key={warning} tone="warn">
+          {warning}
+        </Notice>
+      ))}
       {missing.length > 0 && <Notice tone="warn">The cluster no longer has {listOf(missing)}.</Notice>}
       {unsized.length > 0 && (
         <Notice tone="info">The reserves leave out {listOf(unsized)}, for lack of a size.</Notice>
       )}
-      {pool.nodes.length > missing.length && <Growth pool={pool} maximum={standby.maximum} />}
+      {nodes.length > 0 && <Growth pool={pool} maximum={standby.maximum} />}
       {dialog === 'edit' && <PoolDialog pool={pool} pools={pools} onClose={close} />}
       {dialog === 'delete' && <DeleteDialog pool={pool.name} onClose={close} />}
     </Section>

@@ -41,7 +41,7 @@ export function PoolDialog({ pool, pools, onClose }: PoolDialogProps): ReactNode
   const [standby, setStandby] = useState(String(fields.standby ?? ''));
   const [taints, setTaints] = useState(fields.taints.map(formatTaint));
   const badTaint = taints.find((text) => !parseTaint(text));
-  const isStandbyBad = !/^(\d+%?)?$/.test(standby.trim());
+  const isStandbyBad = !/^(\d*|(100|\d\d?)%)$/.test(standby.trim());
 
   const { merged, notice } = useMergingSave(fields);
   const write = usePoolWrite(
@@ -106,7 +106,7 @@ export function PoolDialog({ pool, pools, onClose }: PoolDialogProps): ReactNode
           label="Standby"
           placeholder="2, or 25%"
           value={standby}
-          error={isStandbyBad && 'Write a count or a percentage.'}
+          error={isStandbyBad && 'Write a count, or up to 100%.'}
           onChange={setStandby}
         />
       </SimpleGrid>
