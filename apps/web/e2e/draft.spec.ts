@@ -142,7 +142,7 @@ test('a slow write keeps later edits, and its refusal or lost answer is found ou
   const states = async () =>
     (await api.get(`/clusters/${name}/state`)).body.cluster.nodes.map(({ state }) => state);
   const applyAndGoBack = async () => {
-    const held = new Promise((resolve) => page.route('**/changes', resolve, { times: 1 }));
+    const held = new Promise((resolve) => void page.route('**/changes', resolve, { times: 1 }));
     await tray(page).getByRole('button', { name: 'Review and apply' }).click();
     await page.getByRole('button', { name: 'Apply', exact: true }).click();
     await page.getByRole('button', { name: 'Back', exact: true }).click();

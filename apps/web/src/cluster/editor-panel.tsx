@@ -11,7 +11,6 @@ import {
   useReturnFocus,
   useSetParams,
   ValidityContext,
-  type Params,
 } from '../ui';
 import { useDraftActions, type DraftActions } from './actions';
 import classes from './editor-panel.module.css';
@@ -57,8 +56,7 @@ export function EditorPanel({ title, changes, sentence, removal, children }: Edi
   const holdsWork = (): boolean =>
     progress.current === 'touched' || (progress.current === 'untouched' && changes.length > 0);
   const leaving = useBlocker({
-    shouldBlockFn: ({ current, next }) =>
-      holdsWork() && (current.search as Params).edit !== (next.search as Params).edit,
+    shouldBlockFn: ({ current, next }) => holdsWork() && current.search.edit !== next.search.edit,
     enableBeforeUnload: holdsWork,
     withResolver: true,
   });

@@ -12,8 +12,6 @@ function settingsOf(settings: object): string {
     .join(', ');
 }
 
-export const maintenanceWord = (manager: Manager): string => MANAGERS[manager].maintenance;
-
 function nodeEvent(node: string, state: NodeState, manager: Manager): string {
   if (state === 'maintenance') return `${node} goes into ${MANAGERS[manager].maintenance}`;
   return state === 'offline' ? `${node} fails` : `${node} comes back`;

@@ -1,5 +1,4 @@
 export * from './action-card';
-export { ActionCard as WayIn } from './action-card';
 export * from './code-block';
 export * from './data-table';
 export * from './dialog';

@@ -56,7 +56,6 @@ export const theme = createTheme({
     Modal: {
       classNames: { content: classes.dialog, header: classes.dialogHeader, title: classes.dialogTitle },
     },
-    NumberInput: { defaultProps: { hideControls: true } },
     Pill: { defaultProps: { radius: 'sm' }, classNames: { root: classes.pill } },
     SegmentedControl: {
       defaultProps: { withItemsBorders: false, transitionDuration: 0 },

@@ -58,7 +58,7 @@ function ConflictNotice({ conflict }: { conflict: DraftConflict }): ReactNode {
 export function LostAnswerNotice({ lost }: Pick<Applying, 'lost'>): ReactNode {
   return (
     lost && (
-      <Notice tone="warn" title="No answer came to Apply">
+      <Notice tone="warn" title="Apply is not confirmed">
         {lost.isUnstored
           ? 'The draft is not stored so far. It is safe to apply it again: it cannot be stored twice.'
           : 'It may be stored all the same. This page finds out as soon as Berth answers.'}

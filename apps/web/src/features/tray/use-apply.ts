@@ -1,7 +1,7 @@
 import type { Step } from '@berth/model';
 import { useIsMutating, useMutation, useQuery } from '@tanstack/react-query';
 import { useEffect, useEffectEvent } from 'react';
-import { api, ApiError, inCluster, unwrap } from '../../api';
+import { api, ApiError, hasStatus, inCluster, unwrap } from '../../api';
 import { refreshCluster, swapInState, useCluster, writeKey } from '../../cluster';
 import { changesOf, useDraft, useDraftState } from '../../draft';
 import { countOf, notifyDone, notifyFailure } from '../../ui';
@@ -21,6 +21,7 @@ interface Write {
   steps: Step[];
   revision: number;
   comment: string | undefined;
+  isRepeat: boolean;
 }
 
 const ASK_AGAIN_MS = 2000;
@@ -33,9 +34,10 @@ function newWriteId(): string {
 
 const hasCode = (error: unknown, code: string): boolean => error instanceof ApiError && error.code === code;
 
-/** Berth itself said no. After any other failure, the write may be stored all the same. */
-function isRefusal(error: Error): boolean {
-  return error instanceof ApiError && error.code !== undefined && error.code !== 'write-in-progress';
+/** Berth itself said no. To a repeated write, "in progress" may only mean that the first is still under way. */
+function isRefusal(error: Error, { isRepeat }: Write): boolean {
+  const isAnswer = error instanceof ApiError && error.code !== undefined;
+  return isAnswer && !(isRepeat && error.code === 'write-in-progress');
 }
 
 /** The write of the draft. It outlives the review, and a reload, until its fate is known. */
@@ -61,16 +63,17 @@ export function useApply({
 
   const write = useMutation({
     mutationKey: writeKey(name),
-    mutationFn: (body: Write) =>
+    mutationFn: ({ isRepeat: _isRepeat, ...body }: Write) =>
       unwrap(api.POST('/api/v1/clusters/{name}/changes', { ...inCluster(name), body })).catch(
         (error: unknown) => {
           if (!hasCode(error, 'already-applied')) throw error;
         },
       ),
     onSuccess: (_answer, { id, steps }) => conclude(id, changesOf(steps).length),
-    onError: (error, { id }) => {
-      if (!isRefusal(error)) return undefined;
-      draft.refused(id);
+    onError: (error, sent) => {
+      if (!isRefusal(error, sent)) return undefined;
+      // The database may have gone away just after it stored the write.
+      if (!hasStatus(error, 503)) draft.refused(sent.id);
       if (!isReviewing) notifyFailure(new Error(`The draft of ${name} was not applied. ${error.message}`));
       return refreshCluster(name);
     },
@@ -94,17 +97,21 @@ export function useApply({
     if (lostId && storedChanges !== undefined) onFound(lostId, storedChanges);
   }, [lostId, storedChanges]);
 
+  const refusal = write.isError && isRefusal(write.error, write.variables) ? write.error : null;
   return {
-    apply: (steps, reviewed) =>
+    apply: (steps, reviewed) => {
+      const id = draft.send(newWriteId());
       write.mutate({
-        id: draft.send(newWriteId()),
+        id,
         steps,
         revision: reviewed,
         comment: comment.trim() || undefined,
-      }),
+        isRepeat: id === openWrite,
+      });
+    },
     isPending,
-    refusal: write.error && isRefusal(write.error) ? write.error : null,
+    refusal,
     dismissRefusal: () => write.isError && write.reset(),
-    lost: lostId === undefined ? undefined : { isUnstored: !isError && entries?.length === 0 },
+    lost: lostId === undefined || refusal ? undefined : { isUnstored: !isError && entries?.length === 0 },
   };
 }
