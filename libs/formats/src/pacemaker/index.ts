@@ -1,2 +1,2 @@
-export { pcsCommands, pcsScript, type PcsStep } from './pcs/commands';
+export { crmScript, pcsCommands, pcsScript, type PreviewedStep } from './commands/script';
 export { concealStored, maskStoredChanges, maskStoredDiff } from './secrets/upgrade';

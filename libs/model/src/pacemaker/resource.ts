@@ -3,7 +3,7 @@ import { resourceFields, type RequestedState } from '../base';
 import { nameSchema } from '../text';
 import { sourceFields } from './block';
 import { agentSchema, historySchema } from './history';
-import { parseBoolean, parseRole, valuesSchema, type Values } from './values';
+import { parseBoolean, parseRole, scoreSchema, valuesSchema, type Values } from './values';
 
 export const operationSchema = z
   .strictObject({
@@ -31,6 +31,10 @@ export const pacemakerResourceSchema = z
     utilization: valuesSchema,
     operations: z.array(operationSchema),
     history: z.array(historySchema),
+    promotionScores: z
+      .object({ promoted: scoreSchema.optional(), unpromoted: z.record(nameSchema, scoreSchema) })
+      .optional()
+      .describe('The scores that its agent was last seen to set: when promoted, and on each node when not.'),
     sharesXml: z.boolean().optional().describe('In the imported CIB, `id-ref` ties it to another item.'),
     ...sourceFields,
   })

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { requestedStateSchema } from '../base';
 import { nameSchema, textSchema } from '../text';
 import { pacemakerOptionsSchema } from './cluster';
-import { agentSchema } from './history';
+import { agentSchema, parseAgent } from './history';
 import { pacemakerNodeSchema } from './node';
 import { operationSchema } from './resource';
 import { cibIdSchema, valuesSchema } from './values';
@@ -14,12 +14,23 @@ export const pacemakerNodeSettingsSchema = pacemakerNodeSchema
   .partial()
   .strict();
 
+// Text that is no agent fails as an agent, or the error would be that of a Proxmox resource.
+const agentTextSchema = z
+  .string()
+  .transform((text) => parseAgent(text) ?? { class: '', type: text })
+  .pipe(
+    agentSchema.extend({
+      class: z.string().min(1, 'write the agent as ocf:heartbeat:IPaddr2 or systemd:nginx'),
+    }),
+  )
+  .describe('Such as `ocf:heartbeat:IPaddr2`.');
+
 export const pacemakerResourceSettingsSchema = z
   .strictObject({
     state: requestedStateSchema,
     comment: textSchema.nullable(),
     parent: nameSchema.nullable().describe('A group to join as its last member, or an empty clone.'),
-    agent: agentSchema,
+    agent: z.union([agentSchema, agentTextSchema]),
     meta: valuesSchema,
     parameters: valuesSchema.describe('A value that is still masked stays as it is.'),
     utilization: valuesSchema,

@@ -47,3 +47,13 @@ test('a month has only its own days', () => {
     Date.UTC(2028, 1, 29),
   ]);
 });
+
+test('an agent may be given as Pacemaker writes it', () => {
+  const add = (agent) => ({ op: 'add-resource', resource: { id: 'ip', kind: 'primitive', agent } });
+  expect(apply(add('ocf:heartbeat:IPaddr2')).resources.get('ip').agent).toEqual({
+    class: 'ocf',
+    provider: 'heartbeat',
+    type: 'IPaddr2',
+  });
+  expect(() => apply(add('IPaddr2'))).toThrow('write the agent as ocf:heartbeat:IPaddr2');
+});

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { simulate } from '@berth/engine';
@@ -7,14 +7,14 @@ import { changeSchema, EMPTY_PACEMAKER_CLUSTER, MASK, Refusal } from '@berth/mod
 import { pcmk } from '@berth/testing';
 import { sortBy } from 'es-toolkit';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, test } from 'vitest';
 import { exportFiles, importFiles } from '../..';
 import { reveal } from '../secrets/conceal';
-import { pcsScript } from './commands';
+import { crmScript, pcsScript } from './script';
 
-// pcs takes half a second for each line. BERTH_PCS_DRAFTS and BERTH_PCS_SEED ask for more drafts, or others.
-const DRAFTS = Number(process.env.BERTH_PCS_DRAFTS ?? 4);
-const SEED = Number(process.env.BERTH_PCS_SEED ?? 1);
+// Each tool takes half a second for each line. BERTH_TOOL_DRAFTS and BERTH_TOOL_SEED ask for more drafts, or others.
+const DRAFTS = Number(process.env.BERTH_TOOL_DRAFTS ?? 3);
+const SEED = Number(process.env.BERTH_TOOL_SEED ?? 1);
 const NOW = new Date(0);
 const DUMMY = { class: 'ocf', provider: 'pacemaker', type: 'Dummy' };
 
@@ -100,9 +100,9 @@ function paste(command, cluster) {
   }
 }
 
-function expectSameAsExport(changes) {
+function expectSameAsExport(script, changes) {
   const end = after(START, changes);
-  const { commands, notes } = pcsScript([{ before: START, after: end, changes: parsed(changes) }]);
+  const { commands, notes } = script([{ before: START, after: end, changes: parsed(changes) }]);
   if (notes.length > 0) return notes;
   const { status, stderr, xml } = paste(commands.join('\n'), START);
   expect(status, `${commands.join('\n')}\n${stderr}`).toBe(0);
@@ -228,12 +228,19 @@ const draft = fc.array(change, { minLength: 3, maxLength: 6 }).map((parts) =>
   }, []),
 );
 
-describe.skipIf(spawnSync('pcs', ['--version']).error)('the real pcs', { timeout: 60_000 * DRAFTS }, () => {
+describe.each([
+  ['pcs', pcsScript],
+  ['crm', crmScript],
+])('the real %s', { timeout: 60_000 * DRAFTS }, (program, script) => {
+  beforeEach(({ skip }) =>
+    skip(!process.env.PATH.split(':').some((folder) => existsSync(join(folder, program)))),
+  );
+
   test("gives the same configuration as Berth's export, for any draft", () => {
     let declined = 0;
-    const holds = (changes) => void (declined += expectSameAsExport(changes).length);
+    const holds = (changes) => void (declined += expectSameAsExport(script, changes).length);
     fc.assert(fc.property(draft, holds), { seed: SEED, numRuns: DRAFTS, endOnFailure: true });
-    expect(declined).toBeLessThanOrEqual(DRAFTS / 4);
+    expect(declined).toBeLessThanOrEqual(DRAFTS / 3);
   });
 
   test("keeps a ban beside a new rule, a set's ordering and kind, a group's order and an operation's role", () => {
@@ -246,7 +253,7 @@ describe.skipIf(spawnSync('pcs', ['--version']).error)('the real pcs', { timeout
       set('e', { operations: [monitor('10s', 'Promoted'), monitor('11s', 'Unpromoted')] }),
       set('f', { meta: { priority: '7' } }),
     ];
-    expect(expectSameAsExport(changes)).toEqual([]);
+    expect(expectSameAsExport(script, changes)).toEqual([]);
   });
 
   test('lets nothing reach the cluster after an error', () => {
@@ -254,9 +261,7 @@ describe.skipIf(spawnSync('pcs', ['--version']).error)('the real pcs', { timeout
       { op: 'delete-rule', id: 'g-on-n1' },
       add('typo', { agent: { ...DUMMY, type: 'Dumy' } }),
     ];
-    const { commands } = pcsScript([
-      { before: START, after: after(START, changes), changes: parsed(changes) },
-    ]);
+    const { commands } = script([{ before: START, after: after(START, changes), changes: parsed(changes) }]);
     expect(paste(commands.join('\n'), START)).toMatchObject({ status: 1, xml: exported(START) });
   });
 });

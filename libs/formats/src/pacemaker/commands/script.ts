@@ -1,9 +1,9 @@
 import {
   diffClusters,
-  isClusterProperty,
   pacemakerRuleMembers,
   type Change,
   type Edit,
+  type NodeState,
   type PacemakerCluster,
   type PacemakerNode,
   type PacemakerOptions,
@@ -15,14 +15,16 @@ import { refuseDanglingNames, withoutEmptyHolders } from '../loadable';
 import { OPTION_SECTIONS } from '../vocabulary';
 import { schemaOf, Writer } from '../write/writer';
 import { element, type Element } from '../xml';
+import { CRM } from './crm';
 import { Hierarchy } from './hierarchy';
+import { PCS } from './pcs';
 import { ResourceCommands } from './resources';
 import { RuleCommands } from './rules';
 import { NoCommand, shellLine, type Command } from './shell';
+import type { Tool } from './tool';
 import { editValues, TypedValues } from './values';
 
-/** One previewed step. */
-export interface PcsStep {
+export interface PreviewedStep {
   before: PacemakerCluster;
   after: PacemakerCluster;
   changes: readonly Change[];
@@ -43,9 +45,18 @@ const PRIVATE_FOLDER = ['work=$(mktemp -d)', 'trap \'rm -r "$work"\' EXIT', 'cd 
  * The commands that take a cluster through these steps, as one shell command that ends at the first error.
  * Each step is made in a copy of the CIB and pushed at once, so that Pacemaker never acts on half of it.
  */
-export function pcsScript(steps: readonly PcsStep[]): PcsScript {
-  return script(() => chain(steps.map(commandsOf)));
+function scriptFor(tool: Tool): (steps: readonly PreviewedStep[]) => PcsScript {
+  return (steps) =>
+    script(() =>
+      chain(
+        tool,
+        steps.map((step) => commandsOf(tool, step)),
+      ),
+    );
 }
+
+export const pcsScript = scriptFor(PCS);
+export const crmScript = scriptFor(CRM);
 
 /** The same for one step, but a single command needs no copy. */
 export function pcsCommands(
@@ -54,9 +65,9 @@ export function pcsCommands(
   changes: readonly Change[],
 ): PcsScript {
   return script(() => {
-    const step = commandsOf({ before, after, changes });
+    const step = commandsOf(PCS, { before, after, changes });
     const all = [...step.joins, ...step.edits, ...step.starts, ...step.last];
-    return all.length === 1 ? shellLine(withOptionsFirst(all[0]!)) : chain([step]);
+    return all.length === 1 ? shellLine(all[0]!) : chain(PCS, [step]);
   });
 }
 
@@ -74,42 +85,29 @@ function script(write: () => string): PcsScript {
   }
 }
 
-function chain(steps: StepCommands[]): string {
+function chain(tool: Tool, steps: StepCommands[]): string {
   const lines = steps
-    .map(linesOf)
+    .map((step) => linesOf(tool, step))
     .filter((step) => step.length > 0)
     .flatMap((step, index) => (index === 0 ? step : ['crm_resource --wait', ...step]));
   const needsCopy = steps.some(({ edits }) => edits.length > 0);
   return needsCopy ? `(\n${[...PRIVATE_FOLDER, ...lines].join(' &&\n')}\n)` : lines.join(' &&\n');
 }
 
-function linesOf({ joins, edits, starts, last }: StepCommands): string[] {
+function linesOf(tool: Tool, { joins, edits, starts, last }: StepCommands): string[] {
   if (edits.length === 0) return [...joins, ...starts, ...last].map(shellLine);
   return [
     ...joins.map(shellLine),
-    'pcs cluster cib before.xml',
+    tool.fetch,
     'cp before.xml draft.xml',
-    ...edits.map(inCopy),
+    ...edits.map((edit) => tool.inCopy(edit)),
     ...starts.map(shellLine),
-    'pcs cluster cib-push draft.xml diff-against=before.xml',
+    ...tool.push,
     ...last.map(shellLine),
   ];
 }
 
-function inCopy(edit: Command): string {
-  const [program, ...words] = withOptionsFirst(edit);
-  return program === 'pcs'
-    ? shellLine([program, '-f', 'draft.xml', ...words])
-    : `CIB_file=draft.xml ${shellLine(edit)}`;
-}
-
-/** Without "--" before it, pcs would take a negative score for an option. */
-function withOptionsFirst(command: Command): Command {
-  const isNegative = command.some((word) => /^-(\d|INFINITY)/.test(word || ''));
-  return isNegative ? command.toSpliced(1, 0, '--') : command;
-}
-
-function commandsOf({ changes, ...step }: PcsStep): StepCommands {
+function commandsOf(tool: Tool, { changes, ...step }: PreviewedStep): StepCommands {
   refuseDanglingNames(step.after);
   const [before, after] = [withoutEmptyHolders(step.before), withoutEmptyHolders(step.after)];
   const nodes = diffClusters(before, after).nodes as Edit<PacemakerNode>[];
@@ -117,23 +115,22 @@ function commandsOf({ changes, ...step }: PcsStep): StepCommands {
   const votesDiffer = nodes.some(({ before: old, after: node }) => node && node.votes !== (old?.votes ?? 1));
   if (votesDiffer || before.options['quorum-device-votes'] !== after.options['quorum-device-votes'])
     throw new NoCommand('votes belong in corosync.conf, which you have to edit yourself');
-  const each = (commands: (edit: Edit<PacemakerNode>) => Command | false | undefined): Command[] =>
-    nodes.flatMap((edit) => {
-      const words = commands(edit);
-      return words ? [['pcs', 'cluster', ...words]] : [];
-    });
-  const start = (state: string): Command[] =>
-    each(
-      ({ before: old, after: node }) =>
-        old?.state === 'offline' && node?.state === state && ['start', node.name],
-    );
+  const each = (
+    action: Parameters<Tool['cluster']>[0],
+    applies: (from?: NodeState, to?: NodeState) => boolean,
+  ): Command[] =>
+    nodes
+      .filter((edit) => applies(edit.before?.state, edit.after?.state))
+      .map((edit) => tool.cluster(action, (edit.after ?? edit.before)!.name));
+  const start = (state: NodeState): Command[] =>
+    each('start', (from, to) => from === 'offline' && to === state);
   const oldNodes = new Map(before.nodes.map((node) => [node.name, node]));
   return {
-    joins: each(({ before: old, after: node }) => !old && ['node', 'add', node!.name, '--start', '--wait']),
+    joins: each('add', (from) => !from),
     edits: [
-      ...editOptions(before.options, after.options, typed),
-      ...after.nodes.flatMap((node) => editNode(oldNodes.get(node.name), node, typed)),
-      ...editResourcesAndRules({ before, after, changes }, typed),
+      ...editOptions(tool, before.options, after.options, typed),
+      ...after.nodes.flatMap((node) => editNode(tool, oldNodes.get(node.name), node, typed)),
+      ...editResourcesAndRules(tool, { before, after, changes }, typed),
     ],
     starts: start('online'),
     last: [
@@ -141,21 +138,26 @@ function commandsOf({ changes, ...step }: PcsStep): StepCommands {
       ...start('maintenance'),
       ...nodes.flatMap(clearTransient),
       ...changeTickets(before.options, after.options),
-      ...each(
-        ({ before: old, after: node }) =>
-          old?.state !== 'offline' && node?.state === 'offline' && ['stop', node.name],
-      ),
-      ...each(({ before: old, after: node }) => !node && ['node', 'remove', old!.name]),
+      ...each('stop', (from, to) => from !== 'offline' && to === 'offline'),
+      ...each('remove', (_, to) => !to),
     ],
   };
 }
 
-/** Rules and tags go first and come last, since pcs deletes or rewrites those of a resource that it regroups. */
-function editResourcesAndRules({ before, after, changes }: PcsStep, typed: TypedValues): Command[] {
+/** Rules and tags go first and come last, since a tool deletes or rewrites those of a resource that it regroups. */
+function editResourcesAndRules(
+  tool: Tool,
+  { before, after, changes }: PreviewedStep,
+  typed: TypedValues,
+): Command[] {
   const writer = new Writer(after, schemaOf(after));
-  const [resources, rules] = [new ResourceCommands(typed, writer), new RuleCommands(before, after, writer)];
+  const [resources, rules] = [
+    new ResourceCommands(tool, typed, writer),
+    new RuleCommands(tool, before, after, writer),
+  ];
   const added = changes.flatMap((change) => (change.op === 'add-resource' ? change.resource.id : []));
   const { commands, created, disturbed } = new Hierarchy(
+    tool,
     before.resources,
     after.resources,
     new Set(added),
@@ -183,13 +185,13 @@ function editResourcesAndRules({ before, after, changes }: PcsStep, typed: Typed
   const superseded = new Set(disturbed.size > 0 ? [] : newRules.flatMap((rule) => rules.supersededBy(rule)));
   const oldRules = staleRules(before.rules, after.rules).filter(({ id }) => !superseded.has(id));
   return [
-    ...oldRules.map(({ id }) => ['pcs', 'constraint', 'delete', id]),
-    ...oldTags.map(([id]) => ['pcs', 'tag', 'delete', id]),
+    ...oldRules.map(({ id }) => tool.deleteConstraint(id)),
+    ...oldTags.map(([id]) => tool.deleteTag(id)),
     ...commands,
     ...after.resources.flatMap((resource) =>
       resources.update(created.has(resource.id) ? undefined : oldResources.get(resource.id), resource),
     ),
-    ...newTags.map(([id, members]) => ['pcs', 'tag', 'create', id, ...new Set(members)]),
+    ...newTags.map(([id, members]) => tool.createTag(id, [...new Set(members)])),
     ...newRules.flatMap((rule) => rules.create(rule)),
   ];
 }
@@ -200,20 +202,25 @@ function isSameConstraint(rule: PacemakerRule, other: PacemakerRule | undefined)
   );
 }
 
-function editNode(before: PacemakerNode | undefined, after: PacemakerNode, typed: TypedValues): Command[] {
+function editNode(
+  tool: Tool,
+  before: PacemakerNode | undefined,
+  after: PacemakerNode,
+  typed: TypedValues,
+): Command[] {
   const { name, cibId } = after;
   const around = (block: Element): Element => element('node', { id: cibId }, [block]);
-  const edit = (field: 'attributes' | 'utilization', verb: string, owner: string): Command[] => {
-    const pcs = ['pcs', 'node', verb, name];
-    return editValues({ field, before, after, typed: typed.of(field, name), pcs, owner, around });
-  };
-  return [
-    ...edit('attributes', 'attribute', cibId).map((command) => {
-      const verb = { 'standby=on': 'standby', 'standby=': 'unstandby' }[command.slice(4).join()];
-      return verb ? ['pcs', 'node', verb, name] : command;
-    }),
-    ...edit('utilization', 'utilization', `nodes-${cibId}`),
-  ];
+  const edit = (field: 'attributes' | 'utilization', owner: string): Command[] =>
+    editValues(tool, {
+      field,
+      before,
+      after,
+      typed: typed.of(field, name),
+      of: { node: name },
+      owner,
+      around,
+    });
+  return [...edit('attributes', cibId), ...edit('utilization', `nodes-${cibId}`)];
 }
 
 /** Setting an attribute deletes the transient one that would hide it, which is not in the configuration. */
@@ -231,31 +238,20 @@ function clearTransient({ before, after }: Edit<PacemakerNode>): Command[] {
     ]);
 }
 
-function editOptions(before: PacemakerOptions, after: PacemakerOptions, typed: TypedValues): Command[] {
-  const edit = (field: keyof typeof OPTION_SECTIONS, ...words: Command): Command[] => {
+function editOptions(
+  tool: Tool,
+  before: PacemakerOptions,
+  after: PacemakerOptions,
+  typed: TypedValues,
+): Command[] {
+  return (['properties', 'resourceDefaults', 'operationDefaults'] as const).flatMap((field) => {
     const owner = OPTION_SECTIONS[field];
     const around = (block: Element): Element => element('configuration', {}, [element(owner, {}, [block])]);
-    return editValues({
-      field,
-      before,
-      after,
-      typed: typed.of(field),
-      pcs: ['pcs', ...words],
-      owner,
-      around,
-    });
-  };
-  const isCustom = (name: string): boolean =>
-    before.properties[name] !== after.properties[name] && !isClusterProperty(name);
-  const hasCustom = Object.keys({ ...typed.of('properties'), ...after.properties }).some(isCustom);
-  return [
-    ...edit('properties', 'property', 'set', hasCustom && '--force'),
-    ...edit('resourceDefaults', 'resource', 'defaults', 'update'),
-    ...edit('operationDefaults', 'resource', 'op', 'defaults', 'update'),
-  ];
+    return editValues(tool, { field, before, after, typed: typed.of(field), of: {}, owner, around });
+  });
 }
 
-/** pcs leaves tickets to booth or to Pacemaker's own tool. */
+/** Tickets are in the status section, which is not pushed. */
 function changeTickets(before: PacemakerOptions, after: PacemakerOptions): Command[] {
   const flags = {
     granted: ['--activate', '--grant'],

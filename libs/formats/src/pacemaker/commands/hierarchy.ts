@@ -1,6 +1,7 @@
 import { membersByParent, type PacemakerResource } from '@berth/model';
 import { isEqual, pull } from 'es-toolkit';
 import { NoCommand, type Command } from './shell';
+import type { Membership, Tool } from './tool';
 
 interface Primitives {
   create(resource: PacemakerResource): Command[];
@@ -8,14 +9,14 @@ interface Primitives {
 }
 
 /**
- * Creates, deletes and regroups resources until they are as wanted, following what pcs does at each command:
+ * Creates, deletes and regroups resources until they are as wanted, following what the tools do at each command:
  * whatever comes to the top level goes last, and a group goes with its last member.
  */
 export class Hierarchy {
   readonly commands: Command[] = [];
   /** What the commands have made, and so has no values yet. */
   readonly created = new Set<string>();
-  /** What has been deleted, or has joined or left a holder. pcs would delete or rewrite the rules that name it. */
+  /** What has been deleted, or has joined or left a holder. A tool would delete or rewrite the rules that name it. */
   readonly disturbed = new Set<string>();
   private readonly present: Map<string, PacemakerResource>;
   private readonly parents: Map<string, string | undefined>;
@@ -25,6 +26,7 @@ export class Hierarchy {
 
   /** `replaced` holds the ids that the draft deletes and then uses again. */
   constructor(
+    private readonly tool: Tool,
     before: readonly PacemakerResource[],
     after: readonly PacemakerResource[],
     replaced: ReadonlySet<string>,
@@ -56,12 +58,20 @@ export class Hierarchy {
 
   private putOnTop(resource: PacemakerResource): void {
     this.build(resource);
-    const { id } = resource;
-    const group = this.parents.get(id);
-    if (group === undefined) return;
+    this.leaveGroup(resource.id);
+  }
+
+  private leaveGroup(id: string): void {
     this.prepareToLeave(id);
-    this.run('group', 'remove', group, id);
+    const membership = this.membershipOf(id);
+    if (!membership) return;
+    this.commands.push(this.tool.leave(membership));
     this.move(id, undefined);
+  }
+
+  private membershipOf(member: string): Membership | undefined {
+    const group = this.parents.get(member);
+    return group === undefined ? undefined : { group, member, isAlone: this.of(group).length === 1 };
   }
 
   /** Makes it exist, with the right members. */
@@ -74,7 +84,7 @@ export class Hierarchy {
       this.build(member);
       if (this.present.has(id)) return;
       this.putOnTop(member);
-      this.run('clone', member.id, id);
+      this.commands.push(this.tool.clone(member.id, id));
       this.add(resource);
       this.move(member.id, id);
     } else if (!this.present.has(id)) {
@@ -90,8 +100,9 @@ export class Hierarchy {
       if (next === member.id) continue;
       this.build(member);
       if (this.parents.get(member.id) !== group.id) this.prepareToLeave(member.id);
-      this.run('group', 'add', group.id, member.id, next && `--before=${next}`);
-      if (!this.present.has(group.id)) this.add(group);
+      const to = { group: group.id, member: member.id, isAlone: !this.present.has(group.id) };
+      this.commands.push(...this.tool.join(to, next, this.membershipOf(member.id)));
+      if (to.isAlone) this.add(group);
       this.move(member.id, group.id, next);
     }
   }
@@ -105,10 +116,12 @@ export class Hierarchy {
       if (clone !== undefined) this.remove(clone);
       const members = [...this.of(id)];
       if (members.length === 0) throw new NoCommand(`${id} has no members`);
-      this.run(resource.kind === 'clone' ? 'unclone' : 'ungroup', id);
+      this.commands.push(this.tool.dissolve(resource));
       for (const member of members) this.move(member, undefined);
     } else {
       this.prepareToLeave(id);
+      // crmsh would keep the empty group.
+      if (this.membershipOf(id)?.isAlone) this.leaveGroup(id);
       this.commands.push(this.primitives.delete(resource));
       this.forget(id);
     }
@@ -128,15 +141,11 @@ export class Hierarchy {
     for (const id of this.of(undefined)) if (id === top[settled]?.id) settled++;
     for (const { id, kind } of top.slice(settled)) {
       if (kind !== 'primitive') throw new NoCommand(`${id} would have another place among the resources`);
-      this.run('group', 'add', `${id}-moving`, id);
-      this.run('ungroup', `${id}-moving`);
+      const passage = { group: `${id}-moving`, member: id, isAlone: true };
+      this.commands.push(...this.tool.join(passage, undefined, undefined), this.tool.leave(passage));
       this.move(id, undefined);
     }
     if (!isEqual(this.of(undefined), idsOf(top))) throw new NoCommand('the resources are regrouped too much');
-  }
-
-  private run(...words: Command): void {
-    this.commands.push(['pcs', 'resource', ...words]);
   }
 
   private add(resource: PacemakerResource): void {

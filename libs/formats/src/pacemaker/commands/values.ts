@@ -3,6 +3,7 @@ import { mapValues } from 'es-toolkit';
 import { BLOCK_ELEMENTS, usualBlockId, validId } from '../vocabulary';
 import { element, type Element } from '../xml';
 import { cibadmin, NoCommand, type Command } from './shell';
+import type { Tool, ValueChanges } from './tool';
 
 /** A resource, a node or the options. */
 type Holder<Field extends BlockField> = Record<Field, Values> & { blocks?: Block[] };
@@ -13,8 +14,8 @@ export interface ValuesEdit<Field extends BlockField> {
   after: Holder<Field>;
   /** What the draft itself spells out. A stored secret never appears in a command. */
   typed: Values | undefined;
-  /** The command that takes `name=value` words, if pcs has one. */
-  pcs: Command | undefined;
+  /** The resource or the node, for the tool. */
+  of: Pick<ValueChanges, 'resource' | 'node'>;
   /** What the usual id of the main block is made from. */
   owner: string;
   /** The holder's element around a block. */
@@ -22,8 +23,8 @@ export interface ValuesEdit<Field extends BlockField> {
 }
 
 /** The commands that change one field's values. */
-export function editValues<Field extends BlockField>(edit: ValuesEdit<Field>): Command[] {
-  const { field, before, after, pcs, owner, around } = edit;
+export function editValues<Field extends BlockField>(tool: Tool, edit: ValuesEdit<Field>): Command[] {
+  const { field, before, after, of, owner, around } = edit;
   const old: Values = before?.[field] ?? {};
   const values = withTyped(after[field], edit.typed, old, owner);
   const removed = Object.keys(old).filter((name) => !Object.hasOwn(values, name));
@@ -33,14 +34,13 @@ export function editValues<Field extends BlockField>(edit: ValuesEdit<Field>): C
   const usual: Block = { field, id: usualBlockId(owner, field) };
   const blocks = before?.blocks?.filter((block) => block.field === field) ?? [];
   const main = blocks.find((block) => !block.values) ?? usual;
-  // pcs edits whichever block comes first, and takes an empty value for a deletion.
-  const suitsPcs =
+  // A tool edits whichever block comes first, and pcs takes an empty value for a deletion.
+  const suitsTool =
     blocks.every((block) => block === main && block.id === usual.id) &&
     [...removed, ...set.map(([name]) => name)].every((name) => /^[\w#][^\s=]*$/.test(name)) &&
     set.every(([, value]) => value !== '');
-  if (pcs && suitsPcs) {
-    return [[...pcs, ...removed.map((name) => `${name}=`), ...set.map((pair) => pair.join('='))]];
-  }
+  const commands = suitsTool && tool.values({ field, ...of, removed, set });
+  if (commands) return commands;
 
   const pairId = ({ id, pairIds }: Block, name: string): string =>
     pairIds?.[name] ?? validId(`${id}-${name}`);

@@ -4,7 +4,7 @@ import { changeSchema, MASK } from '@berth/model';
 import { pcmk } from '@berth/testing';
 import { expect, test } from 'vitest';
 import { importFiles } from '../..';
-import { pcsCommands, pcsScript } from './commands';
+import { crmScript, pcsCommands, pcsScript } from './script';
 
 const read = (path) =>
   importFiles({ 'cib.xml': readFileSync(new URL(path, import.meta.url), 'utf8') }).cluster;
@@ -96,4 +96,14 @@ test.each([
 ])('gives no commands at all for a draft with a part that has none: %s', (cause, cluster, change) => {
   const step = stepOf(cluster, [pcmk.setAttribute(cluster.nodes[0].name, 'rack', 'a'), change]);
   expect(pcsScript([step])).toEqual({ commands: [], notes: [expect.stringContaining(cause)] });
+});
+
+test('writes the same draft for crmsh', () => {
+  const rule = pcmk.rule('scored-location', 'web-home', { resource: 'web', node: 'db1', score: -50 });
+  const [command] = crmScript([stepOf(EXAMPLE, [rule, pcmk.setState('db3', 'maintenance')])]).commands;
+  expect(command.match(/(?<=^CIB_file=draft.xml ).*(?= &&)/gm)).toEqual([
+    'crm node attribute db3 set standby on',
+    'crm --force configure delete web-home',
+    'crm --force configure location web-home web -50: db1',
+  ]);
 });
