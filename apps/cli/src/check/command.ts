@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { offlineCommand } from '../shared-options';
 import type { CheckOptions } from './run';
 
@@ -11,6 +11,7 @@ if the manager would drop a rule, or if it would never stop moving resources.
 Examples:
   berth check rules.cfg resources.cfg
   berth check cluster/ --survive 1
+  berth check new/ --survive 1 --baseline old/ --markdown
   berth check cib.xml --strict --json
 
 Exit codes:
@@ -27,6 +28,12 @@ export function registerCheck(program: Command): void {
       parseFailures,
     )
     .option('--guests-run-anywhere', 'state that what the files leave out keeps no guest off any node')
+    .option(
+      '--accept <file>',
+      'resources that may be down with their node: on each line an id and the reason',
+    )
+    .option('--baseline <files...>', 'fail only on what is worse than in these files')
+    .addOption(new Option('--markdown', 'print Markdown, as for a pull request').conflicts('json'))
     .option('--strict', 'also fail on warnings')
     .addHelpText('after', AFTERWORD)
     .action(async (paths: string[], options: CheckOptions) => {

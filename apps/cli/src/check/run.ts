@@ -1,16 +1,19 @@
 import { isMisreading, listOfFiles } from '@berth/formats';
-import { countOf, listOf, type Finding } from '@berth/model';
+import { countOf, listOf, plainMarkdown, type Finding } from '@berth/model';
 import { EXIT } from '../exit-codes';
 import { exitWith, findingLine } from '../findings';
-import { hasFinding, loadCluster, type Loaded } from '../load';
+import { hasFinding, type Loaded } from '../load';
 import type { SharedOptions } from '../shared-options';
 import { print, printJson } from '../terminal';
 import { conflictLine, labeller, troubleLine } from '../wording';
+import { againstBaseline } from './baseline';
+import { prepareCluster, type Statements } from './prepare';
 
-export interface CheckOptions extends SharedOptions {
+export interface CheckOptions extends SharedOptions, Statements {
   survive?: number;
-  guestsRunAnywhere?: boolean;
+  baseline?: string[];
   strict?: boolean;
+  markdown?: boolean;
 }
 
 export function checkCommand(paths: string[], options: CheckOptions): Promise<void> {
@@ -18,37 +21,50 @@ export function checkCommand(paths: string[], options: CheckOptions): Promise<vo
 }
 
 async function run(paths: string[], options: CheckOptions): Promise<number> {
-  const { now = new Date(), survive, guestsRunAnywhere, strict, json } = options;
-  const loaded = await loadCluster(paths, now);
+  const { now = new Date(), survive, strict, json, markdown } = options;
+  const loaded = await prepareCluster(paths, options, now);
+  const baseline = options.baseline && (await prepareCluster(options.baseline, options, now));
   const findings = [
-    ...loaded.findings.map((finding): Finding =>
-      isMisreading(finding) ? { ...finding, severity: 'error' } : finding,
-    ),
-    ...behaviourFindings(loaded, now),
-    ...(survive
-      ? (await import('./failures')).failureFindings(loaded, { failures: survive, guestsRunAnywhere, now })
-      : []),
+    ...againstBaseline(presentFindings(loaded, now), baseline ? presentFindings(baseline, now) : []),
+    ...(survive ? (await import('./failures')).failureFindings(loaded, baseline, survive, now) : []),
   ];
   const count = (severity: Finding['severity']): number =>
     findings.filter((finding) => finding.severity === severity).length;
   const passed = count('error') === 0 && !(strict && count('warning') > 0);
 
   const { manager, nodes, resources, rules } = loaded.simulation.cluster;
-  if (json) {
-    printJson({ passed, manager, files: loaded.files, findings });
-  } else {
-    const contents = [
-      countOf(nodes.length, 'node'),
-      countOf(resources.length, 'resource'),
-      countOf(rules.length, 'rule'),
-    ];
-    print([
-      ...findings.map(findingLine),
-      `Read ${listOf(contents)} from ${listOfFiles(loaded.files)}.`,
-      `${passed ? 'Passed' : 'Failed'}: ${countOf(count('error'), 'error')}, ${countOf(count('warning'), 'warning')}.`,
-    ]);
-  }
+  const contents = [
+    countOf(nodes.length, 'node'),
+    countOf(resources.length, 'resource'),
+    countOf(rules.length, 'rule'),
+  ];
+  const read = `Read ${listOf(contents)} from ${listOfFiles(loaded.files)}.`;
+  const result = `${passed ? 'Passed' : 'Failed'}: ${countOf(count('error'), 'error')}, ${countOf(count('warning'), 'warning')}.`;
+  if (json) printJson({ passed, manager, files: loaded.files, findings });
+  else if (markdown)
+    print(['## Berth check', '', `**${result}**`, ...markdownLists(findings), '', plainMarkdown(read)]);
+  else print([...findings.map(findingLine), read, result]);
   return passed ? EXIT.ok : EXIT.problems;
+}
+
+const HEADINGS: Record<Finding['severity'], string> = { error: 'Errors', warning: 'Warnings', info: 'Notes' };
+
+function markdownLists(findings: Finding[]): string[] {
+  const item = ({ file, line, message }: Finding): string =>
+    `- ${plainMarkdown(file === undefined ? message : `${message} (${file}${line === undefined ? '' : `, line ${line}`})`)}`;
+  return Object.entries(HEADINGS).flatMap(([severity, heading]) => {
+    const items = findings.filter((finding) => finding.severity === severity).map(item);
+    return items.length > 0 ? ['', `### ${heading}`, '', ...items] : [];
+  });
+}
+
+function presentFindings(loaded: Loaded, now: Date): Finding[] {
+  return [
+    ...loaded.findings.map((finding): Finding =>
+      isMisreading(finding) ? { ...finding, severity: 'error' } : finding,
+    ),
+    ...behaviourFindings(loaded, now),
+  ];
 }
 
 /** What the manager would make of the cluster as it stands. */
