@@ -17,10 +17,12 @@ export function unmanagedByNode(state: Placed): Map<string, string[]> {
       for (const { id, node, running, state: wanted } of cluster.resources)
         if (running && wanted === 'ignored') byNode.get(node)?.push(id);
       return byNode;
-    case 'pacemaker':
-      for (const [id, place] of Object.entries(state.placement()))
-        if (place.state === 'ignored') for (const node of place.nodes) byNode.get(node)?.push(id);
+    case 'pacemaker': {
+      const places = state.placement();
+      for (const { id } of cluster.resources)
+        if (places[id]?.state === 'ignored') for (const node of places[id].nodes) byNode.get(node)?.push(id);
       return byNode;
+    }
   }
 }
 

@@ -160,5 +160,5 @@ const PROCEDURES = { proxmox: PROXMOX, pacemaker: PACEMAKER } satisfies Record<M
 
 /** A manager's procedures take only its own clusters, and a simulation never changes its manager. */
 export function proceduresFor({ cluster }: Simulation): Procedures<Simulation['cluster']> {
-  return PROCEDURES[cluster.manager] as Procedures<Simulation['cluster']>;
+  return PROCEDURES[cluster.manager];
 }

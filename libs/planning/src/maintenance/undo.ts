@@ -62,11 +62,15 @@ function restoreSettings(original: Cluster, present: Cluster): Instruction | und
     const change: Change = after ? { op: 'put-rule', rule: after } : { op: 'delete-rule', id: before!.id };
     edits.push({ name: (after ?? before)!.id, change });
   }
+  // A resource may have named a group that is gone, which is the same as none.
+  const groupIds = 'groups' in original ? original.groups.map(({ id }) => id) : [];
   for (const { before, after } of resources) {
     if (!before || !after || !('failback' in before && 'failback' in after)) continue;
     if (before.failback === after.failback && before.group === after.group) continue;
     const settings =
-      before.group === after.group ? { failback: after.failback } : { group: after.group ?? null };
+      before.group === after.group
+        ? { failback: after.failback }
+        : { group: groupIds.find((id) => id === after.group) ?? null };
     edits.push({
       name: `the settings of ${after.id}`,
       change: { op: 'set-resource', resource: after.id, settings },

@@ -1,5 +1,5 @@
 import type { Simulation, Transition } from '@berth/engine';
-import { judgeTogether, unmanagedByNode } from '@berth/model';
+import { judgeTogether, Refusal, unmanagedByNode } from '@berth/model';
 import { uniqBy } from 'es-toolkit';
 import type { SolverContext } from '../context';
 import { nodeNamed, setStates } from '../nodes';
@@ -32,6 +32,8 @@ export function planVisit(
   context: SolverContext,
   unaided: Transition = start.step(enterMaintenance(node).changes, { now: context.now }),
 ): PlannedVisit {
+  const [ignored] = unaided.outcome.refusedEdits;
+  if (ignored) throw new Refusal(ignored.code, ignored.message);
   const procedures = proceduresFor(start);
   const drain = planDrain(start, node, unaided, context);
   const way = new StepLog(start, context);

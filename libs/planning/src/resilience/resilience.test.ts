@@ -48,7 +48,7 @@ describe('the sweep', () => {
     const { scenarios, unlabelled } = sweep(
       sketch({
         on: { pve1: ['vm:100'], pve2: [], pve3: [], pve4: [] },
-        nodes: { pve1: rack('a'), pve2: rack('a', { state: 'maintenance' }), pve3: rack('b') },
+        nodes: { pve1: rack('a'), pve2: rack('a ', { state: 'maintenance' }), pve3: rack('b') },
       }),
       { by: 'rack' },
       context(),

@@ -53,7 +53,8 @@ function domainsOf(cluster: Cluster, by: string | undefined): Domain[] {
   const byValue = new Map<string, string[]>();
   for (const { name, state, attributes } of nodesOf(cluster)) {
     if (state === 'offline' || !Object.hasOwn(attributes, by)) continue;
-    byValue.set(attributes[by]!, [...(byValue.get(attributes[by]!) ?? []), name]);
+    const value = attributes[by]!.trim();
+    byValue.set(value, [...(byValue.get(value) ?? []), name]);
   }
   return Array.from(byValue, ([name, nodes]) => ({ name, nodes })).sort((a, b) =>
     compareText(a.name, b.name),

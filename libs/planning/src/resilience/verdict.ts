@@ -44,9 +44,10 @@ export function gradeFailure(
   const graded = (grade: Grade, effect: string): Pick<Scenario, 'grade' | 'effect'> => ({ grade, effect });
 
   if (stranded.length > 0) {
+    const also = failed.length > 0 ? `, and leaves ${listOf(failed, 3)} in error` : '';
     return lacksQuorum(troubles)
       ? graded('loses-quorum', 'loses quorum')
-      : graded('strands', `strands ${listOf(stranded, 3)}`);
+      : graded('strands', `strands ${listOf(stranded, 3)}${also}`);
   }
   if (failed.length > 0) {
     const isForRole = troubles.every((trouble) => trouble.kind !== 'error' || isUnpromoted(trouble));
@@ -101,7 +102,7 @@ export function verdictOf(result: SweepResult, options: SweepOptions): Resilienc
   const fullest = maxBy(compact(scenarios.map(({ peak }) => peak)), ({ percent }) => percent);
   const grades = scenarios.map(({ grade }) => grade);
   const floor: Grade = faults.length > 0 ? 'unprotected' : gaps.length > 0 ? 'not-checked' : 'survives';
-  const grade = maxBy([floor, ...grades], rankOf)!;
+  const grade = maxBy([floor, ...grades], rankOf);
 
   const excepted = uniq(scenarios.flatMap(({ accepted }) => accepted));
   const sentences = isSurvived(grade)
