@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { sharedBerth, uniqueName } from './support';
@@ -56,4 +57,15 @@ test('files that would lose most of the cluster replace it only once that is con
   expect((await clusterAt(at)).resources).toHaveLength(200);
   expect((await api.put(`${at}/files`, { files, confirm: true })).status).toBe(200);
   expect((await clusterAt(at)).resources).toEqual([]);
+});
+
+test('a timeline is told from the files alone, and gives any of its inputs back', async () => {
+  const report = new URL('../../../libs/planning/src/timeline/test/incident.tar.bz2', import.meta.url);
+  const files = { report: { base64: readFileSync(report, 'base64') } };
+  const { transitions } = (await api.post('/timeline', { files })).body;
+  expect(transitions).toHaveLength(101);
+  const { cib } = (await api.post('/timeline/input', { files, file: transitions[1].file })).body;
+  expect(cib).toContain('execution-date="1799083254"');
+  expect((await api.post('/timeline/input', { files, file: 'other' })).status).toBe(422);
+  expect((await api.post('/timeline', { files: STATE })).status).toBe(422);
 });

@@ -9,12 +9,26 @@ import { LIMITS, listOf, mayBeClusterFile, Refusal } from '@berth/model';
 const SEARCHED_FOLDER =
   /^(etc(\/|$))?(pve(\/|$))?(ha|mapping|sdn|ceph|(nodes(\/[^/]+)?)|(nodes\/[^/]+\/)?(qemu-server|lxc|ceph|apt))?$/;
 
-/** Reads files, what may be a cluster's files in folders, and standard input for `-`. */
-export async function readInputs(paths: string[]): Promise<Input[]> {
+/** What to open in a folder, by the path within it. */
+interface Selection {
+  file: (path: string) => boolean;
+  folder: (path: string, isLink: boolean) => boolean;
+}
+
+const CLUSTER_FILES: Selection = {
+  file: mayBeClusterFile,
+  // /etc/pve links `qemu-server` and `lxc` to those of its own node.
+  folder: (path, isLink) => SEARCHED_FOLDER.test(path) && !(isLink && /(qemu-server|lxc)$/.test(path)),
+};
+
+/** Reads files, a selection of those in folders, and standard input for `-`. */
+export async function readInputs(paths: string[], selection = CLUSTER_FILES): Promise<Input[]> {
   const inputs: Input[][] = [];
   for (const path of paths) {
     const isFolder = path !== '-' && attempt(path, () => statSync(path)).isDirectory();
-    inputs.push(isFolder ? readFolder(path) : [{ path, content: await readBytes(path), isOptional: false }]);
+    inputs.push(
+      isFolder ? readFolder(path, selection) : [{ path, content: await readBytes(path), isOptional: false }],
+    );
   }
   if (inputs.every(({ length }) => length === 0))
     throw new Refusal('no-files', `Found no cluster files in ${listOf(paths)}.`);
@@ -43,7 +57,7 @@ async function readBytes(path: string): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-function readFolder(root: string): Input[] {
+function readFolder(root: string, selection: Selection): Input[] {
   const inputs: Input[] = [];
   let size = 0;
   const visit = (folder: string): void => {
@@ -55,11 +69,9 @@ function readFolder(root: string): Input[] {
       ];
       const stats = attempt(path, () => statSync(path, { throwIfNoEntry: false }));
       if (stats?.isDirectory()) {
-        // /etc/pve links `qemu-server` and `lxc` to those of its own node.
-        const isAlias = entry.isSymbolicLink() && /^(qemu-server|lxc)$/.test(entry.name);
-        if (SEARCHED_FOLDER.test(relative) && !isAlias) visit(relative);
+        if (selection.folder(relative, entry.isSymbolicLink())) visit(relative);
         else if (!entry.name.startsWith('.')) inputs.push({ path: `${path}/`, isOptional: true });
-      } else if (mayBeClusterFile(relative) && (stats?.isFile() ?? true)) {
+      } else if (selection.file(relative) && (stats?.isFile() ?? true)) {
         if ((size += stats?.size ?? 0) > LIMITS.importBytes) throw pastLimit(root);
         inputs.push({ path, content: attempt(path, () => readFileSync(path)), isOptional: true });
       } else if (!entry.name.startsWith('.')) inputs.push({ path, isOptional: true });

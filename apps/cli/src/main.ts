@@ -7,6 +7,7 @@ import { registerCheck } from './check/command';
 import { EXIT } from './exit-codes';
 import { registerPreview } from './preview/command';
 import { harmless, print } from './terminal';
+import { registerTimeline } from './timeline/command';
 
 const EXAMPLES = `
 Examples:
@@ -32,6 +33,7 @@ const program = new Command('berth')
 
 registerPreview(program);
 registerCheck(program);
+registerTimeline(program);
 program
   .command('collect')
   .description("print the command that packs a Proxmox VE cluster's files, with no secret, into one archive")

@@ -10,9 +10,10 @@ export type {
   Release,
 } from './files';
 export { importFiles, importInputs } from './import';
-export { listOfFiles } from './input/select';
+export { inputsOf, listOfFiles } from './input/select';
 export { decodeText } from './input/text';
 export * from './pacemaker';
 export * from './proxmox';
 export { reimportFiles } from './reimport';
 export { Report, unreadable, type Source } from './report';
+export { readSchedulerInputs, schedulerInputText } from './scheduler-inputs';

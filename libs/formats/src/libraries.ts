@@ -12,7 +12,9 @@ interface Libraries {
   yaml: typeof Yaml;
 }
 
+const load = createRequire(import.meta.url);
+
 /** Loads a library on first use. Few imports need these, and to bundle them would slow every start of the command. */
 export function library<Name extends keyof Libraries>(name: Name): Libraries[Name] {
-  return createRequire(import.meta.url)(name) as Libraries[Name];
+  return load(name) as Libraries[Name];
 }

@@ -18,3 +18,4 @@ export * from './refusal';
 export * from './result';
 export * from './text';
 export * from './unmanaged';
+export * from './timeline';

@@ -5,6 +5,9 @@ export const LIMITS = {
   rules: 100_000,
   importBytes: 64 * 2 ** 20,
   importFiles: 100_000,
+  timelineInputs: 20_000,
+  /** Unpacked, with the logs that a report holds. */
+  timelineBytes: 512 * 2 ** 20,
   stepsPerRequest: 600,
   changesPerRequest: 50_000,
   explanationsPerRequest: 500,

@@ -26,3 +26,4 @@ export { readNodeGroups } from './standby/node-group';
 export { checkPlaceOf, withImported } from './standby/pools';
 export * from './standby/schema';
 export { standbyOf } from './standby/standby';
+export { timelineOf } from './timeline/timeline';

@@ -11,6 +11,7 @@ import { OptionsController } from './routes/options.controller';
 import { PlacementController } from './routes/placement.controller';
 import { ResourcesController } from './routes/resources.controller';
 import { RulesController } from './routes/rules.controller';
+import { TimelineController } from './routes/timeline.controller';
 import { ClusterStorageModule } from './storage/cluster-storage.module';
 
 @Module({
@@ -25,6 +26,7 @@ import { ClusterStorageModule } from './storage/cluster-storage.module';
     GroupsController,
     OptionsController,
     FilesController,
+    TimelineController,
   ],
   providers: [ClustersService],
   exports: [ClustersService],

@@ -17,6 +17,7 @@ import { ScoresPage } from '../features/scores/scores-page';
 import { SettingsPage } from '../features/settings/settings-page';
 import { StartPage } from '../features/start/start-page';
 import { TicketPage } from '../features/ticket/ticket-page';
+import { TimelinePage } from '../features/timeline/timeline-page';
 import { SetupPage } from '../session/setup-page';
 import { Failure, Loading, type Params } from '../ui';
 import { ClusterFrame } from './cluster-frame';
@@ -40,6 +41,7 @@ const publicPages = [
 
 const plainPages = [
   createRoute({ getParentRoute: () => plain, path: '/', component: StartPage }),
+  createRoute({ getParentRoute: () => plain, path: 'timeline', component: TimelinePage }),
   createRoute({ getParentRoute: () => plain, path: 'users', component: UsersPage }),
   createRoute({ getParentRoute: () => plain, path: 'tokens', component: TokensPage }),
   createRoute({ getParentRoute: () => plain, path: 'password', component: PasswordPage }),

@@ -1,7 +1,7 @@
 import { gunzipSync } from 'node:zlib';
-import { LIMITS, mayBeClusterFile, Refusal } from '@berth/model';
+import { LIMITS, Refusal } from '@berth/model';
 import { library } from '../libraries';
-import type { Report } from '../report';
+import { unreadable, type Source } from '../report';
 
 /** An archive's files by path. Those that are not worth opening have no bytes. */
 export type Members = Map<string, Uint8Array | undefined>;
@@ -12,55 +12,69 @@ const UNREAD_FORMATS = {
   '7-Zip': '7z\xbc\xaf\x27\x1c',
   RAR: 'Rar!\x1a\x07',
 };
+const CHUNK_BYTES = 2 ** 16;
 const LONGEST_PATH = 1024;
 const TAR_MAGIC_AT = 257;
 
 const textAt = (bytes: Uint8Array, start: number, length: number): string =>
   String.fromCharCode(...bytes.subarray(start, start + length));
 
+function refuse(code: string, message: string, at: Source): never {
+  throw unreadable([{ severity: 'error', code, message, ...at }]);
+}
+
 /** Unpacks the files of one import, which share a limit. A format is told by its first bytes. */
 export class Unpacker {
-  private room: number = LIMITS.importBytes;
+  private unpacked = 0;
 
-  constructor(private readonly report: Report) {}
+  constructor(
+    /** Whether to open an archive's member, by its path. */
+    private readonly isWanted: (path: string) => boolean,
+    private readonly mostBytes: number,
+  ) {}
 
   /** The bytes that gzip or bzip2 has compressed, and any others as they are. */
   decompress(file: string, bytes: Uint8Array): Uint8Array {
     const start = textAt(bytes, 0, 10);
     const [other] = Object.entries(UNREAD_FORMATS).find(([, magic]) => start.startsWith(magic)) ?? [];
-    if (other)
-      this.report.refuse('unknown-archive', `Berth does not read ${other}. Unpack the file first.`, { file });
-    if (start.startsWith('\x1f\x8b')) return this.attempt(file, () => this.gunzip(file, bytes));
+    if (other) refuse('unknown-archive', `Berth does not read ${other}. Unpack the file first.`, { file });
+    if (start.startsWith('\x1f\x8b')) return this.orRefuse(file, () => this.gunzip(file, bytes));
     return /^BZh[1-9](1AY&SY|.rE8P)/s.test(start)
-      ? this.attempt(file, () => this.bunzip(file, bytes))
+      ? this.orRefuse(file, () => this.bunzip(file, bytes))
       : bytes;
   }
 
   /** Undefined for what is neither a tar nor a zip archive. */
   members(file: string, bytes: Uint8Array): Members | undefined {
     if (['ustar\0', 'ustar '].includes(textAt(bytes, TAR_MAGIC_AT, 6)) && bytes.includes(0))
-      return this.attempt(file, () => this.untar(file, bytes));
+      return this.orRefuse(file, () => this.untar(file, bytes));
     const isZip = ['PK\x03\x04', 'PK\x05\x06'].includes(textAt(bytes, 0, 4));
-    return isZip ? this.attempt(file, () => this.unzip(file, bytes)) : undefined;
+    return isZip ? this.orRefuse(file, () => this.unzip(file, bytes)) : undefined;
   }
 
   private gunzip(file: string, bytes: Uint8Array): Uint8Array {
-    const plain = gunzipSync(bytes, { maxOutputLength: this.room + 1 });
+    const plain = gunzipSync(bytes, { maxOutputLength: this.mostBytes - this.unpacked + 1 });
     this.take(file, plain.length);
     return plain;
   }
 
   private bunzip(file: string, bytes: Uint8Array): Uint8Array {
-    // Pages that are never written cost no memory.
-    const plain = Buffer.allocUnsafeSlow(this.room);
-    let length = 0;
+    const chunks: Buffer[] = [];
+    let [chunk, length] = [Buffer.allocUnsafe(CHUNK_BYTES), 0];
+    const keepChunk = (): void => {
+      this.take(file, length);
+      chunks.push(chunk.subarray(0, length));
+    };
     const writeByte = (byte: number): void => {
-      if (length === plain.length) this.refusePastLimit(file);
-      plain[length++] = byte;
+      if (length === CHUNK_BYTES) {
+        keepChunk();
+        [chunk, length] = [Buffer.allocUnsafe(CHUNK_BYTES), 0];
+      }
+      chunk[length++] = byte;
     };
     library('seek-bzip').decode(bytes, { writeByte }, true);
-    this.take(file, length);
-    return Buffer.from(plain.subarray(0, length));
+    keepChunk();
+    return Buffer.concat(chunks);
   }
 
   private unzip(file: string, bytes: Uint8Array): Members {
@@ -99,32 +113,32 @@ export class Unpacker {
   /** Lists a member, and tells whether to open it. */
   private admit(file: string, members: Members, path: string): boolean {
     if (members.set(path, undefined).size > LIMITS.importFiles)
-      this.report.refuse('past-limit', `An import takes at most ${LIMITS.importFiles} files.`, { file });
+      refuse('past-limit', `An import takes at most ${LIMITS.importFiles} files.`, { file });
     if (path.length > LONGEST_PATH)
-      this.report.refuse('past-limit', `A path in this archive is over ${LONGEST_PATH} characters.`, {
+      refuse('past-limit', `A path in this archive is over ${LONGEST_PATH} characters.`, {
         file,
       });
-    return mayBeClusterFile(path);
+    return this.isWanted(path);
   }
 
   private take(file: string, bytes: number): void {
-    if ((this.room -= bytes) < 0) this.refusePastLimit(file);
+    if ((this.unpacked += bytes) > this.mostBytes) this.refusePastLimit(file);
   }
 
   private refusePastLimit(file: string): never {
-    this.report.refuse('past-limit', `This unpacks to more than ${LIMITS.importBytes / 2 ** 20} MiB.`, {
+    refuse('past-limit', `This unpacks to more than ${this.mostBytes / 2 ** 20} MiB.`, {
       file,
     });
   }
 
-  private attempt<Result>(file: string, unpack: () => Result): Result {
+  private orRefuse<Result>(file: string, unpack: () => Result): Result {
     try {
       return unpack();
     } catch (error) {
       if (error instanceof Refusal) throw error;
       if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') this.refusePastLimit(file);
       const message = 'This archive is damaged, cut off or encrypted. Copy it again, as a binary file.';
-      this.report.refuse('broken-archive', message, { file });
+      refuse('broken-archive', message, { file });
     }
   }
 }

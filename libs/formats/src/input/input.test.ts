@@ -46,6 +46,7 @@ describe('archives', () => {
 
   test.each([
     ['pe-input-7.bz2', () => execFileSync('bzip2', { input: cib })],
+    ['large-block.bz2', () => execFileSync('bzip2', { input: cib + ' \n'.repeat(100_000) })],
     ['cib.xml.gz', () => gzipSync(cib)],
     ['cib.xml', () => utf16(cib)],
   ])('%s is a CIB', (name, pack) => {

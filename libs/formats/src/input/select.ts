@@ -1,4 +1,4 @@
-import { countOf, isForeignFile, LIMITS, listOf } from '@berth/model';
+import { countOf, isForeignFile, LIMITS, listOf, mayBeClusterFile } from '@berth/model';
 import { partition, sumBy } from 'es-toolkit';
 import type { Files, GivenFiles, Input } from '../files';
 import { isCib } from '../pacemaker/import';
@@ -33,7 +33,7 @@ export function inputsOf(files: GivenFiles): Input[] {
 /** The texts to import, out of files, folders and archives. Says what it passes over. */
 export function selectFiles(inputs: Input[], report: Report): Files {
   refusePastLimits(inputs, report);
-  const unpacker = new Unpacker(report);
+  const unpacker = new Unpacker(mayBeClusterFile, LIMITS.importBytes);
   const texts = new Map<string, string>();
   const passedOver: string[] = [];
   let hasArchive = false;

@@ -2,8 +2,11 @@ import { simulate, type Simulation } from '@berth/engine';
 import {
   exportFiles,
   importFiles,
+  inputsOf,
   pcsScript,
+  readSchedulerInputs,
   reimportFiles,
+  schedulerInputText,
   type GivenFiles,
   type ReimportOptions,
 } from '@berth/formats';
@@ -15,9 +18,12 @@ import {
   type Move,
   type PacemakerCluster,
   type PcsScript,
+  type SchedulerInputRequest,
   type Step,
+  type Timeline,
+  type TimelineRequest,
 } from '@berth/model';
-import { readNodeGroups, type NodeGroups } from '@berth/planning';
+import { readNodeGroups, timelineOf, type NodeGroups } from '@berth/planning';
 import { observedMoves } from './observed-moves';
 import { afterDraft, type Start } from './start';
 
@@ -40,6 +46,15 @@ export function reimportCluster(
   const { cluster, findings } = reimportFiles(simulation.cluster, files, options);
   const end = simulate(cluster, now);
   return { findings, end, moves: observedMoves(simulation, end) };
+}
+
+export function timeline(_: Start, { files }: TimelineRequest): Timeline {
+  const { inputs, findings } = readSchedulerInputs(inputsOf(files));
+  return { ...timelineOf(inputs), findings };
+}
+
+export function schedulerInput(_: Start, { files, file }: SchedulerInputRequest): { cib: string } {
+  return { cib: schedulerInputText(inputsOf(files), file) };
 }
 
 export function exportCluster(

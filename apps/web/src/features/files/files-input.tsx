@@ -27,11 +27,12 @@ interface FilesState {
   paste: (text: string) => void;
 }
 
-export function useFilesInput(): FilesState {
+/** `isWanted` tells which of a folder's files to send, if they are not those of an import. */
+export function useFilesInput(isWanted?: (path: string) => boolean): FilesState {
   const [uploads, setUploads] = useState<Record<string, Files>>({});
   const [pasted, paste] = useState('');
   const reading = useMutation({
-    mutationFn: async (chosen: Chosen[] | Promise<Chosen[]>) => readUploads(await chosen),
+    mutationFn: async (chosen: Chosen[] | Promise<Chosen[]>) => readUploads(await chosen, isWanted),
     onSuccess: (added) => setUploads((old) => ({ ...old, ...added })),
     onError: notifyFailure,
     networkMode: 'always',
@@ -102,7 +103,7 @@ function Instructions({ manager }: { manager: Manager }): ReactNode {
   );
 }
 
-function DropZone({ input }: { input: FilesState }): ReactNode {
+export function DropZone({ input }: { input: FilesState }): ReactNode {
   const [isOver, setOver] = useState(false);
   const chooser = useRef<HTMLInputElement>(null);
   const choose = (isFolder: boolean): void => {

@@ -38,9 +38,12 @@ async function filesIn(entry: FileSystemEntry): Promise<Chosen[]> {
  * The files as the API takes them, by the file or folder that was chosen.
  * Of a folder's other files only the names are sent, so that its keys and passwords never leave the browser.
  */
-export async function readUploads(all: Chosen[]): Promise<Record<string, Files>> {
+export async function readUploads(
+  all: Chosen[],
+  isWanted = mayBeClusterFile,
+): Promise<Record<string, Files>> {
   const chosen = all.filter(([path]) => !path.split('/').slice(1, -1).some(isPrivateFolder));
-  const isOpened = ([path]: Chosen): boolean => !path.includes('/') || mayBeClusterFile(path);
+  const isOpened = ([path]: Chosen): boolean => !path.includes('/') || isWanted(path);
   const bytes = sumBy(chosen.filter(isOpened), ([, { size }]) => size);
   if (chosen.length > LIMITS.importFiles || bytes > LIMITS.importBytes)
     throw new Error(

@@ -1,7 +1,8 @@
 import type { NewCluster } from '@berth/model';
 import { SimpleGrid, Title } from '@mantine/core';
-import { IconAnchor, IconBook2, IconFileImport, IconSquarePlus } from '@tabler/icons-react';
+import { IconAnchor, IconBook2, IconFileImport, IconSquarePlus, IconTimeline } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { api, unwrap } from '../../api';
 import { clustersQuery } from '../../cluster';
@@ -45,6 +46,7 @@ export function StartPage(): ReactNode {
 
 function AddCluster({ titled }: { titled: boolean }): ReactNode {
   const [adding, setAdding] = useParam('add');
+  const navigate = useNavigate();
   const close = (): void => setAdding(undefined);
   return (
     <>
@@ -72,6 +74,15 @@ function AddCluster({ titled }: { titled: boolean }): ReactNode {
         Or open an example
       </Title>
       <Examples />
+      <Title order={2} mt="sm">
+        Or look into an incident
+      </Title>
+      <ActionCard
+        icon={IconTimeline}
+        title="Why did it move?"
+        description="Turn Pacemaker's pe-input files, or a crm_report, into a timeline of causes and decisions."
+        onClick={() => void navigate({ to: '/timeline' })}
+      />
       {adding === 'import' && <ImportDialog onClose={close} />}
       {adding === 'empty' && <EmptyClusterDialog onClose={close} />}
     </>
