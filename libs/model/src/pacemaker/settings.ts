@@ -15,22 +15,21 @@ export const pacemakerNodeSettingsSchema = pacemakerNodeSchema
   .strict();
 
 // Text that is no agent fails as an agent, or the error would be that of a Proxmox resource.
-const agentTextSchema = z
-  .string()
-  .transform((text) => parseAgent(text) ?? { class: '', type: text })
-  .pipe(
+const givenAgentSchema = z
+  .preprocess(
+    (given) => (typeof given === 'string' ? (parseAgent(given) ?? { class: '', type: given }) : given),
     agentSchema.extend({
-      class: z.string().min(1, 'write the agent as ocf:heartbeat:IPaddr2 or systemd:nginx'),
+      class: z.string().regex(/^[\w-]{1,32}$/, 'write the agent as ocf:heartbeat:IPaddr2 or systemd:nginx'),
     }),
   )
-  .describe('Such as `ocf:heartbeat:IPaddr2`.');
+  .describe('Or as text, such as `"ocf:heartbeat:IPaddr2"`.');
 
 export const pacemakerResourceSettingsSchema = z
   .strictObject({
     state: requestedStateSchema,
     comment: textSchema.nullable(),
     parent: nameSchema.nullable().describe('A group to join as its last member, or an empty clone.'),
-    agent: z.union([agentSchema, agentTextSchema]),
+    agent: givenAgentSchema,
     meta: valuesSchema,
     parameters: valuesSchema.describe('A value that is still masked stays as it is.'),
     utilization: valuesSchema,
