@@ -89,7 +89,7 @@ export function planCapacity(
   const [add, moves] = [result.nodes.names.length, result.moves.length];
   // A new node's own bridges and storage are for its administrator to set up, so only what is unknown now counts.
   const unproven = describeUnproven({ ...present, troubles: result.end.standing().troubles });
-  const message = compact([describeResult(result, options, obstacles, unproven === ''), unproven]).join(' ');
+  const message = compact([describeResult(result, options, obstacles), unproven]).join(' ');
   if (add + moves > 0) {
     const plan = toPlan([...(add > 0 ? [result.nodes] : []), ...result.moves]);
     return { ...answer, ...plan, outcome: add > 0 ? 'add' : 'move', add, moves, message };
@@ -123,7 +123,6 @@ function describeResult(
   { nodes, moves, isSized }: Extract<SearchResult, { kind: 'found' }>,
   { failures = 1, growth = 0 }: CapacityOptions,
   obstacles: Obstacle[],
-  isProven: boolean,
 ): string {
   const [add, move] = [countOf(nodes.names.length, 'node'), countOf(moves.length, 'resource')];
   const action =
@@ -136,7 +135,7 @@ function describeResult(
   const others = obstacles.slice(1).flatMap(({ resources }) => resources);
   const unhelped = first ? [first.message, others.length > 0 && `Nor do they help ${listOf(others)}.`] : [];
   const changes = nodes.names.length + moves.length > 0;
-  const effect = `${changes ? 'Then' : 'As it is,'} ${room}${isProven && !first ? ', and every resource survives' : ''}.`;
+  const effect = `${changes ? 'Then' : 'As it is,'} ${room}.`;
   return compact([
     ...(changes ? [action, effect, ...unhelped] : [...unhelped, action, effect]),
     !isSized && 'Some sizes are unknown, so the nodes may be fuller than Berth can tell.',

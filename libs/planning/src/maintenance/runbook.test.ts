@@ -172,7 +172,15 @@ describe('a runbook', () => {
   });
 
   it('has the second takeover when a node returns, and waits for the secondary', () => {
-    expectInOrder(sectionOf(roll(databasePair()).runbook, 'node1'), [
+    const preference = {
+      enabled: true,
+      resource: 'msl_SAPHana_HA1_HDB00',
+      role: 'Promoted',
+      node: 'node1',
+      score: 500,
+    };
+    const prefersNode1 = pcmk.rule('scored-location', 'home', preference);
+    expectInOrder(sectionOf(roll(step(databasePair(), prefersNode1).next).runbook, 'node1'), [
       'is in sync',
       'pcs node standby node1',
       'rsc_SAPHana_HA1_HDB00 is promoted on node2.',
