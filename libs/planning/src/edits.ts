@@ -11,7 +11,12 @@ import type { Instruction } from './plan';
 
 /** The stored rules, and those that legacy groups act as. */
 export function rulesOf(cluster: Cluster): readonly Rule[] {
-  return cluster.manager === 'proxmox' ? [...cluster.rules, ...groupRules(cluster)] : cluster.rules;
+  switch (cluster.manager) {
+    case 'proxmox':
+      return [...cluster.rules, ...groupRules(cluster)];
+    case 'pacemaker':
+      return cluster.rules;
+  }
 }
 
 export function ruleNamed(cluster: Cluster, id: string): Rule | undefined {

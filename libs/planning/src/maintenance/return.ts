@@ -4,6 +4,7 @@ import { intersection, isSubset, uniq } from 'es-toolkit';
 import type { Context } from '../context';
 import { claimName, ruleIdsOf, rulesOf } from '../edits';
 import { gentlestMove } from '../guests/moves';
+import { MANAGER_TRAITS } from '../managers';
 import { replay, type Instruction } from '../plan';
 import { enterMaintenance, leaveMaintenance } from './drain';
 import type { Absentee } from './schema';
@@ -57,7 +58,8 @@ export function bringBack(
   node: string,
   context: Context,
 ): Instruction[] {
-  if (!start.guests && resources.length > MOST_SINGLE_MOVES) return drawBack(start, resources, node, context);
+  if (MANAGER_TRAITS[start.cluster.manager].movesLeaveConstraints && resources.length > MOST_SINGLE_MOVES)
+    return drawBack(start, resources, node, context);
   const plan: Instruction[] = [];
   let state = start;
   const places = start.placement();

@@ -36,7 +36,7 @@ export class Dependencies {
 
   /** The unit, and all that it depends on, directly or not. */
   upstream(unit: PlacementUnit): Set<PlacementUnit> {
-    return spread(unit, (one) => this.neededBy(one));
+    return reachableFrom(unit, (one) => this.neededBy(one));
   }
 
   /** For each resource: what it depends on, and what would have to go along if any of that moved. */
@@ -47,7 +47,7 @@ export class Dependencies {
       ...(this.leads(unit) ? this.followers.get(unit)! : []),
     ];
     return this.unitsWith(resources).map((unit) =>
-      [...spread(unit, neighbours)].flatMap((one) => one.resources).filter((id) => id in placement),
+      [...reachableFrom(unit, neighbours)].flatMap((one) => one.resources).filter((id) => id in placement),
     );
   }
 
@@ -56,7 +56,7 @@ export class Dependencies {
   }
 }
 
-function spread(
+function reachableFrom(
   start: PlacementUnit,
   neighbours: (unit: PlacementUnit) => PlacementUnit[],
 ): Set<PlacementUnit> {

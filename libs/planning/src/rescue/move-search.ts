@@ -2,6 +2,7 @@ import type { Simulation } from '@berth/engine';
 import { partition } from 'es-toolkit';
 import type { Context } from '../context';
 import { workingMoves } from '../guests/moves';
+import { MANAGER_TRAITS } from '../managers';
 import type { Instruction } from '../plan';
 import { troublesOf } from '../troubles';
 import type { Scope } from './scope';
@@ -71,8 +72,9 @@ export class MoveSearch {
   private isNew(state: Simulation, path: Path): boolean {
     const placement = state.placement();
     const places = this.scope.members.map((id) => placement[id]?.nodes.join());
-    // On Pacemaker a move leaves a constraint behind, which is part of the state.
-    const pins = state.cluster.manager === 'pacemaker' ? new Set(path.map(({ text }) => text)) : [];
+    const pins = MANAGER_TRAITS[state.cluster.manager].movesLeaveConstraints
+      ? new Set(path.map(({ text }) => text))
+      : [];
     const key = [...places, ...[...pins].sort()].join('\n');
     return this.seen.size < this.seen.add(key).size;
   }

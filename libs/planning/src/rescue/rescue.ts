@@ -101,19 +101,33 @@ function rescueEach(
 }
 
 function rescueScope(start: Simulation, scope: Scope, context: SolverContext): ScopeResult {
-  const { cluster } = start;
-  const search =
-    cluster.manager === 'pacemaker'
-      ? new PlacementSearch(cluster, scope, withShare(context, 1 / 2))
-      : undefined;
-  const isFutile = (): boolean => search?.result() === 'infeasible';
-  const byMoves = fewestMoves(start, scope, withShare(context, 2 / 3), isFutile);
+  const edits = editSearch(start, scope, context);
+  const byMoves = fewestMoves(start, scope, withShare(context, 2 / 3), edits.isFutile);
   if (byMoves.plan) return byMoves;
 
-  const byEdits =
-    whereRulesClash(start, scope, context) ??
-    (search ? editPacemaker(start, scope, search, context) : editProxmox(start, scope, context));
+  const byEdits = whereRulesClash(start, scope, context) ?? edits.smallest();
   return { ...byEdits, proven: byEdits.proven && (byMoves.proven || !!byEdits.contradiction) };
+}
+
+interface EditSearch {
+  /** It is proven that neither moves nor edits can help. */
+  isFutile: () => boolean;
+  smallest: () => ScopeResult;
+}
+
+function editSearch(start: Simulation, scope: Scope, context: SolverContext): EditSearch {
+  const { cluster } = start;
+  switch (cluster.manager) {
+    case 'proxmox':
+      return { isFutile: () => false, smallest: () => editProxmox(start, scope, context) };
+    case 'pacemaker': {
+      const search = new PlacementSearch(cluster, scope, withShare(context, 1 / 2));
+      return {
+        isFutile: () => search.result() === 'infeasible',
+        smallest: () => editPacemaker(start, scope, search, context),
+      };
+    }
+  }
 }
 
 /** Nothing unless the solver proves that no placement meets the rules. */

@@ -3,6 +3,7 @@ import type { SolverContext } from '../context';
 import { solvePlacement, type Solution, type Price } from '../feasibility/placement';
 import { breaches, constraintsOn } from '../feasibility/constraints';
 import type { Unsolved } from '../feasibility/solver';
+import { MANAGER_TRAITS } from '../managers';
 import { connected } from '../sets';
 import { resourcesIn } from '../troubles';
 import type { Scope } from './scope';
@@ -58,8 +59,7 @@ export function findTarget(simulation: Simulation, scope: Scope, context: Solver
   return {
     closest,
     isHopeless: isFaithful && (closest === 'infeasible' || isStuck),
-    // Pacemaker places everything afresh, so one move can bring about others.
-    isLeast: isFaithful && cluster.manager === 'proxmox',
+    isLeast: isFaithful && !MANAGER_TRAITS[cluster.manager].placesAfresh,
   };
 }
 
