@@ -5,6 +5,7 @@ import { version } from '../../../package.json' with { type: 'json' };
 import { registerAdminCommands } from './admin';
 import { registerCheck } from './check/command';
 import { EXIT } from './exit-codes';
+import { registerPlanAndApply } from './plan/command';
 import { registerPreview } from './preview/command';
 import { harmless, print } from './terminal';
 import { registerTimeline } from './timeline/command';
@@ -33,6 +34,7 @@ const program = new Command('berth')
 
 registerPreview(program);
 registerCheck(program);
+registerPlanAndApply(program);
 registerTimeline(program);
 program
   .command('collect')
