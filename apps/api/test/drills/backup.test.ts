@@ -110,15 +110,17 @@ test('a large history is backed up and restored within a small heap', async () =
     }));
     expect((await api.post(`${CLUSTER}/changes`, { changes })).status).toBe(200);
   }
+  const entry = (await api.get(`${CLUSTER}/history/9`)).body;
   await stop();
 
   const file = join(storage.env.BERTH_DATA_DIR, 'large.gz');
   const NODE_OPTIONS = '--max-old-space-size=110';
   expect(await runBerth(['backup', file], { ...storage.env, NODE_OPTIONS })).toMatchObject({ code: 0 });
   expect(gunzipSync(readFileSync(file)).length).toBeGreaterThan(65e6);
-  expect(
-    await runBerth(['restore', file], { ...(await storageForTest('')).env, NODE_OPTIONS }),
-  ).toMatchObject({ code: 0 });
+  const other = await storageForTest('');
+  expect(await runBerth(['restore', file], { ...other.env, NODE_OPTIONS })).toMatchObject({ code: 0 });
+  const restored = await berthForTest({ storage: other });
+  expect((await restored.api.get(`${CLUSTER}/history/9`)).body).toEqual(entry);
 });
 
 test('a database that is not UTF-8 is refused at start', async () => {
