@@ -10,6 +10,7 @@ import { ConnectionFacts1799107200002 } from './1799107200002-connection-facts';
 import { UnconcealedSecrets1799107200003 } from './1799107200003-unconcealed-secrets';
 import { WriteIds1799107200004 } from './1799107200004-write-ids';
 import { WriteComments1799107200005 } from './1799107200005-write-comments';
+import { ClusterGrants1799107200006 } from './1799107200006-cluster-grants';
 
 export const MIGRATIONS = [
   Clusters1798934400001,
@@ -24,4 +25,5 @@ export const MIGRATIONS = [
   UnconcealedSecrets1799107200003,
   WriteIds1799107200004,
   WriteComments1799107200005,
+  ClusterGrants1799107200006,
 ];

@@ -39,33 +39,83 @@ const POLICY: [RegExp, string][] = [
   [/./, 'operator'],
 ];
 
+const leastRoleOf = ({ method, url }) =>
+  POLICY.find(([pattern]) => pattern.test(`${method.replace('HEAD', 'GET')} ${url}`))[1];
+
+/** Proxmox's clients send the same secret in their own way, with the cluster's name. */
+async function walk({ method, url }, token, cluster = 'none') {
+  const isProxmox = url.startsWith('/api2');
+  const path = url
+    .replace('clusters/:name', `clusters/${cluster}`)
+    .replace('json/*', 'json/version')
+    .replaceAll(/:\w+|\*/g, 'none');
+  const response = await fetch(api.url + path, {
+    method,
+    headers: token && {
+      authorization: isProxmox
+        ? `PVEAPIToken=${token.name}@berth!${cluster}=${token.secret}`
+        : `Bearer ${token.secret}`,
+    },
+  });
+  const isStream = response.headers.get('content-type')?.includes('event-stream');
+  return {
+    status: response.status,
+    text: (await (isStream ? response.body?.cancel() : response.text())) ?? '',
+  };
+}
+
+const isRefused = ({ status }) => [401, 403].includes(status);
+
 test('every route admits the roles that it should, and no other', async () => {
   const callers = [undefined, ...(await Promise.all(ROLES.map((role) => issueToken(api, role))))];
+  const uploader = await issueToken(api, 'uploader');
   await api.post('/clusters', { name: 'walked', manager: 'proxmox' });
   const { routes } = berth.app.get(Gate);
   expect(routes.length).toBeGreaterThan(20);
 
   const wrong = [];
-  for (const { method, url } of routes) {
-    const [, least] = POLICY.find(([pattern]) => pattern.test(`${method.replace('HEAD', 'GET')} ${url}`));
+  for (const route of routes) {
+    const [{ method, url }, least] = [route, leastRoleOf(route)];
     for (const [rank, token] of callers.entries()) {
-      const response = await fetch(api.url + url.replaceAll(/:\w+|\*/g, 'none'), {
-        method,
-        headers: token && { authorization: authorizationFor(url, token) },
-      });
-      await response.body?.cancel();
+      const answer = await walk(route, token, url.startsWith('/api2') ? 'walked' : 'none');
       const expected = rank > ROLES.indexOf(least) ? 'admitted' : rank === 0 ? 401 : 403;
-      const actual = [401, 403].includes(response.status) ? response.status : 'admitted';
+      const actual = isRefused(answer) ? answer.status : 'admitted';
       if (actual !== expected)
         wrong.push(`${method} ${url} as ${ROLES[rank - 1] ?? 'nobody'}: ${actual}, not ${expected}`);
     }
+    const mayUpload = least === 'public' || `${method} ${url}` === 'PUT /api/v1/clusters/:name/files';
+    if (isRefused(await walk(route, uploader)) === mayUpload) wrong.push(`${method} ${url} as uploader`);
   }
   expect(wrong).toEqual([]);
 });
 
-/** Proxmox's clients send the same secret in their own way, with the cluster's name. */
-const authorizationFor = (url: string, { name, secret }) =>
-  url.startsWith('/api2') ? `PVEAPIToken=${name}@berth!walked=${secret}` : `Bearer ${secret}`;
+test("on every route, a cluster that is not an account's own does not exist", async () => {
+  await api.post('/clusters', { name: 'granted', manager: 'proxmox' });
+  await api.post('/clusters', { name: 'concealed', manager: 'proxmox' });
+  const token = await issueToken(api, 'administrator', ['granted', 'granted-but-absent']);
+
+  const wrong = [];
+  for (const route of berth.app.get(Gate).routes) {
+    const { method, url } = route;
+    const complain = (fault) => wrong.push(`${method} ${url} ${fault}`);
+    if (/clusters\/:name|^\/api2/.test(url)) {
+      const [hidden, absent] = [await walk(route, token, 'concealed'), await walk(route, token, 'never-was')];
+      if (![401, 404].includes(hidden.status)) complain(`answers ${hidden.status} for a hidden cluster`);
+      if (hidden.status !== absent.status || hidden.text.replaceAll('concealed', 'never-was') !== absent.text)
+        complain('tells a hidden cluster from an absent one');
+      const own = method === 'DELETE' && url.endsWith(':name') ? 'granted-but-absent' : 'granted';
+      if (isRefused(await walk(route, token, own))) complain('refuses its own cluster');
+      continue;
+    }
+    // What administers Berth as a whole could give an account more clusters.
+    const answer = await walk(route, token);
+    if ((answer.status === 403) !== (leastRoleOf(route) === 'administrator'))
+      complain(`answers ${answer.status}. Does it filter clusters, and say so with FILTERS_CLUSTERS?`);
+    if (answer.text.includes('concealed')) complain('names a hidden cluster');
+  }
+  expect(wrong).toEqual([]);
+  expect((await api.get('/clusters/concealed')).body.revision).toBe(1);
+});
 
 describe('credentials', () => {
   test('none is stored in the clear, and each stops working when it expires', async () => {

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { missing } from '../clusters/storage/head';
 import { Config } from '../config/config';
 import { Problem } from '../http/problem';
-import { permits, type Role } from './access';
+import { permits, sees, type Actor, type Role } from './access';
 import { Authenticator } from './authenticator';
 import { KnownActors } from './known-actors';
 import { RateLimiter } from './rate-limiter';
@@ -11,6 +12,9 @@ const PUBLIC_BODY_BYTES = 64 * 1024;
 
 /** The routes that can end a session or a token, or change a role. */
 const ACCOUNT_ROUTES = /^\/api\/(auth|v1\/users|v1\/tokens)\b/;
+
+const CLUSTER_ROUTES = '/api/v1/clusters/:name';
+const UPLOAD_ROUTE = `PUT ${CLUSTER_ROUTES}/files`;
 
 export interface GuardedRoute {
   method: string;
@@ -63,7 +67,23 @@ export class Gate {
       const message = `The limit is ${this.limiter.perSecond} requests a second.`;
       throw new Problem(429, 'rate-limit', message, { retryAfter: 1 });
     }
-    if (!permits(actor.role, needed)) throw new Problem(403, 'forbidden', `This needs the role ${needed}.`);
+    if (actor.isUploader) {
+      if (`${request.method} ${request.routeOptions.url}` !== UPLOAD_ROUTE || request.url.includes('?'))
+        throw new Problem(403, 'forbidden', "This token can only send a cluster's files.");
+    } else if (!permits(actor.role, needed)) {
+      throw new Problem(403, 'forbidden', `This needs the role ${needed}.`);
+    }
+    if (actor.clusters && !request.is404) requireGrant(actor, request);
+  }
+}
+
+/** Before anything is read, so that no answer can tell a hidden cluster from one that does not exist. */
+function requireGrant(actor: Actor, { routeOptions, params }: FastifyRequest): void {
+  if (routeOptions.url?.startsWith(CLUSTER_ROUTES)) {
+    const { name } = params as { name: string };
+    if (!sees(actor, name)) throw missing(name);
+  } else if (!routeOptions.config.filtersClusters) {
+    throw new Problem(403, 'forbidden', 'This needs an account that is not limited to some clusters.');
   }
 }
 

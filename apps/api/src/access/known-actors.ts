@@ -2,9 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { Subject } from 'rxjs';
 import { DataSource } from 'typeorm';
 import { DatabaseServer } from '../database/database-server';
-import type { Actor } from './access';
+import type { Actor, TokenRole } from './access';
 
-interface Holder extends Actor {
+interface Holder {
+  name: string;
+  role: TokenRole;
+  clusters: string[] | null;
   expiresAt: Date | null;
 }
 
@@ -24,7 +27,7 @@ export class KnownActors {
     private readonly server: DatabaseServer,
   ) {}
 
-  /** `query` selects the `name`, `role` and `expiresAt` that go with the digest. */
+  /** `query` selects the `name`, `role`, `clusters` and `expiresAt` that go with the digest. */
   async find(query: string, digest: string): Promise<Actor | undefined> {
     // An answer that was under way during `forget` goes into the map that was dropped.
     const { remembered } = this;
@@ -32,7 +35,9 @@ export class KnownActors {
     const holder = remembered.get(key) ?? (await this.database.query<Holder[]>(query, [digest]))[0];
     if (!holder || (holder.expiresAt && holder.expiresAt.getTime() <= Date.now())) return undefined;
     if (this.server.embedded) remembered.set(key, holder);
-    return { name: holder.name, role: holder.role };
+    const { name, role, clusters } = holder;
+    const rights = role === 'uploader' ? ({ role: 'viewer', isUploader: true } as const) : { role };
+    return { name, ...rights, ...(clusters && { clusters }) };
   }
 
   forget(): void {

@@ -1,6 +1,6 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Access, Actor, Answers } from '../http';
+import { Access, Actor, Answers, FILTERS_CLUSTERS, sees } from '../http';
 import {
   connectionListSchema,
   connectionSchema,
@@ -18,10 +18,10 @@ export class ConnectionsController {
   constructor(private readonly connections: Connections) {}
 
   @Get()
-  @Access('viewer')
+  @Access('viewer', FILTERS_CLUSTERS)
   @Answers('List the connections to live clusters', connectionListSchema)
-  async list(): Promise<{ items: Connection[] }> {
-    return { items: await this.connections.list() };
+  async list(@Actor() actor: Actor): Promise<{ items: Connection[] }> {
+    return { items: (await this.connections.list()).filter(({ cluster }) => sees(actor, cluster)) };
   }
 
   @Post()

@@ -1,57 +1,68 @@
 import { PassThrough } from 'node:stream';
 import { Controller, Get, Res, type BeforeApplicationShutdown } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
+import { isEqual } from 'es-toolkit';
 import type { FastifyReply } from 'fastify';
-import { concatMap, interval, map, merge, Subject, takeUntil } from 'rxjs';
-import { z } from 'zod';
+import {
+  auditTime,
+  concatMap,
+  filter,
+  interval,
+  map,
+  merge,
+  share,
+  Subject,
+  takeUntil,
+  type Observable,
+} from 'rxjs';
 import { Authenticator } from '../access/authenticator';
 import { KnownActors } from '../access/known-actors';
-import { Access } from '../http';
-import { RevisionWatcher, type Revisions } from './revision-watcher';
+import { Access, Actor, FILTERS_CLUSTERS, sees } from '../http';
+import { eventSchema, RevisionWatcher } from './revision-watcher';
 
 /** Often enough that a proxy does not take the stream for dead. */
 const HEARTBEAT_MS = 20_000;
-
-const eventSchema = z
-  .object({ cluster: z.string(), revision: z.int().nullable().describe('Null: the cluster is gone.') })
-  .meta({ id: 'ClusterEvent' });
-type ClusterEvent = z.infer<typeof eventSchema>;
+/** Every sign-in has all streams checked again, but no more often than this. */
+const RECHECK_MS = 500;
 
 @ApiTags('Events')
 @Controller('api/v1/events')
 export class EventsController implements BeforeApplicationShutdown {
   private readonly closing = new Subject<void>();
+  private readonly revocations: Observable<void>;
 
   constructor(
     private readonly watcher: RevisionWatcher,
     private readonly authenticator: Authenticator,
-    private readonly actors: KnownActors,
-  ) {}
+    actors: KnownActors,
+  ) {
+    this.revocations = actors.revocations.pipe(auditTime(RECHECK_MS), share());
+  }
 
   @Get()
-  @Access('viewer')
-  @ApiOperation({ summary: 'Follow the revision of every cluster, as server-sent events' })
+  @Access('viewer', FILTERS_CLUSTERS)
+  @ApiOperation({
+    summary: 'Follow the revision of every cluster that the caller sees, as server-sent events',
+  })
   @ApiProduces('text/event-stream')
   @ApiOkResponse({ description: 'One message for each cluster that changes.', standardSchema: eventSchema })
-  async follow(@Res() reply: FastifyReply): Promise<void> {
-    let known = await this.watcher.read();
+  async follow(@Actor() actor: Actor, @Res() reply: FastifyReply): Promise<void> {
+    const events = await this.watcher.follow();
     reply.headers({ 'content-type': 'text/event-stream', 'x-accel-buffering': 'no' });
     if (reply.request.method === 'HEAD' || reply.raw.destroyed) return reply.send();
 
-    const messages = this.watcher.revisions.pipe(
-      concatMap((revisions) => {
-        const events = eventsBetween(known, revisions);
-        known = revisions;
-        return events.map((event) => `data: ${JSON.stringify(event)}\n\n`);
-      }),
+    const messages = events.pipe(
+      map((all) => all.filter(({ cluster }) => sees(actor, cluster))),
+      filter(({ length }) => length > 0),
+      map((seen) => seen.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('')),
     );
     const stream = new PassThrough();
-    const heartbeats = merge(interval(HEARTBEAT_MS), this.actors.revocations).pipe(map(() => ':\n\n'));
+    const heartbeats = merge(interval(HEARTBEAT_MS), this.revocations).pipe(map(() => ':\n\n'));
     const subscription = merge(messages, heartbeats)
       .pipe(
         concatMap(async (message) => {
-          if (await this.authenticator.identify(reply.request)) return message;
-          throw new Error('The token or session has ended.');
+          if (isEqual(await this.authenticator.identify(reply.request), actor)) return message;
+          throw new Error('The token or session has ended, or has other rights now.');
         }),
         takeUntil(this.closing),
       )
@@ -68,16 +79,4 @@ export class EventsController implements BeforeApplicationShutdown {
   beforeApplicationShutdown(): void {
     this.closing.next();
   }
-}
-
-function eventsBetween(before: Revisions, after: Revisions): ClusterEvent[] {
-  const gone = [...before].filter(([name, { id }]) => after.get(name)?.id !== id);
-  const changed = [...after].filter(([name, { id, revision }]) => {
-    const old = before.get(name);
-    return old?.id !== id || old.revision < revision;
-  });
-  return [
-    ...gone.map(([cluster]) => ({ cluster, revision: null })),
-    ...changed.map(([cluster, { revision }]) => ({ cluster, revision })),
-  ];
 }

@@ -1,4 +1,4 @@
-export { Access, Actor, type Role } from '../access/access';
+export { Access, Actor, FILTERS_CLUSTERS, sees, type Role } from '../access/access';
 export { Answers } from './answers';
 export { Problem } from './problem';
 export { toProblem } from './problem.filter';

@@ -1,6 +1,7 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import { DataSource } from 'typeorm';
+import { sees, type Actor } from '../access/access';
 import { isDatabaseOutage } from '../database/errors';
 
 export interface ClusterSample {
@@ -29,6 +30,14 @@ export class Metrics {
         );
       },
     });
+  }
+
+  /** Without the samples of clusters that the actor does not see. */
+  async textFor(actor: Actor): Promise<string> {
+    const text = await this.registry.metrics();
+    return text.replace(/^\w+\{(?:.*,)?cluster="([^"]*)".*\n/gm, (line, cluster: string) =>
+      sees(actor, cluster) ? line : '',
+    );
   }
 
   /** Registers a gauge with one value for each cluster. `collect` runs at every scrape. */

@@ -4,7 +4,7 @@ import { Registry } from 'prom-client';
 import { DataSource } from 'typeorm';
 import { z } from 'zod';
 import { DatabaseServer } from '../database/database-server';
-import { Access, Answers, Problem } from '../http';
+import { Access, Actor, Answers, FILTERS_CLUSTERS, Problem } from '../http';
 import { Metrics } from './metrics';
 
 const healthSchema = z.object({ status: z.literal('ok') }).meta({ id: 'Health' });
@@ -37,11 +37,11 @@ export class OperationsController {
   }
 
   @Get('metrics')
-  @Access('viewer')
+  @Access('viewer', FILTERS_CLUSTERS)
   @Header('content-type', Registry.PROMETHEUS_CONTENT_TYPE)
   @ApiProduces('text/plain')
   @Answers('Metrics for Prometheus', z.string())
-  scrape(): Promise<string> {
-    return this.metrics.registry.metrics();
+  scrape(@Actor() actor: Actor): Promise<string> {
+    return this.metrics.textFor(actor);
   }
 }

@@ -5,7 +5,9 @@ import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { DataSource, In, type EntityManager } from 'typeorm';
 import { ClusterStore, type StoredCluster } from '../clusters';
+import { missing } from '../clusters/storage/head';
 import { Compute, type AnswerOf } from '../compute';
+import { FILTERS_CLUSTERS, sees } from '../http';
 import { SpellingEntity } from './spelling.entity';
 import { sendData, sendError } from './wire-reply';
 import { BASE_PATH, notAuthenticated, readRequest } from './wire-request';
@@ -31,8 +33,12 @@ export class ProxmoxApi implements OnModuleInit {
       scope.removeAllContentTypeParsers();
       scope.addContentTypeParser('*', { parseAs: 'string' }, (_request, body, parsed) => parsed(null, body));
       const route = { url: `${BASE_PATH}/*`, bodyLimit: BODY_BYTES, handler: this.handle };
-      scope.route({ ...route, method: 'GET', config: { access: 'viewer' } });
-      scope.route({ ...route, method: ['POST', 'PUT', 'DELETE', 'PATCH'], config: { access: 'operator' } });
+      scope.route({ ...route, method: 'GET', config: { access: 'viewer', ...FILTERS_CLUSTERS } });
+      scope.route({
+        ...route,
+        method: ['POST', 'PUT', 'DELETE', 'PATCH'],
+        config: { access: 'operator', ...FILTERS_CLUSTERS },
+      });
       done();
     });
   }
@@ -42,6 +48,7 @@ export class ProxmoxApi implements OnModuleInit {
     reply: FastifyReply,
   ): Promise<FastifyReply> => {
     const { actor, clusterName, ...request } = readRequest(httpRequest);
+    if (!sees(actor, clusterName)) throw notAuthenticated(missing(clusterName).message);
     const stored = await this.store.read(clusterName).catch((error: unknown) => {
       throw error instanceof Refusal ? notAuthenticated(error.message) : error;
     });

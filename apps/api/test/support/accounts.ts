@@ -9,14 +9,14 @@ export const browserOf = (api: Client, answer: Answer) =>
 export const signIn = (api: Client, name: string, password = PASSWORD, headers = {}) =>
   api.anonymous().post('//api/auth/session', { name, password }, headers);
 
-export async function signedInUser(api: Client, role: string) {
+export async function signedInUser(api: Client, role: string, clusters?: string[]) {
   const name = uniqueName(role);
-  await api.post('/users', { name, role, password: PASSWORD });
+  await api.post('/users', { name, role, clusters, password: PASSWORD });
   return { name, browser: browserOf(api, await signIn(api, name)) };
 }
 
-export async function issueToken(api: Client, role: string) {
-  const { name, secret } = (await api.post('/tokens', { name: uniqueName(role), role })).body;
+export async function issueToken(api: Client, role: string, clusters?: string[]) {
+  const { name, secret } = (await api.post('/tokens', { name: uniqueName(role), role, clusters })).body;
   return { name, secret, client: api.withToken(secret) };
 }
 

@@ -11,7 +11,7 @@ import {
 } from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { signOut, useHasRole, useUser } from '../session';
+import { signOut, useAdministersBerth, useUser } from '../session';
 import { notifyFailure } from '../ui';
 import classes from './frame.module.css';
 
@@ -66,7 +66,7 @@ function AccountMenuItems(): ReactNode {
       <Menu.Item component={Link} to="/password" leftSection={<IconLock size={15} />}>
         Change password
       </Menu.Item>
-      {useHasRole('administrator') && (
+      {useAdministersBerth() && (
         <>
           <Menu.Item component={Link} to="/users" leftSection={<IconUsers size={15} />}>
             Users

@@ -25,6 +25,15 @@ export function useHasRole(role: Role): boolean {
 
 export const useCanWrite = (): boolean => useHasRole('operator');
 
+/** An account that is limited to some clusters has its role only inside them. */
+function useHasRoleEverywhere(role: Role): boolean {
+  const isLimited = useUser()?.clusters !== undefined;
+  return useHasRole(role) && !isLimited;
+}
+
+export const useCanAddClusters = (): boolean => useHasRoleEverywhere('operator');
+export const useAdministersBerth = (): boolean => useHasRoleEverywhere('administrator');
+
 export function setSession(session: Session): void {
   queryClient.setQueryData(SESSION_KEY, session);
 }

@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, Post, Put, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Access, Answers, Problem, type Actor } from '../../http';
+import { Access, Answers, FILTERS_CLUSTERS, Problem, type Actor } from '../../http';
 import { OneTimeLinks } from '../users/one-time-links';
 import type { UserEntity } from '../users/user.entity';
 import { Passwords } from './passwords';
@@ -70,7 +70,7 @@ export class AuthController {
   }
 
   @Put('password')
-  @Access('viewer')
+  @Access('viewer', FILTERS_CLUSTERS)
   @Answers("Change the signed-in user's password, and end their other sessions", sessionSchema)
   async changePassword(
     @Body({ schema: passwordChangeSchema }) body: PasswordChange,

@@ -1,10 +1,12 @@
 import { z } from 'zod';
-import { roleSchema } from '../access';
+import { clustersSchema, roleSchema } from '../access';
 import { accountNameSchema, newPasswordSchema } from '../credentials';
 
 export const sessionSchema = z
   .object({
-    user: z.object({ name: z.string(), role: roleSchema }).nullable(),
+    user: z
+      .object({ name: z.string(), role: roleSchema, clusters: clustersSchema.unwrap().optional() })
+      .nullable(),
     setupNeeded: z.boolean().describe('There is no administrator yet.'),
   })
   .meta({ id: 'Session' });

@@ -20,7 +20,7 @@ export class Sessions {
     private readonly actors: KnownActors,
   ) {}
 
-  async start({ id, name, role, passwordHash }: UserEntity, reply: FastifyReply): Promise<Actor> {
+  async start({ id, name, role, clusters, passwordHash }: UserEntity, reply: FastifyReply): Promise<Actor> {
     const { secret, digest } = newSecret();
     await this.forget(reply.request);
     // The password may have been replaced, or the user removed, while it was being checked.
@@ -32,7 +32,7 @@ export class Sessions {
     );
     if (started.length === 0) throw wrongCredentials();
     this.setCookie(reply, secret, LIFETIME_S);
-    return { name, role };
+    return { name, role, ...(clusters && { clusters }) };
   }
 
   async end(reply: FastifyReply): Promise<void> {
@@ -44,7 +44,7 @@ export class Sessions {
     const secret = this.secretOf(request);
     if (!secret) return undefined;
     const query =
-      'SELECT name, role, expires_at AS "expiresAt" FROM sessions JOIN users ON users.id = user_id WHERE digest = $1';
+      'SELECT name, role, clusters, expires_at AS "expiresAt" FROM sessions JOIN users ON users.id = user_id WHERE digest = $1';
     return this.actors.find(query, digestOf(secret));
   }
 

@@ -1,10 +1,10 @@
 import { Check, Column, Entity, PrimaryGeneratedColumn, Unique } from 'typeorm';
-import type { Role } from '../access';
+import type { TokenRole } from '../access';
 
 @Entity('tokens')
 @Unique('tokens_name_key', ['name'])
 @Unique('tokens_digest_key', ['digest'])
-@Check('tokens_role_check', `role IN ('viewer', 'operator', 'administrator')`)
+@Check('tokens_role_check', `role IN ('uploader', 'viewer', 'operator', 'administrator')`)
 export class TokenEntity {
   @PrimaryGeneratedColumn('uuid')
   id!: string;
@@ -13,7 +13,11 @@ export class TokenEntity {
   name!: string;
 
   @Column('text')
-  role!: Role;
+  role!: TokenRole;
+
+  /** Null: all. */
+  @Column('text', { array: true, nullable: true })
+  clusters!: string[] | null;
 
   @Column('text')
   digest!: string;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { roleSchema } from '../access';
+import { clustersSchema, tokenRoleSchema } from '../access';
 import { accountNameSchema } from '../credentials';
 
 export const DEFAULT_TOKEN_DAYS = 90;
@@ -7,7 +7,8 @@ export const DEFAULT_TOKEN_DAYS = 90;
 export const newTokenSchema = z
   .strictObject({
     name: accountNameSchema,
-    role: roleSchema,
+    role: tokenRoleSchema,
+    clusters: clustersSchema.optional(),
     expiresAt: z.iso
       .datetime({ offset: true })
       .refine((time) => Date.parse(time) > Date.now(), 'is in the past')
@@ -21,7 +22,8 @@ export type NewToken = z.infer<typeof newTokenSchema>;
 export const tokenSchema = z
   .object({
     name: z.string(),
-    role: roleSchema,
+    role: tokenRoleSchema,
+    clusters: clustersSchema,
     createdBy: z.string(),
     createdAt: z.iso.datetime(),
     expiresAt: z.iso.datetime().nullable(),

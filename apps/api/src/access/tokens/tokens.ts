@@ -22,11 +22,12 @@ export class Tokens {
   }
 
   async issue(request: NewToken, issuer: Actor): Promise<IssuedToken> {
-    const { name, role, expiresAt = Date.now() + DEFAULT_TOKEN_DAYS * DAY_MS } = request;
+    const { name, role, clusters = null, expiresAt = Date.now() + DEFAULT_TOKEN_DAYS * DAY_MS } = request;
     const { secret, digest } = newSecret();
     const token = this.database.manager.create(TokenEntity, {
       name,
       role,
+      clusters,
       digest,
       createdBy: issuer.name,
       expiresAt: expiresAt === null ? null : new Date(expiresAt),
@@ -43,15 +44,16 @@ export class Tokens {
   }
 
   actorOf(secret: string): Promise<Actor | undefined> {
-    const query = `SELECT 'token:' || name AS name, role, expires_at AS "expiresAt" FROM tokens WHERE digest = $1`;
+    const query = `SELECT 'token:' || name AS name, role, clusters, expires_at AS "expiresAt" FROM tokens WHERE digest = $1`;
     return this.actors.find(query, digestOf(secret));
   }
 }
 
-function toToken({ name, role, createdBy, createdAt, expiresAt }: TokenEntity): Token {
+function toToken({ name, role, clusters, createdBy, createdAt, expiresAt }: TokenEntity): Token {
   return {
     name,
     role,
+    clusters,
     createdBy,
     createdAt: createdAt.toISOString(),
     expiresAt: expiresAt?.toISOString() ?? null,

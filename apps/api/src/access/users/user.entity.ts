@@ -14,6 +14,10 @@ export class UserEntity {
   @Column('text')
   role!: Role;
 
+  /** Null: all. */
+  @Column('text', { array: true, nullable: true })
+  clusters!: string[] | null;
+
   /** Null until an invited user has chosen a password. */
   @Column('text', { name: 'password_hash', nullable: true })
   passwordHash!: string | null;

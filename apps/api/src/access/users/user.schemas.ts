@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { roleSchema } from '../access';
+import { clustersSchema, roleSchema } from '../access';
 import { accountNameSchema, newPasswordSchema } from '../credentials';
 
 export const newUserSchema = z
   .strictObject({
     name: accountNameSchema,
     role: roleSchema,
+    clusters: clustersSchema.optional(),
     password: newPasswordSchema
       .optional()
       .describe('Leave it out, and send the user a password link instead.'),
@@ -13,11 +14,20 @@ export const newUserSchema = z
   .meta({ id: 'NewUser' });
 export type NewUser = z.infer<typeof newUserSchema>;
 
-export const userSettingsSchema = z.strictObject({ role: roleSchema }).meta({ id: 'UserSettings' });
+export const userSettingsSchema = z
+  .strictObject({ role: roleSchema, clusters: clustersSchema })
+  .partial()
+  .meta({ id: 'UserSettings' });
 export type UserSettings = z.infer<typeof userSettingsSchema>;
 
 export const userSchema = z
-  .object({ name: z.string(), role: roleSchema, hasPassword: z.boolean(), createdAt: z.iso.datetime() })
+  .object({
+    name: z.string(),
+    role: roleSchema,
+    clusters: clustersSchema,
+    hasPassword: z.boolean(),
+    createdAt: z.iso.datetime(),
+  })
   .meta({ id: 'User' });
 export type User = z.infer<typeof userSchema>;
 

@@ -34,12 +34,12 @@ export class UsersController {
 
   @Patch(':name')
   @Access('administrator')
-  @Answers("Change a user's role", userSchema)
+  @Answers("Change a user's role or clusters", userSchema)
   update(
     @UserName name: string,
-    @Body({ schema: userSettingsSchema }) { role }: UserSettings,
+    @Body({ schema: userSettingsSchema }) settings: UserSettings,
   ): Promise<User> {
-    return this.users.setRole(name, role);
+    return this.users.update(name, settings);
   }
 
   @Delete(':name')

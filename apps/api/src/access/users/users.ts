@@ -2,12 +2,11 @@ import { alreadyExists, Refusal } from '@berth/model';
 import { Injectable } from '@nestjs/common';
 import { DataSource, IsNull, Not, type EntityManager } from 'typeorm';
 import { isDuplicate } from '../../database/errors';
-import type { Role } from '../access';
 import { hashPassword } from '../credentials';
 import { SessionEntity } from '../sessions/session.entity';
 import { OneTimeLinkEntity } from './one-time-link.entity';
 import { UserEntity } from './user.entity';
-import type { NewUser, User } from './user.schemas';
+import type { NewUser, User, UserSettings } from './user.schemas';
 
 @Injectable()
 export class Users {
@@ -17,16 +16,16 @@ export class Users {
     return (await this.database.manager.find(UserEntity, { order: { name: 'ASC' } })).map(toUser);
   }
 
-  async create({ name, role, password }: NewUser): Promise<User> {
+  async create({ password, ...fields }: NewUser): Promise<User> {
     const passwordHash = password === undefined ? null : await hashPassword(password);
-    return toUser(await insertUser(this.database.manager, { name, role, passwordHash }));
+    return toUser(await insertUser(this.database.manager, { ...fields, passwordHash }));
   }
 
-  async setRole(name: string, role: Role): Promise<User> {
+  async update(name: string, settings: UserSettings): Promise<User> {
     return this.keepingAnAdministrator(async (transaction) => {
-      const user = await findUser(transaction, name);
-      await transaction.update(UserEntity, user.id, { role });
-      return { ...toUser(user), role };
+      const user = Object.assign(await findUser(transaction, name), settings);
+      await transaction.update(UserEntity, user.id, { role: user.role, clusters: user.clusters });
+      return toUser(user);
     });
   }
 
@@ -46,7 +45,7 @@ export class Users {
       if (hadOne && !(await hasAdministrator(transaction))) {
         throw new Refusal(
           'last-administrator',
-          'Berth needs one administrator who can sign in.',
+          'Berth needs one administrator of all clusters who can sign in.',
           {},
           'conflict',
         );
@@ -62,7 +61,11 @@ export async function lockUsers(transaction: EntityManager): Promise<void> {
 }
 
 export function hasAdministrator(manager: EntityManager): Promise<boolean> {
-  return manager.existsBy(UserEntity, { role: 'administrator', passwordHash: Not(IsNull()) });
+  return manager.existsBy(UserEntity, {
+    role: 'administrator',
+    clusters: IsNull(),
+    passwordHash: Not(IsNull()),
+  });
 }
 
 export async function findUser(manager: EntityManager, name: string): Promise<UserEntity> {
@@ -73,9 +76,9 @@ export async function findUser(manager: EntityManager, name: string): Promise<Us
 
 export async function insertUser(
   manager: EntityManager,
-  fields: Pick<UserEntity, 'name' | 'role' | 'passwordHash'>,
+  fields: Pick<UserEntity, 'name' | 'role' | 'passwordHash'> & Partial<Pick<UserEntity, 'clusters'>>,
 ): Promise<UserEntity> {
-  const user = manager.create(UserEntity, fields);
+  const user = manager.create(UserEntity, { clusters: null, ...fields });
   await manager.insert(UserEntity, user).catch((error: unknown) => {
     throw isDuplicate(error) ? alreadyExists('user', user.name) : error;
   });
@@ -94,6 +97,6 @@ export async function replacePassword(
   return transaction.findOneByOrFail(UserEntity, { id: userId });
 }
 
-function toUser({ name, role, passwordHash, createdAt }: UserEntity): User {
-  return { name, role, hasPassword: passwordHash !== null, createdAt: createdAt.toISOString() };
+function toUser({ name, role, clusters, passwordHash, createdAt }: UserEntity): User {
+  return { name, role, clusters, hasPassword: passwordHash !== null, createdAt: createdAt.toISOString() };
 }

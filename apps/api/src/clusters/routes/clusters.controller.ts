@@ -16,8 +16,8 @@ import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { Compute, noCluster, type AnswerOf, type Json } from '../../compute';
-import type { StoredCluster } from '../storage/stored-cluster';
-import { Access, Answers } from '../../http';
+import { requireMayCreate, type StoredCluster } from '../storage/stored-cluster';
+import { Access, Actor, Answers, FILTERS_CLUSTERS } from '../../http';
 import { exampleFiles, listExamples } from '../examples';
 import { ClusterStore } from '../storage/cluster-store';
 import { Call, ClusterCall, DryRun, NameParam, Reads, Stored } from './cluster-call';
@@ -32,20 +32,25 @@ export class ClustersController {
   ) {}
 
   @Get('examples')
-  @Reads('List the example clusters', z.object({ items: z.array(exampleSchema) }))
+  @Access('viewer', FILTERS_CLUSTERS)
+  @Answers('List the example clusters', z.object({ items: z.array(exampleSchema) }))
   async examples(): Promise<{ items: Example[] }> {
     return { items: await listExamples() };
   }
 
   @Get('clusters')
-  @Reads('List the clusters', pageSchema(clusterSummarySchema))
-  async list(@Query({ schema: pageQuerySchema }) query: PageQuery): Promise<Page<ClusterSummary>> {
-    const { items: names, total } = pageOf(await this.store.names(), query, (name) => [name]);
+  @Access('viewer', FILTERS_CLUSTERS)
+  @Answers('List the clusters', pageSchema(clusterSummarySchema))
+  async list(
+    @Actor() actor: Actor,
+    @Query({ schema: pageQuerySchema }) query: PageQuery,
+  ): Promise<Page<ClusterSummary>> {
+    const { items: names, total } = pageOf(await this.store.names(actor), query, (name) => [name]);
     return { items: await this.store.summaries(names), total };
   }
 
   @Post('clusters')
-  @Access('operator')
+  @Access('operator', FILTERS_CLUSTERS)
   @Answers('Add a cluster: from files, from an example, or empty', importedClusterSchema, 201)
   @DryRun()
   async create(
@@ -53,6 +58,7 @@ export class ClustersController {
     @Body({ schema: newClusterSchema }) body: NewCluster,
   ): Promise<ImportedCluster> {
     const [{ name }, isDry] = [body, call.takeDryRun()];
+    requireMayCreate(call.actor, name);
     if ((await this.store.names()).includes(name)) throw alreadyExists('cluster', name);
     const { end: cluster, findings } = await this.contentOf(body);
     const summary = await this.store.summaryOf({

@@ -42,6 +42,7 @@ export class FilesController {
     @Body({ schema: reimportRequestSchema }) body: ReimportRequest,
   ): Promise<Reimport> {
     const isDry = call.takeDryRun();
+    const { isUploader } = call.actor;
     let outcome!: Omit<Reimport, 'revision'>;
     const decide = async (current: StoredCluster): Promise<Revision | undefined> => {
       call.requireMatch(current);
@@ -50,10 +51,11 @@ export class FilesController {
       const request = {
         files: body.files,
         hardwareOnly: body.hardwareOnly,
-        confirmed: body.confirm || isDry,
+        confirmed: (body.confirm || isDry) && !isUploader,
       };
       const { end, findings, moves } = await this.compute.run('reimportCluster', current, request);
-      outcome = { findings, diff: diffClusters(current.cluster, end, Object.is) };
+      // An uploader may not read what is stored.
+      outcome = { findings, diff: diffClusters(isUploader ? end : current.cluster, end, Object.is) };
       return isDry ? undefined : { kind: 'import', actor: call.actor, after: end, moves };
     };
     const stored = await this.store.update(call.name, decide, { evenLocked: true });

@@ -10,7 +10,7 @@ import {
 import { Body, Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Compute, noCluster, type Json } from '../../compute';
-import { Access, Answers } from '../../http';
+import { Access, Answers, FILTERS_CLUSTERS } from '../../http';
 
 /** Answers from the request's files alone, and stores nothing. */
 @Controller('api/v1/timeline')
@@ -19,14 +19,14 @@ export class TimelineController {
   constructor(private readonly compute: Compute) {}
 
   @Post()
-  @Access('operator')
+  @Access('operator', FILTERS_CLUSTERS)
   @Answers('Tell what a Pacemaker cluster did, and why, from its scheduler inputs', timelineSchema)
   timeline(@Body({ schema: timelineRequestSchema }) body: TimelineRequest): Promise<Json<Timeline>> {
     return this.compute.json('timeline', noCluster(), body, { isLong: true });
   }
 
   @Post('input')
-  @Access('operator')
+  @Access('operator', FILTERS_CLUSTERS)
   @Answers('Unpack one scheduler input, to import it as a cluster', schedulerInputSchema)
   input(
     @Body({ schema: schedulerInputRequestSchema }) body: SchedulerInputRequest,

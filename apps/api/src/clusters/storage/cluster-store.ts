@@ -10,6 +10,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import { Mutex } from 'es-toolkit';
 import { DataSource, QueryFailedError, type EntityManager } from 'typeorm';
+import { sees, type Actor } from '../../access/access';
 import { Compute } from '../../compute';
 import { insertEntry, prepareEntry, type NewEntry } from '../../history/recorder';
 import { ClusterReader } from './cluster-reader';
@@ -17,7 +18,7 @@ import { ClusterRows } from './cluster-rows';
 import { ClusterEntity } from './cluster.entity';
 import { head, isAt, requirePossibleName, type Head } from './head';
 import { ItemSets } from './item-sets';
-import type { Revision, StoredCluster, Transition } from './stored-cluster';
+import { requireMayCreate, type Revision, type StoredCluster, type Transition } from './stored-cluster';
 
 /** Gives the next revision, or nothing to leave the cluster as it is. It may be asked twice, and must not use the database. */
 export type Decide = (current: StoredCluster) => Revision | undefined | Promise<Revision | undefined>;
@@ -41,9 +42,13 @@ export class ClusterStore {
     private readonly compute: Compute,
   ) {}
 
-  async names(): Promise<string[]> {
+  /** Of the clusters that an actor sees, or of all. */
+  async names(actor: Pick<Actor, 'clusters'> = {}): Promise<string[]> {
     const rows = await this.dataSource.manager.find(ClusterEntity, { select: { name: true } });
-    return rows.map(({ name }) => name).sort(compareText);
+    return rows
+      .map(({ name }) => name)
+      .filter((name) => sees(actor, name))
+      .sort(compareText);
   }
 
   async read(name: string, options: ReadOptions = {}): Promise<StoredCluster> {
@@ -71,6 +76,7 @@ export class ClusterStore {
   }
 
   async create(name: string, first: Omit<Revision, 'kind'>): Promise<StoredCluster> {
+    requireMayCreate(first.actor, name);
     try {
       return await this.inTurn(name, async () => {
         const revision = await this.prepare({ ...first, kind: 'create' });

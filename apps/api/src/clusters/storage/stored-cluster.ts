@@ -1,8 +1,9 @@
 import type { Write } from '@berth/history';
 import { Refusal } from '@berth/model';
 import type { EntityManager } from 'typeorm';
+import { sees, type Actor } from '../../access/access';
 import type { Subject } from '../../compute';
-import type { Actor } from '../../http';
+import { Problem } from '../../http/problem';
 
 /** A cluster at one revision. */
 export interface StoredCluster extends Subject {
@@ -15,7 +16,7 @@ export interface StoredCluster extends Subject {
 
 /** The next state of a cluster. `after` must share its unchanged items with the present one, as a job's `end` does. */
 export interface Revision extends Omit<Write, 'before' | 'diff'> {
-  actor: Pick<Actor, 'name'>;
+  actor: Pick<Actor, 'name' | 'clusters'>;
   summary?: string;
   /** What its author said of it. */
   comment?: string;
@@ -38,4 +39,14 @@ export function requireStandalone({ connected }: StoredCluster): void {
   if (!connected) return;
   const message = 'This cluster mirrors a live one, which alone decides its state.';
   throw new Refusal('cluster-connected', message, {}, 'conflict');
+}
+
+/** The answer is the same whether or not the name is taken. */
+export function requireMayCreate(actor: Revision['actor'], name: string): void {
+  if (sees(actor, name)) return;
+  throw new Problem(
+    403,
+    'forbidden',
+    `This account is limited to some clusters, and "${name}" is not among them.`,
+  );
 }

@@ -1,8 +1,19 @@
-import { PasswordInput, Radio, Stack, TextInput } from '@mantine/core';
+import { listOf } from '@berth/model';
+import { MultiSelect, PasswordInput, Radio, Stack, TextInput } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { union } from 'es-toolkit';
 import type { ReactNode } from 'react';
+import type { Schemas } from '../../api';
+import { clustersQuery } from '../../cluster';
 import type { Role } from '../../session';
 
-export const ROLES: { value: Role; label: string; description: string }[] = [
+interface RoleChoice<Held> {
+  value: Held;
+  label: string;
+  description: string;
+}
+
+export const ROLES: RoleChoice<Role>[] = [
   { value: 'viewer', label: 'Viewer', description: 'Reads, previews and plans.' },
   { value: 'operator', label: 'Operator', description: 'Also applies changes.' },
   {
@@ -12,20 +23,38 @@ export const ROLES: { value: Role; label: string; description: string }[] = [
   },
 ];
 
-interface Account {
+export const TOKEN_ROLES: RoleChoice<Schemas['TokenRole']>[] = [
+  ...ROLES,
+  {
+    value: 'uploader',
+    label: 'Uploader',
+    description: "Only sends a cluster's files, as a timer on a node does.",
+  },
+];
+
+/** Null stands for all. */
+type Clusters = string[] | null;
+
+export interface Account<Held> {
   name: string;
-  role: Role;
+  role: Held;
+  clusters: Clusters;
 }
 
-export const NEW_ACCOUNT: Account = { name: '', role: 'viewer' };
+export const NEW_ACCOUNT: Account<Role> = { name: '', role: 'viewer', clusters: null };
+
+export const clustersInWords = (clusters: Clusters): string =>
+  clusters ? listOf(clusters, 3) || 'None' : 'All';
 
 /** What a new user and a new token both need. */
-export function AccountFields({
+export function AccountFields<Held extends string>({
+  roles,
   value,
   onChange,
 }: {
-  value: Account;
-  onChange: (account: Account) => void;
+  roles: RoleChoice<Held>[];
+  value: Account<Held>;
+  onChange: (account: Account<Held>) => void;
 }): ReactNode {
   return (
     <>
@@ -40,11 +69,52 @@ export function AccountFields({
       />
       <Radio.Group label="Role" value={value.role} onChange={(role) => onChange({ ...value, role })}>
         <Stack gap="xs" mt={6}>
-          {ROLES.map((role) => (
+          {roles.map((role) => (
             <Radio key={role.value} {...role} />
           ))}
         </Stack>
       </Radio.Group>
+      <ClustersField value={value.clusters} onChange={(clusters) => onChange({ ...value, clusters })} />
+    </>
+  );
+}
+
+export function ClustersField({
+  value,
+  onChange,
+}: {
+  value: Clusters;
+  onChange: (clusters: Clusters) => void;
+}): ReactNode {
+  const existing = useQuery(clustersQuery).data?.map(({ name }) => name) ?? [];
+  return (
+    <>
+      <Radio.Group
+        label="Clusters"
+        value={value ? 'some' : 'all'}
+        onChange={(choice) => onChange(choice === 'all' ? null : [])}
+      >
+        <Stack gap="xs" mt={6}>
+          <Radio value="all" label="All" description="Also those that are added later." />
+          <Radio
+            value="some"
+            label="Only some"
+            description="The others do not exist for this account, nor do users and tokens."
+          />
+        </Stack>
+      </Radio.Group>
+      {value && (
+        <MultiSelect
+          label="Which clusters"
+          placeholder={value.length === 0 ? 'None yet' : undefined}
+          searchable
+          hidePickedOptions
+          limit={50}
+          data={union(existing, value)}
+          value={value}
+          onChange={onChange}
+        />
+      )}
     </>
   );
 }

@@ -1,10 +1,10 @@
 import { IconLock } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { useHasRole } from '../../session';
+import { useAdministersBerth } from '../../session';
 import { Empty, Page } from '../../ui';
 
 export function ForAdministrators({ title, children }: { title: string; children: ReactNode }): ReactNode {
-  if (useHasRole('administrator')) return children;
+  if (useAdministersBerth()) return children;
   return (
     <Page title={title} layout="narrow">
       <Empty icon={IconLock} title="For administrators only">

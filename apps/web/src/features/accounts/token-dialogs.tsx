@@ -3,8 +3,8 @@ import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { api, unwrap } from '../../api';
 import { FormDialog } from '../../ui';
-import { AccountFields, NEW_ACCOUNT } from './fields';
-import { named, refreshAccounts } from './queries';
+import { AccountFields, NEW_ACCOUNT, TOKEN_ROLES, type Account } from './fields';
+import { named, refreshAccounts, type Token } from './queries';
 import { SecretDialog } from './secret-dialog';
 
 const DAY_MS = 86_400_000;
@@ -17,7 +17,7 @@ const LIFETIMES = [
 ];
 
 export function IssueTokenDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const [account, setAccount] = useState(NEW_ACCOUNT);
+  const [account, setAccount] = useState<Account<Token['role']>>(NEW_ACCOUNT);
   const [days, setDays] = useState('90');
   const issue = useMutation({
     mutationFn: () => {
@@ -46,7 +46,7 @@ export function IssueTokenDialog({ onClose }: { onClose: () => void }): ReactNod
       onSubmit={issue.mutate}
       onClose={onClose}
     >
-      <AccountFields value={account} onChange={setAccount} />
+      <AccountFields roles={TOKEN_ROLES} value={account} onChange={setAccount} />
       <NativeSelect
         label="Expires"
         data={LIFETIMES}

@@ -4,6 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import { capitalize } from 'es-toolkit';
 import { useMemo, useState, type ReactNode } from 'react';
 import { DataTable, Empty, Loaded, Page, Soft, Tag, Time, type Column } from '../../ui';
+import { clustersInWords } from './fields';
 import { ForAdministrators } from './for-administrators';
 import { tokensQuery, type Token } from './queries';
 import { IssueTokenDialog, RevokeTokenDialog } from './token-dialogs';
@@ -57,6 +58,10 @@ function columnsOf(revoke: (name: string) => void): Column<Token>[] {
   return [
     { title: 'Name', sortBy: ({ name }) => name, cell: ({ name }) => <b>{name}</b> },
     { title: 'Role', width: 130, sortBy: ({ role }) => role, cell: ({ role }) => capitalize(role) },
+    {
+      title: 'Clusters',
+      cell: ({ clusters }) => <span title={clusters?.join(', ')}>{clustersInWords(clusters)}</span>,
+    },
     {
       title: 'Issued',
       needs: 700,

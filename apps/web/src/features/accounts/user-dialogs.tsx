@@ -4,8 +4,8 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { api, unwrap } from '../../api';
 import { FormDialog, Notice } from '../../ui';
-import { AccountFields, NEW_ACCOUNT } from './fields';
-import { named, refreshAccounts, tokensQuery } from './queries';
+import { AccountFields, ClustersField, NEW_ACCOUNT, ROLES } from './fields';
+import { named, refreshAccounts, tokensQuery, type User } from './queries';
 
 export function AddUserDialog({
   onAdded,
@@ -25,8 +25,27 @@ export function AddUserDialog({
   });
   return (
     <FormDialog title="Add a user" submitLabel="Add" status={add} onSubmit={add.mutate} onClose={onClose}>
-      <AccountFields value={body} onChange={setBody} />
+      <AccountFields roles={ROLES} value={body} onChange={setBody} />
       <Text c="dimmed">You get a link to pass on, at which they choose their password.</Text>
+    </FormDialog>
+  );
+}
+
+export function UserClustersDialog({ user, onClose }: { user: User; onClose: () => void }): ReactNode {
+  const [clusters, setClusters] = useState(user.clusters);
+  const save = useMutation({
+    mutationFn: () => unwrap(api.PATCH('/api/v1/users/{name}', { ...named(user.name), body: { clusters } })),
+    onSuccess: () => refreshAccounts().then(onClose),
+  });
+  return (
+    <FormDialog
+      title={`Clusters of ${user.name}`}
+      submitLabel="Save"
+      status={save}
+      onSubmit={save.mutate}
+      onClose={onClose}
+    >
+      <ClustersField value={clusters} onChange={setClusters} />
     </FormDialog>
   );
 }

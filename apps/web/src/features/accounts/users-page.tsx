@@ -15,11 +15,11 @@ import {
   Time,
   type Column,
 } from '../../ui';
-import { ROLES } from './fields';
+import { clustersInWords, ROLES } from './fields';
 import { ForAdministrators } from './for-administrators';
 import { named, refreshAccounts, usersQuery, type User } from './queries';
 import { SecretDialog } from './secret-dialog';
-import { AddUserDialog, RemoveUserDialog } from './user-dialogs';
+import { AddUserDialog, RemoveUserDialog, UserClustersDialog } from './user-dialogs';
 
 export const UsersPage = (): ReactNode => (
   <ForAdministrators title="Users">
@@ -30,11 +30,12 @@ export const UsersPage = (): ReactNode => (
 function Users(): ReactNode {
   const [isAdding, setAdding] = useState(false);
   const [removing, setRemoving] = useState<string>();
+  const [limiting, setLimiting] = useState<User>();
   const link = useMutation({
     mutationFn: (name: string) => unwrap(api.POST('/api/v1/users/{name}/password-link', named(name))),
     onError: notifyFailure,
   });
-  const columns = useMemo(() => columnsOf(link.mutate, setRemoving), [link.mutate]);
+  const columns = useMemo(() => columnsOf(link.mutate, setLimiting, setRemoving), [link.mutate]);
   const add = (
     <Button leftSection={<IconPlus size={15} />} onClick={() => setAdding(true)}>
       Add a user
@@ -55,6 +56,7 @@ function Users(): ReactNode {
         )}
       </Loaded>
       {isAdding && <AddUserDialog onAdded={link.mutate} onClose={() => setAdding(false)} />}
+      {limiting && <UserClustersDialog user={limiting} onClose={() => setLimiting(undefined)} />}
       {removing && <RemoveUserDialog name={removing} onClose={() => setRemoving(undefined)} />}
       {link.data && (
         <SecretDialog
@@ -71,7 +73,11 @@ function Users(): ReactNode {
   );
 }
 
-function columnsOf(makeLink: (name: string) => void, remove: (name: string) => void): Column<User>[] {
+function columnsOf(
+  makeLink: (name: string) => void,
+  limit: (user: User) => void,
+  remove: (name: string) => void,
+): Column<User>[] {
   return [
     {
       title: 'Name',
@@ -83,6 +89,20 @@ function columnsOf(makeLink: (name: string) => void, remove: (name: string) => v
       ),
     },
     { title: 'Role', width: 170, sortBy: ({ role }) => role, cell: (user) => <RoleSelect user={user} /> },
+    {
+      title: 'Clusters',
+      cell: (user) => (
+        <Button
+          variant="default"
+          size="compact-sm"
+          maw="100%"
+          aria-label={`Clusters of ${user.name}: ${clustersInWords(user.clusters)}`}
+          onClick={() => limit(user)}
+        >
+          {clustersInWords(user.clusters)}
+        </Button>
+      ),
+    },
     {
       title: 'Added',
       width: 130,

@@ -3,14 +3,14 @@ import { useState, type ReactNode } from 'react';
 import { api, unwrap } from '../../api';
 import { ClusterNameField } from '../../cluster/name-field';
 import { startAfresh, useOpenCluster } from '../../cluster/new-cluster';
-import { useHasRole } from '../../session';
+import { useAdministersBerth } from '../../session';
 import { useParam, ActionCard } from '../../ui';
 import { AccessDialog, type Access } from './access-dialog';
 
 /** A card on the start page. */
 export function ConnectWayIn(): ReactNode {
   const [adding, setAdding] = useParam('add');
-  if (!useHasRole('administrator')) return null;
+  if (!useAdministersBerth()) return null;
   return (
     <>
       <ActionCard

@@ -6,7 +6,7 @@ import { useNavigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { api, unwrap } from '../../api';
 import { clustersQuery } from '../../cluster';
-import { useCanWrite } from '../../session';
+import { useCanAddClusters } from '../../session';
 import { ActionCard, Empty, Loaded, notifyFailure, Page, useParam } from '../../ui';
 import { ConnectWayIn } from '../connection/connect';
 import { ClusterList } from './cluster-list';
@@ -16,7 +16,7 @@ import { useCreateCluster, useFreeName, useOpenCluster } from '../../cluster/new
 
 export function StartPage(): ReactNode {
   const clusters = useQuery(clustersQuery);
-  const canWrite = useCanWrite();
+  const canWrite = useCanAddClusters();
   const isFirstVisit = canWrite && clusters.data?.length === 0;
   return (
     <Page
