@@ -99,7 +99,7 @@ export function ClustersField({
           <Radio
             value="some"
             label="Only some"
-            description="The others do not exist for this account, nor do users and tokens."
+            description="The account sees no other cluster, and cannot manage users or tokens."
           />
         </Stack>
       </Radio.Group>

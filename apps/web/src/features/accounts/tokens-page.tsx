@@ -60,6 +60,7 @@ function columnsOf(revoke: (name: string) => void): Column<Token>[] {
     { title: 'Role', width: 130, sortBy: ({ role }) => role, cell: ({ role }) => capitalize(role) },
     {
       title: 'Clusters',
+      needs: 560,
       cell: ({ clusters }) => <span title={clusters?.join(', ')}>{clustersInWords(clusters)}</span>,
     },
     {

@@ -1,4 +1,4 @@
-import { ActionIcon, Button, Group, NativeSelect } from '@mantine/core';
+import { ActionIcon, Button, Group, NativeSelect, Text } from '@mantine/core';
 import { IconLink, IconMail, IconPlus } from '@tabler/icons-react';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useMemo, useState, type ReactNode } from 'react';
@@ -99,7 +99,9 @@ function columnsOf(
           aria-label={`Clusters of ${user.name}: ${clustersInWords(user.clusters)}`}
           onClick={() => limit(user)}
         >
-          {clustersInWords(user.clusters)}
+          <Text span inherit truncate>
+            {clustersInWords(user.clusters)}
+          </Text>
         </Button>
       ),
     },
