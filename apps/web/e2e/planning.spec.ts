@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { exportFiles } from '@berth/formats';
-import { diskOn, INFRASTRUCTURE, location, proxmoxCluster } from '@berth/testing';
+import { diskOn, GiB, INFRASTRUCTURE, location, proxmoxCluster } from '@berth/testing';
 import { applyDraft, chip, expect, nodeAction, openPage, test, tray } from './fixtures';
 
 test('a red verdict turns green through a suggested fix', async ({
@@ -201,4 +201,29 @@ test('an accepted risk stays visible, and lets the verdict pass', async ({
 
   await page.getByRole('button', { name: 'Withdraw: vm:110' }).click();
   await expect(page.getByText('A failure of pve1 strands vm:110').first()).toBeVisible();
+});
+
+test('the Resilience page says how many nodes to add, with no set-up', async ({ page, openCluster }) => {
+  const on = { pve1: ['vm:100', 'vm:101'], pve2: ['vm:102', 'vm:103'], pve3: ['vm:104', 'vm:105'] };
+  const resources = Object.fromEntries(
+    Object.values(on)
+      .flat()
+      .map((id) => [id, { memory: 15 * GiB }]),
+  );
+  await openCluster({ files: exportFiles(proxmoxCluster({ on, resources })).files }, 'resilience');
+  const question = page.getByRole('region', { name: 'Do I need another node?' });
+  await expect(question).toContainText('No further node is needed.');
+  await question.getByLabel('The load grows by').fill('50');
+  await expect(question).toContainText('Add 1 node.');
+  await question.getByRole('button', { name: 'Add to draft' }).click();
+  await expect(question).toContainText('No further node is needed.');
+});
+
+test("a node's maintenance gives a change ticket", async ({ page, openCluster }) => {
+  await openCluster(undefined, 'maintenance');
+  await page
+    .getByRole('region', { name: 'Step by step' })
+    .getByRole('button', { name: 'Change ticket' })
+    .click();
+  await expect(page.getByRole('main')).toContainText('node-maintenance enable pve1');
 });

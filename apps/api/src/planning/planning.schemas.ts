@@ -1,5 +1,5 @@
 import { changeSchema, LIMITS, nameSchema, stepsSchema } from '@berth/model';
-import { recipeSchema, sweepOptionsSchema, warningLevelSchema } from '@berth/planning';
+import { capacityOptionsSchema, recipeSchema, sweepOptionsSchema, warningLevelSchema } from '@berth/planning';
 import { z } from 'zod';
 
 export const DEFAULT_TIME_LIMIT = 20;
@@ -19,6 +19,9 @@ export type LoadQuestion = z.infer<typeof loadQuestionSchema>;
 
 export const sweepQuestionSchema = questionSchema.extend(sweepOptionsSchema.shape);
 export type SweepQuestion = z.infer<typeof sweepQuestionSchema>;
+
+export const capacityQuestionSchema = questionSchema.extend(capacityOptionsSchema.shape);
+export type CapacityQuestion = z.infer<typeof capacityQuestionSchema>;
 
 export const impactQuestionSchema = questionSchema.pick({ steps: true }).required();
 export type ImpactQuestion = z.infer<typeof impactQuestionSchema>;

@@ -1,24 +1,32 @@
 import {
+  capacitySchema,
   failureSchema,
   impactSchema,
   resilienceSchema,
   resilienceVerdictSchema,
   safeguardsSchema,
 } from '@berth/planning';
-import type { Failure, Impact, Resilience, ResilienceVerdict, Safeguards } from '@berth/planning';
+import type { Capacity, Failure, Impact, Resilience, ResilienceVerdict, Safeguards } from '@berth/planning';
 import { Body, Get, Post, Query, UseInterceptors } from '@nestjs/common';
 import { ClusterController, Reads, Stored, type StoredCluster } from '../clusters';
 import type { Json } from '../compute';
 import { ProgressInterceptor } from '../http';
 import { Planner } from './planner';
 import {
+  capacityQuestionSchema,
   failureQuestionSchema,
   impactQuestionSchema,
   safeguardsQuestionSchema,
   sweepQuerySchema,
   sweepQuestionSchema,
 } from './planning.schemas';
-import type { FailureQuestion, ImpactQuestion, SafeguardsQuestion, SweepQuestion } from './planning.schemas';
+import type {
+  CapacityQuestion,
+  FailureQuestion,
+  ImpactQuestion,
+  SafeguardsQuestion,
+  SweepQuestion,
+} from './planning.schemas';
 
 @ClusterController('resilience', 'Resilience')
 @UseInterceptors(ProgressInterceptor)
@@ -65,6 +73,15 @@ export class ResilienceController {
     @Body({ schema: failureQuestionSchema }) question: FailureQuestion,
   ): Promise<Json<Failure>> {
     return this.planner.ask('inspectFailure', stored, question);
+  }
+
+  @Post('capacity')
+  @Reads('Find the fewest nodes to add, and the moves onto them', capacitySchema)
+  capacity(
+    @Stored() stored: StoredCluster,
+    @Body({ schema: capacityQuestionSchema }) question: CapacityQuestion,
+  ): Promise<Json<Capacity>> {
+    return this.planner.ask('planCapacity', stored, question);
   }
 
   @Post('safeguards')

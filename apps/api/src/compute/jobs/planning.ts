@@ -37,6 +37,7 @@ function withSolver<Options, Answer>(
 
 export const sweep = question(lib.sweep);
 export const inspectFailure = question(lib.inspectFailure);
+export const planCapacity = question(lib.planCapacity);
 export const findGrowth = question(lib.findGrowth);
 export const safeguards = withSolver(lib.safeguards);
 export const planMaintenance = withSolver(lib.planMaintenance);

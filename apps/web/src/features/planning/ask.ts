@@ -5,6 +5,7 @@ export type Question =
   | 'resilience/impact'
   | 'resilience/failure'
   | 'resilience/safeguards'
+  | 'resilience/capacity'
   | 'rescue'
   | 'maintenance'
   | 'rolling-update'

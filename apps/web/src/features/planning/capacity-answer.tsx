@@ -4,7 +4,7 @@ import { ReasonText } from '../../cluster';
 import { Notice, type Tone } from '../../ui';
 import { Offer } from './offer';
 
-type Capacity = Omit<Schemas['PoolGrowth'], 'exceedsMaximum'>;
+type Capacity = Schemas['Capacity'];
 
 const TONES: Record<Capacity['outcome'], Tone> = {
   enough: 'good',

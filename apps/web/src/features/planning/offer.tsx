@@ -1,6 +1,6 @@
 import type { Step } from '@berth/model';
 import { Button } from '@mantine/core';
-import { IconLayoutBoard } from '@tabler/icons-react';
+import { IconFileDescription, IconLayoutBoard } from '@tabler/icons-react';
 import { useNavigate } from '@tanstack/react-router';
 import { useId, type ReactNode } from 'react';
 import type { Schemas } from '../../api';
@@ -47,17 +47,39 @@ export function Offer({ plan, after = [], isBest, children }: OfferProps): React
   );
 }
 
-export function OpenOnBoard({ steps }: { steps: Step[] }): ReactNode {
+/** Puts steps in the draft, and opens a page that shows them. */
+function useOpenWith(steps: Step[]): (to: '/clusters/$name' | '/clusters/$name/ticket') => void {
   const { name } = useCluster();
   const draft = useDraft();
   const navigate = useNavigate();
-  const open = (): void => {
+  return (to) => {
     draft.addSteps(steps);
-    void navigate({ to: '/clusters/$name', params: { name } });
+    void navigate({ to, params: { name } });
   };
+}
+
+export function OpenOnBoard({ steps }: { steps: Step[] }): ReactNode {
+  const open = useOpenWith(steps);
   return (
-    <Button variant="default" leftSection={<IconLayoutBoard size={15} aria-hidden />} onClick={open}>
+    <Button
+      variant="default"
+      leftSection={<IconLayoutBoard size={15} aria-hidden />}
+      onClick={() => open('/clusters/$name')}
+    >
       Open on the board
+    </Button>
+  );
+}
+
+export function OpenTicket({ steps }: { steps: Step[] }): ReactNode {
+  const open = useOpenWith(steps);
+  return (
+    <Button
+      variant="default"
+      leftSection={<IconFileDescription size={15} aria-hidden />}
+      onClick={() => open('/clusters/$name/ticket')}
+    >
+      Change ticket
     </Button>
   );
 }

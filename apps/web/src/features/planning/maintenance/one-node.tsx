@@ -7,7 +7,7 @@ import { MANAGERS } from '../../../managers';
 import { Notice, Section, Soft } from '../../../ui';
 import { Answered } from '../answered';
 import { LoadTable } from '../load-table';
-import { Offer, OpenOnBoard } from '../offer';
+import { Offer, OpenOnBoard, OpenTicket } from '../offer';
 import { Columns, NotChecked, Part, RoleChanges } from '../parts';
 import { RescueOutcome } from '../rescue-outcome';
 import { useAnswer } from '../use-answer';
@@ -31,7 +31,15 @@ export function OneNode({ node }: { node: string }): ReactNode {
               </Section>
               <ComingBack plan={plan} />
             </Stack>
-            <Section title="Step by step" actions={<OpenOnBoard steps={plan.enter.steps} />}>
+            <Section
+              title="Step by step"
+              actions={
+                <>
+                  <OpenTicket steps={plan.enter.steps} />
+                  <OpenOnBoard steps={plan.enter.steps} />
+                </>
+              }
+            >
               <Tasks visit={plan} />
             </Section>
           </Columns>

@@ -10,6 +10,7 @@ import { PlanningPage } from '../planning-page';
 import { useAnswer } from '../use-answer';
 import { useWarningLevel, WarningLevelInput } from '../warning-level';
 import { AcceptedRisks } from './accepted-risks';
+import { AnotherNode } from './another-node';
 import { FailureDetail } from './failure-detail';
 import { MOST_IN_MATRIX, PairMatrix } from './pair-matrix';
 import { keyOf, labelsOf, severityOf } from './scenarios';
@@ -57,6 +58,7 @@ export function ResiliencePage(): ReactNode {
       actions={actions}
     >
       <Sweep key={`${failures} ${by}`} failures={failures} by={by} />
+      <AnotherNode failures={failures} />
     </PlanningPage>
   );
 }
