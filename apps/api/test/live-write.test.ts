@@ -72,8 +72,8 @@ describe('a write', () => {
       if (node.writes.length > 0 && line === 'GET /version') throw new ApiError(500, 'ipcc_send_rec failed');
     };
     const [id, changes] = [crypto.randomUUID(), [putRule(location('web-home', ['vm:102'], { pve3: 0 }))]];
-    const { body } = await api.post(`${path}/changes`, { id, changes });
-    expect((await read(`history?write=${id}`)).items).toHaveLength(1);
+    const { body } = await api.post(`${path}/changes`, { id, changes, comment: 'CHG-7' });
+    expect((await read(`history?write=${id}`)).items).toMatchObject([{ comment: 'CHG-7' }]);
     expect((await read(`history/${body.revision}`)).diff.rules).toMatchObject([
       { after: { id: 'web-home' } },
     ]);

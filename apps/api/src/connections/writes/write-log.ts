@@ -70,7 +70,7 @@ export class WriteLog {
     { applied, unanswered }: CallSender,
     cause: string,
   ): Promise<Problem> {
-    const { actor, start } = write;
+    const { actor, start, request } = write;
     const calls = callsOf(write.plans);
     const uncertain = unanswered ? [unanswered] : [];
     const interruption: Interruption = {
@@ -83,7 +83,10 @@ export class WriteLog {
       wayBack: undoChanges(applied, after?.cluster ?? (start.cluster as ProxmoxCluster)),
     };
     const summary = `The write stopped after ${applied.length} of ${calls.length} requests.`;
-    await this.commit(write, after, { entry: { kind: 'sync', actor, summary }, interruption });
+    await this.commit(write, after, {
+      entry: { kind: 'sync', actor, summary, comment: request.comment },
+      interruption,
+    });
     return new Problem(502, 'interrupted', `${summary} ${cause}`, interruption);
   }
 
@@ -126,6 +129,13 @@ function headlineOf([first = '', ...rest]: string[]): string {
   return rest.length === 0 ? first : `${first}, and ${rest.length} more`;
 }
 
-function entryOf({ actor, request: { id, steps }, results }: PlannedWrite): Entry {
-  return { kind: 'changes', writeId: id, actor, steps, moves: results.flatMap(({ moves }) => moves) };
+function entryOf({ actor, request: { id, steps, comment }, results }: PlannedWrite): Entry {
+  return {
+    kind: 'changes',
+    writeId: id,
+    comment,
+    actor,
+    steps,
+    moves: results.flatMap(({ moves }) => moves),
+  };
 }

@@ -8,7 +8,7 @@ import { useParam, ActionCard } from '../../ui';
 import { AccessDialog, type Access } from './access-dialog';
 
 /** A card on the start page. */
-export function ConnectWayIn(): ReactNode {
+export function ConnectCard(): ReactNode {
   const [adding, setAdding] = useParam('add');
   if (!useAdministersBerth()) return null;
   return (

@@ -8,7 +8,7 @@ import { api, unwrap } from '../../api';
 import { clustersQuery } from '../../cluster';
 import { useCanAddClusters } from '../../session';
 import { ActionCard, Empty, Loaded, notifyFailure, Page, useParam } from '../../ui';
-import { ConnectWayIn } from '../connection/connect';
+import { ConnectCard } from '../connection/connect';
 import { ClusterList } from './cluster-list';
 import { EmptyClusterDialog } from './empty-cluster-dialog';
 import { ImportDialog } from './import-dialog';
@@ -62,7 +62,7 @@ function AddCluster({ titled }: { titled: boolean }): ReactNode {
           description="Drop an archive or the files of Proxmox VE, or a Pacemaker CIB."
           onClick={() => setAdding('import')}
         />
-        <ConnectWayIn />
+        <ConnectCard />
         <ActionCard
           icon={IconSquarePlus}
           title="Start empty"
