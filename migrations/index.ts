@@ -11,6 +11,7 @@ import { UnconcealedSecrets1799107200003 } from './1799107200003-unconcealed-sec
 import { WriteIds1799107200004 } from './1799107200004-write-ids';
 import { WriteComments1799107200005 } from './1799107200005-write-comments';
 import { ClusterGrants1799107200006 } from './1799107200006-cluster-grants';
+import { ClusterLabels1799107200011 } from './1799107200011-cluster-labels';
 
 export const MIGRATIONS = [
   Clusters1798934400001,
@@ -26,4 +27,5 @@ export const MIGRATIONS = [
   WriteIds1799107200004,
   WriteComments1799107200005,
   ClusterGrants1799107200006,
+  ClusterLabels1799107200011,
 ];
