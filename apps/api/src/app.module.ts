@@ -9,6 +9,7 @@ import { ConnectionsModule } from './connections/connections.module';
 import type { DatabaseServer } from './database/database-server';
 import { DatabaseModule } from './database/database.module';
 import { EventsModule } from './events/events.module';
+import { FleetModule } from './fleet/fleet.module';
 import { HistoryModule } from './history/history.module';
 import { OperationsModule } from './operations/operations.module';
 import { PlanningModule } from './planning/planning.module';
@@ -19,6 +20,7 @@ const FEATURES = [
   ClustersModule,
   HistoryModule,
   PlanningModule,
+  FleetModule,
   ConnectionsModule,
   ProxmoxApiModule,
   AccessModule,

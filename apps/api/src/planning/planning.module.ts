@@ -20,5 +20,6 @@ import { ResilienceController } from './resilience.controller';
     StandbyController,
   ],
   providers: [Planner, PoolStore],
+  exports: [Planner],
 })
 export class PlanningModule {}

@@ -23,11 +23,9 @@ import {
   IconTool,
   type Icon,
 } from '@tabler/icons-react';
-import { mapValues, upperFirst } from 'es-toolkit';
+import { upperFirst } from 'es-toolkit';
 import { MANAGERS } from '../managers';
 import type { Look } from '../ui';
-
-export const MANAGER_NAMES = mapValues(MANAGERS, ({ name }) => name);
 
 export const KIND_ICONS: Record<Resource['kind'], Icon> = {
   vm: IconDeviceDesktop,

@@ -10,6 +10,7 @@ import { ExportFiles } from '../files/export-files';
 import { ReimportDialog } from '../files/reimport-dialog';
 import { CopySection } from './copy-section';
 import { DeleteClusterDialog } from './delete-dialog';
+import { LabelsSection } from './labels-section';
 import { PacemakerOptionSections } from './pacemaker-options';
 import { ProxmoxOptionSections } from './proxmox-options';
 
@@ -49,6 +50,7 @@ export function SettingsPage(): ReactNode {
         actions={fileActions}
       />
       <ConnectionSettings />
+      <LabelsSection />
       {canWrite && <CopySection />}
       {byManager(cluster, {
         proxmox: (proxmox) => <ProxmoxOptionSections cluster={proxmox} />,
