@@ -155,14 +155,14 @@ export function following(colocation: Colocation, isPrimaryStopped: boolean): Wh
   return ({ name }) => {
     const { score, primary, primaryRole, attribute } = colocation;
     const partner = `${primaryRole ? `the ${primaryRole.toLowerCase()} ` : ''}${primary.name}`;
-    const wish = `It ${Math.abs(score) === INFINITY ? 'must' : 'would rather'} ${score > 0 ? 'run with' : 'avoid'} ${partner}`;
+    const demand = `It ${Math.abs(score) === INFINITY ? 'must' : 'would rather'} ${score > 0 ? 'run with' : 'avoid'} ${partner}`;
     const where = attribute ? `the same ${attribute} as ${name}` : name;
     const fact = isPrimaryStopped
       ? 'which has no node'
       : score === INFINITY
         ? undefined
         : `which is on ${where}`;
-    const message = `${wish}${attribute && !fact ? ` by ${attribute}` : ''} (${source(colocation)})${fact ? `, ${fact}` : ''}.`;
+    const message = `${demand}${attribute && !fact ? ` by ${attribute}` : ''} (${source(colocation)})${fact ? `, ${fact}` : ''}.`;
     return aboutColocation(colocation, score > 0 ? 'together' : 'separate', primary.name, message, name);
   };
 }
@@ -170,8 +170,8 @@ export function following(colocation: Colocation, isPrimaryStopped: boolean): Wh
 export function inherited(colocation: Colocation, factor: number): Why {
   return ({ name }) => {
     const { dependent, primary } = colocation;
-    const bond = `${colocation.score > 0 ? 'follows' : 'avoids'} ${primary.name} (${source(colocation)})`;
-    const message = `Inherited from ${dependent.name}, which ${bond}: its score times ${Number(factor.toPrecision(6))}.`;
+    const relation = `${colocation.score > 0 ? 'follows' : 'avoids'} ${primary.name} (${source(colocation)})`;
+    const message = `Inherited from ${dependent.name}, which ${relation}: its score times ${Number(factor.toPrecision(6))}.`;
     return aboutColocation(colocation, 'inherited', dependent.name, message, name);
   };
 }

@@ -63,10 +63,7 @@ export class Scheduler extends ClusterState {
     for (const { index } of revisited) this.settled[index] = undefined;
     for (const id of explained) unsettle(this.settled, config, id);
     this.include(only ? [config.catalog.copies.get(only)![0]!.component] : unsettled(this.settled, config));
-    for (const id of explained) {
-      for (const resource of this.copiesOf(id))
-        for (const primitive of resource.primitives) primitive.scoreLog = [];
-    }
+    for (const id of explained) for (const resource of this.copiesOf(id)) keepLogs(resource);
     this.needsAllScores = allScores || config.hasDependentClone;
 
     this.addBaseScores();
@@ -165,4 +162,9 @@ export class Scheduler extends ClusterState {
         spec.kind === 'primitive' && (this.includes(spec) ? this.resource(spec) : spec.options).managed,
     );
   }
+}
+
+function keepLogs({ primitives, basis }: Resource): void {
+  for (const primitive of primitives) primitive.scoreLog = [];
+  basis.bans = [];
 }

@@ -1,6 +1,7 @@
 import {
   ruleMembers,
   unknown,
+  type Assumption,
   type Change,
   type Explanation,
   type MoveOption,
@@ -12,10 +13,11 @@ import {
   type RuleState,
   type Scores,
 } from '@berth/model';
-import { once } from 'es-toolkit';
+import { once, uniqBy } from 'es-toolkit';
 import type { Requirements } from '../requirements';
 import type { Simulation, Standing, StepOptions, Transition } from '../simulation';
 import { sequence } from './actions/sequence';
+import { Agents } from './agents';
 import type { Baseline } from './baseline';
 import { compile, type Config } from './config/config';
 import { applyChanges } from './edit/apply';
@@ -28,14 +30,23 @@ import { placementOf } from './report/placement';
 import { requirementsOf } from './report/requirements';
 import { conflictsOf, ruleStatesOf } from './report/rule-states';
 import { troublesOf } from './report/troubles';
-import { unsupportedOf } from './report/unsupported';
+import { assumptionsOf, unsupportedOf } from './report/unsupported';
 import { allScores } from './report/verdicts';
 import { Scheduler, type Run } from './scheduler';
 import { writeBack } from './write-back';
 
 const LAST_DATE = Date.UTC(10_000, 0);
+const MOST_RUNS = 32;
 const FEW_STEPS = 3;
 const MOST_LIKELY_MOVERS = 16;
+
+/** One run of a step, between two states. */
+interface Round {
+  before: PacemakerSimulation;
+  run: Run;
+  next: PacemakerSimulation;
+  hasNewScores: boolean;
+}
 
 /** A Pacemaker cluster at one moment. All that it reports comes from the run that would start from there. */
 export class PacemakerSimulation implements Simulation {
@@ -67,63 +78,76 @@ export class PacemakerSimulation implements Simulation {
     return this.scheduler.decided();
   }
 
-  step(changes: readonly Change[], options: StepOptions): Transition {
-    const first = this.transition(changes, options);
-    const departures = changes
-      .flatMap((change) => (change.op === 'shut-down-node' ? change.node : []))
-      .filter((node) => first.next.scheduler.hostNamed(node)?.leaving)
-      .map((node): Change => ({ op: 'set-node-state', node, state: 'offline' }));
-    if (departures.length === 0) return first;
-
-    // A node leaves once its resources have stopped, which may cost the others their quorum.
-    const { outcome, next } = first.next.transition(departures, { now: options.now });
-    const moves = [...first.outcome.moves, ...outcome.moves];
-    const actions = [...first.outcome.actions!, ...outcome.actions!];
+  /** The scheduler runs once, and again whenever an agent has changed a score or a node has shut down. */
+  step(
+    changes: readonly Change[],
+    { now, explain: explained = [], agents: hasAgents = true }: StepOptions,
+  ): Transition {
+    const { cluster, scheduler, refusedMoves } = this.edit(changes, now, explained);
+    const agents =
+      hasAgents && scheduler.config.promotable.length > 0 ? new Agents(this.scheduler) : undefined;
+    const shuttingDown = changes.flatMap((change) => (change.op === 'shut-down-node' ? change.node : []));
+    let last = this.carryOut(cluster, scheduler.decided(), agents);
+    const rounds = [last];
+    while (rounds.length < MOST_RUNS) {
+      const { next, hasNewScores } = last;
+      const departures = hasNewScores ? [] : next.departuresOf(shuttingDown);
+      if (!hasNewScores && departures.length === 0) break;
+      const edited = next.edit(departures, now, explained);
+      rounds.push((last = next.carryOut(edited.cluster, edited.scheduler.decided(), agents)));
+    }
+    const { next, run } = last;
+    const decidingRun = (id: string): Run =>
+      (rounds.length > 1 && rounds.findLast((round) => actsOn(round.run, id))?.run) || run;
     return {
-      ...first,
+      outcome: PacemakerSimulation.outcomeOf(rounds, refusedMoves, agents?.assumptions() ?? []),
       next,
-      outcome: { ...outcome, moves, actions, refusedMoves: first.outcome.refusedMoves },
+      explanations: explained.filter((id) => next.has(id)).map((id) => explain(decidingRun(id), id)),
+      scores: () => allScores(run),
     };
   }
 
-  /** The edits, and one run of the scheduler. */
-  private transition(
+  /** Makes the edits, and those manual moves that the scheduler would carry out. */
+  private edit(
     changes: readonly Change[],
-    { now, explain: explained = [] }: StepOptions,
-  ): Transition & { next: PacemakerSimulation } {
-    const itemized = [...explained, ...likelyMovers(changes)];
+    now: Date,
+    explained: readonly string[],
+  ): { cluster: PacemakerCluster; scheduler: Scheduler; refusedMoves: RefusedMove[] } {
     const draft = applyChanges(this.cluster, changes, now);
+    const itemized = [...explained, ...likelyMovers(changes), ...draft.moves.map(({ resource }) => resource)];
     let cluster = draft.toCluster();
-    let scheduler = this.read(cluster, now, [...itemized, ...draft.moves.map(({ resource }) => resource)]);
+    let scheduler = this.read(cluster, now, itemized);
     const refusedMoves: RefusedMove[] = [];
     for (const { resource, node } of draft.moves) {
       let blockers = objectionTo(scheduler, resource, node);
       if (blockers.length === 0) {
         const pinned = withMove(scheduler, resource, node);
-        const trial = this.read(pinned, now, scheduler.explained, scheduler.config).decided();
+        const trial = this.read(pinned, now, itemized, scheduler.config).decided();
         blockers = blockersIn(trial, resource, node);
         if (blockers.length === 0) [cluster, scheduler] = [pinned, trial];
       }
       if (blockers.length > 0) refusedMoves.push({ resource, node, blockers });
     }
     this.stepsTaken++;
+    return { cluster, scheduler, refusedMoves };
+  }
 
-    const run = scheduler.decided();
-    const after = writeBack(cluster, run);
-    const isUnchanged = run.explained.length === 0 && run.holdsFor(after, run.config, now);
-    const next = new PacemakerSimulation(
-      after,
-      run.config,
-      now,
-      run.asBaseline(),
-      isUnchanged ? run : undefined,
-    );
-    return {
-      outcome: this.outcomeOf(run, next, refusedMoves),
-      next,
-      explanations: explained.filter((id) => next.has(id)).map((id) => explain(run, id)),
-      scores: () => allScores(run),
-    };
+  /** Lets every action of a run succeed. */
+  private carryOut(cluster: PacemakerCluster, run: Run, agents: Agents | undefined): Round {
+    const { config, now } = run;
+    const acted = writeBack(cluster, run);
+    const scored = agents?.setScores(run, acted) ?? acted;
+    const after = agents?.remember(scored) ?? scored;
+    const isUnchanged = run.explained.length === 0 && run.holdsFor(after, config, now);
+    const next = new PacemakerSimulation(after, config, now, run.asBaseline(), isUnchanged ? run : undefined);
+    return { before: this, run, next, hasNewScores: scored !== acted };
+  }
+
+  /** A node leaves once its resources have stopped, which may cost the others their quorum. */
+  departuresOf(nodes: string[]): Change[] {
+    return nodes
+      .filter((node) => this.scheduler.hostNamed(node)?.leaving)
+      .map((node) => ({ op: 'set-node-state', node, state: 'offline' }));
   }
 
   /** The scheduler on an edit of this cluster. It visits only what the edit can reach. */
@@ -145,21 +169,30 @@ export class PacemakerSimulation implements Simulation {
   }
 
   /** What may take a further run is worked out when it is first read. */
-  private outcomeOf(run: Run, next: PacemakerSimulation, refusedMoves: RefusedMove[]): Outcome {
+  private static outcomeOf(rounds: Round[], refusedMoves: RefusedMove[], supposed: Assumption[]): Outcome {
+    const { next, hasNewScores } = rounds.at(-1)!;
     const { quorate, troubles, hazards, assumptions, droppedRules, conflicts } = next.standing();
     const { changesAt } = next.scheduler.clock;
-    const moves = once(() => movesOf(run, this.scheduler));
-    const actions = once(() => sequence(run, run.actions));
-    const laterMoves = once(() => movesOf(next.run, next.run));
+    const statesBefore = (count: number): Scheduler[] =>
+      rounds
+        .slice(0, count)
+        .map(({ before }) => before.scheduler)
+        .reverse();
+    const moves = once(() => rounds.flatMap((round, i) => movesOf(round.run, statesBefore(i + 1))));
+    const actions = once(() => rounds.flatMap((round) => sequence(round.run, round.run.actions)));
+    const laterMoves = once(() => movesOf(next.run, [next.run]));
     return {
       quorate,
       troubles,
       hazards,
-      assumptions,
+      assumptions: [...assumptions, ...supposed],
       droppedRules,
       conflicts,
-      unsupported: unsupportedOf(run),
-      settles: true,
+      unsupported: uniqBy(
+        rounds.flatMap((round) => unsupportedOf(round.run)),
+        ({ message }) => message,
+      ),
+      settles: !hasNewScores,
       get moves() {
         return moves();
       },
@@ -185,7 +218,7 @@ export class PacemakerSimulation implements Simulation {
       quorate: this.cluster.quorate,
       troubles,
       hazards: hazardsOf(this.scheduler, troubles),
-      assumptions: [],
+      assumptions: assumptionsOf(this.config),
       droppedRules: conflicts.flatMap(({ rules }) => rules).sort(),
       conflicts,
       get unsupported() {
@@ -239,6 +272,12 @@ export class PacemakerSimulation implements Simulation {
       this.config.catalog.copies.has(resource) || this.cluster.resources.some(({ id }) => id === resource)
     );
   }
+}
+
+function actsOn({ actions }: Run, id: string): boolean {
+  return actions.some(({ resource: { spec } }) =>
+    [spec, spec.parent, spec.top].some((one) => one?.name === id),
+  );
 }
 
 /** Itemizing a few scores from the start spares a second run for the reasons of their moves. */

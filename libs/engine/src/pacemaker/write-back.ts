@@ -82,20 +82,26 @@ class Records {
   ): void {
     const { history } = this.resources[position]!;
     const earlier = history.find((record) => record.node === node && record.instance === instance);
-    const operations = earlier?.operations ?? [];
-    const call = operations.reduce((last, result) => Math.max(last, result.call), 0) + 1;
-    const success: OperationResult = { name, interval: 0, call, code: 0, expected: 0, status: 0 };
-    const failures = operations.filter((result) => result.lastFailure && result.name !== 'migrate_to');
-    const record = { node, ...(instance !== undefined && { instance }), ...(lockedAt && { lockedAt }) };
-
+    const operations: OperationResult[] = [];
+    let call = 1;
+    for (const result of earlier?.operations ?? []) {
+      call = Math.max(call, result.call + 1);
+      if (result.lastFailure && result.name !== 'migrate_to') operations.push(result);
+    }
     const others = history.filter((other) => other !== earlier);
-    const isWorthKeeping = name !== 'stop' || failures.length > 0 || lockedAt;
-    if (isWorthKeeping) others.push({ ...record, operations: [...failures, success] });
-    const rank = (one: ResourceHistory): number => this.run.hostNamed(one.node)?.node.status?.rank ?? 0;
-    this.set(
-      position,
-      others.sort((a, b) => rank(a) - rank(b)),
-    );
+    if (name !== 'stop' || operations.length > 0 || lockedAt) {
+      operations.push({ name, interval: 0, call, code: 0, expected: 0, status: 0 });
+      const record: ResourceHistory = { node, operations };
+      if (instance !== undefined) record.instance = instance;
+      if (lockedAt) record.lockedAt = lockedAt;
+      others.push(record);
+    }
+    if (others.length > 1) others.sort((a, b) => this.rankOf(a) - this.rankOf(b));
+    this.set(position, others);
+  }
+
+  private rankOf({ node }: ResourceHistory): number {
+    return this.run.hostNamed(node)?.node.status?.rank ?? 0;
   }
 
   forget({ name }: Host): void {

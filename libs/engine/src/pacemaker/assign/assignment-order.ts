@@ -16,6 +16,8 @@ export class AssignmentOrder {
   private readonly turns: Turn[];
   /** The bits of the nodes whose coming or going may change its place. */
   private readonly sensitivity: Int32Array;
+  /** The places of those whose sensitivity is yet to be noted. Most orders are never built on. */
+  private readonly unnoted: number[];
   /** The nodes, best first. Empty where scores have no say. */
   private readonly ranked: Host[];
   /** Two resources with this score on a node keep their order when that node comes or goes. */
@@ -26,7 +28,6 @@ export class AssignmentOrder {
     const { length } = state.config.catalog.all;
     this.ranked = state.properties.strategy === 'default' ? [] : rankHosts(state, (host) => host.baseScore);
     this.turns = earlier?.turns.slice() ?? Array<Turn>(length);
-    this.sensitivity = earlier?.sensitivity.slice() ?? new Int32Array(length);
     this.commonScore = earlier?.commonScore ?? fresh[fresh.length >> 1]?.usual ?? 0;
     for (const turn of fresh) this.turns[turn.root] = turn;
 
@@ -34,17 +35,18 @@ export class AssignmentOrder {
       sorted: new Int32Array(),
       unsorted: fresh,
     };
+    this.sensitivity = earlier?.sensitivity.slice() ?? new Int32Array(length);
     const byNode = compareByNode(this.ranked);
     const compare: Compare = (a, b) =>
       b.priority - a.priority || b.here - a.here || byNode(a, b) || a.root - b.root;
     this.roots = new Int32Array(sorted.length + unsorted.length);
-    const places = this.merge(sorted, unsorted.sort(compare), compare);
-    if (this.ranked.length > 0) this.noteSensitivity(places);
+    this.unnoted = this.merge(sorted, unsorted.sort(compare), compare);
   }
 
   /** Divides the resources into those whose order still holds under another ranking, and the rest. */
-  private split(fresh: Turn[], ranked: Host[]): { sorted: Int32Array; unsorted: Turn[] } {
+  split(fresh: Turn[], ranked: Host[]): { sorted: Int32Array; unsorted: Turn[] } {
     const { roots, sensitivity } = this;
+    if (ranked.length > 0) this.noteSensitivity(this.unnoted.splice(0));
     const changed = changedNodes(this.ranked, ranked);
     const isFresh = new Uint8Array(sensitivity.length);
     for (const { root } of fresh) isFresh[root] = 1;
@@ -64,18 +66,26 @@ export class AssignmentOrder {
   private merge(sorted: Int32Array, others: Turn[], compare: Compare): number[] {
     const { roots, turns } = this;
     let taken = 0;
-    const places = others.map((turn, count) => {
-      const isBefore = (i: number): boolean => compare(turns[sorted[i]!]!, turn) < 0;
-      for (const end = firstFailing(isBefore, taken, sorted.length); taken < end; taken++)
-        roots[taken + count] = sorted[taken]!;
+    const places: number[] = [];
+    for (const turn of others) {
+      const count = places.length;
+      // The next place is mostly near the last, so the search begins with short strides.
+      let [low, high] = [taken, sorted.length];
+      for (let stride = 1; low < high; stride *= 4) {
+        const middle = Math.min(low + stride - 1, (low + high) >> 1);
+        if (compare(turns[sorted[middle]!]!, turn) < 0) low = middle + 1;
+        else high = middle;
+      }
+      for (; taken < low; taken++) roots[taken + count] = sorted[taken]!;
       roots[taken + count] = turn.root;
-      return taken + count;
-    });
+      places.push(taken + count);
+    }
     roots.set(sorted.subarray(taken), taken + others.length);
     return places;
   }
 
   private noteSensitivity(places: number[]): void {
+    if (places.length === 0) return;
     const { roots, turns, sensitivity } = this;
     for (const place of places) {
       const { root, usual, unusual } = turns[roots[place]!]!;
@@ -164,15 +174,4 @@ function hasAvailableFirst(ranked: Host[]): boolean {
 function isSameTable(a: ScoreTable, b: ScoreTable): boolean {
   for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
   return true;
-}
-
-/** Where a test that holds up to some point first fails. It is quickest if that is near `from`. */
-function firstFailing(holds: (i: number) => boolean, from: number, to: number): number {
-  let [low, high] = [from, to];
-  for (let stride = 1; low < high; stride *= 4) {
-    const middle = Math.min(low + stride - 1, (low + high) >> 1);
-    if (holds(middle)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -7,7 +7,8 @@ import type { Resource } from '../state/resource';
 /** Negative if `a` has more left of more capacities than `b`. */
 export function compareFreeCapacity(a: Host, b: Host): number {
   let order = 0;
-  for (let i = 0; i < a.free.length; i++) order += Math.sign(b.free[i]! - a.free[i]!);
+  for (let i = 0; i < a.free.length; i++)
+    order += Number(b.free[i]! > a.free[i]!) - Number(b.free[i]! < a.free[i]!);
   return order;
 }
 

@@ -61,20 +61,29 @@ class InstancePlacer {
   private *keep(instance: Resource, current: Host, max: number): Assigning {
     const undo = checkpoint(this.state, instance);
     const counts = [...this.counts];
-    for (let reserved = 0; reserved < max - this.placed; reserved++) {
+    const { keepsOnlyOnBestNode } = this.state.properties.release;
+    const tries = keepsOnlyOnBestNode ? 1 : max - this.placed;
+    const { table } = instance.primitives[0]!;
+    let hasBetterNode = this.state.hosts.some(
+      ({ available, index }) => available && table[index]! > table[current.index]!,
+    );
+    for (let reserved = 0; reserved < tries; reserved++) {
       yield* this.place(instance, current);
       const { host } = instance;
       if (host === current) break;
+      hasBetterNode ||= host !== undefined;
       undo();
       if (!host) break;
       this.counts[host.index]!++;
     }
+    if (hasBetterNode && instance.spec.kind === 'group') this.state.outscoredGroups.add(this.clone.spec.name);
     this.counts = counts;
     if (instance.host) this.count(current);
   }
 
   private place(instance: Resource, preferred: Host | undefined): Assigning {
     const { clone, state } = this;
+    instance.tries++;
     const { nodeMax } = clone.spec.cloning!;
     const [full, barred] = [because.cloneNodeMax(nodeMax), because.cloneBarred(clone.spec.id)];
     for (const host of state.hosts) {

@@ -40,8 +40,9 @@ export function isInfluential(state: ClusterState, colocation: Colocation): bool
 interface Visit {
   source: Resource;
   factor: number;
+  /** Those that lead on from it. */
+  colocations: Colocation[];
   next: number;
-  isDeadEnd: boolean;
 }
 
 /** Adds to a table the scores of the resources that are colocated with its owner, directly or not. */
@@ -90,14 +91,14 @@ export class ScoreMerger {
     else if (ifUnavailable) state.resource(first.primary).basis.isRepeatable = false;
     while (path.length > 0) {
       const visit = path[path.length - 1]!;
-      const { toPrimaries, toDependents } = visit.source.spec;
-      const colocations = walk.along === 'toPrimaries' ? toPrimaries : toDependents;
-      if (visit.isDeadEnd || visit.next === colocations.length) {
+      const { colocations } = visit;
+      if (visit.next === colocations.length) {
         this.leave();
         continue;
       }
       const colocation = colocations[visit.next++]!;
-      const factor = Math.fround(Math.fround(visit.factor * colocation.score) / INFINITY);
+      const carried = state.properties.release.mergesBySign ? Math.sign(visit.factor) : visit.factor;
+      const factor = Math.fround(Math.fround(carried * colocation.score) / INFINITY);
       if (walk.along === 'toPrimaries') this.enter(colocation, 'primary', factor);
       else if (isInfluential(state, colocation)) this.enter(colocation, 'dependent', factor);
     }
@@ -121,7 +122,17 @@ export class ScoreMerger {
     const { state, target, open, sums, scoreLog } = this;
     const named = state.resource(end === 'primary' ? colocation.primary : colocation.dependent);
     const source = named.spec.kind === 'group' ? named.children[0]! : named;
-    if (source.visiting || factor === 0 || state.isExhausted) return;
+    if (factor === 0 || state.isExhausted) return;
+    if (
+      state.properties.release.hasPlainColocationLists &&
+      named !== source &&
+      this.walk.along === 'toDependents'
+    ) {
+      if (named.visiting) return;
+      // These releases go through the last member's dependents once more, after the members.
+      this.visit(named, factor, this.leadingOnFrom(named.children.at(-1)!));
+    }
+    if (source.visiting) return;
     state.effort += EFFORT_PER_COLOCATION + this.openCount;
     if (source.stage === 'assigned') source.basis.isRepeatable = false;
     const onUnavailable = this.amountOf(colocation, -INFINITY, factor);
@@ -134,8 +145,19 @@ export class ScoreMerger {
     const { ifUnavailable } = this;
     for (let i = 0; ifUnavailable && onUnavailable !== 0 && i < ifUnavailable.length; i++)
       ifUnavailable[i] = addScores(ifUnavailable[i]!, onUnavailable);
+    this.visit(source, factor, isViable ? this.leadingOnFrom(source) : []);
+  }
+
+  private visit(source: Resource, factor: number, colocations: Colocation[]): void {
     source.visiting = true;
-    this.path.push({ source, factor, next: 0, isDeadEnd: !isViable });
+    this.path.push({ source, factor, colocations, next: 0 });
+  }
+
+  private leadingOnFrom({ spec, parent }: Resource): Colocation[] {
+    if (this.walk.along === 'toPrimaries') return spec.toPrimaries;
+    // Up to 2.1.5, a group hands its dependents to its last member only when its own assignment begins.
+    const isTooEarly = parent?.stage === 'waiting' && this.state.properties.release.hasPlainColocationLists;
+    return isTooEarly ? spec.ownToDependents : spec.toDependents;
   }
 
   private leave(): void {
@@ -196,6 +218,7 @@ export class ScoreMerger {
 
   /** Whether a primary should make way on the only node that a dependent, which avoids it, can use. */
   private pushesOff(colocation: Colocation, score: number, basis: DecisionBasis | undefined): boolean {
+    if (this.state.properties.release.mergesBySign) return false;
     if (colocation.primary.options.stickiness >= -score || !isInfluential(this.state, colocation))
       return false;
     const table = this.tableOf(this.state.resource(colocation.dependent));

@@ -1,7 +1,9 @@
 import { INFINITY } from '@berth/model';
+import { partition, range } from 'es-toolkit';
 import { sortColocations } from '../config/colocations';
-import type { Colocation } from '../config/spec';
+import type { Colocation, ResourceSpec } from '../config/spec';
 import * as because from '../reasons';
+import { ABSENT } from '../score-table';
 import type { ClusterState } from '../state/cluster-state';
 import type { Host } from '../state/host';
 import type { Resource } from '../state/resource';
@@ -10,6 +12,9 @@ import { chooseHost } from './choice';
 import { follow } from './follow';
 import { isInfluential, WALKS, type ScoreMerger } from './merge-scores';
 
+const isMandatory = ({ score }: Colocation): boolean => Math.abs(score) === INFINITY;
+const MANDATORY_FIRST = [isMandatory, (colocation: Colocation): boolean => !isMandatory(colocation)];
+const ONE_PASS = [(): boolean => true];
 const NO_DEMAND: number[] = [];
 
 /** An assignment under way. It yields each resource that must be assigned before it can go on. */
@@ -29,17 +34,17 @@ export function* assignMembers(
     resource.stage = 'assigned';
     return;
   }
-  const toPrimaries = colocationsToPrimaries(resource);
-  for (const hard of [true, false]) {
+  const { toPrimaries, toDependents } = colocationsOf(state, resource);
+  for (const isInPass of state.properties.release.hasPlainColocationLists ? ONE_PASS : MANDATORY_FIRST) {
     for (const colocation of toPrimaries) {
-      if (isHard(colocation) !== hard) continue;
+      if (!isInPass(colocation)) continue;
       yield state.resource(colocation.primary);
       follow(state, resource, colocation);
     }
-    if (resource.spec.toDependents.length === 0 || hasOneNodeLeft(state, resource, toPrimaries)) continue;
-    for (const colocation of resource.spec.toDependents) {
-      if (isHard(colocation) !== hard || !isInfluential(state, colocation)) continue;
-      merger.merge(resource.table, colocation, WALKS.intoPrimitive, resource.scoreLog);
+    if (toDependents.length === 0 || hasOneNodeLeft(state, resource, toPrimaries)) continue;
+    for (const colocation of toDependents) {
+      if (isInPass(colocation) && isInfluential(state, colocation))
+        merger.merge(resource.table, colocation, WALKS.intoPrimitive, resource.scoreLog);
     }
   }
   decide(state, resource, preferred);
@@ -67,8 +72,32 @@ function hasOneNodeLeft(
   return skips;
 }
 
-function isHard({ score }: Colocation): boolean {
-  return Math.abs(score) === INFINITY;
+function colocationsOf(
+  state: ClusterState,
+  resource: Resource,
+): Pick<ResourceSpec, 'toPrimaries' | 'toDependents'> {
+  const { cloning, top, toDependents } = resource.spec;
+  const toPrimaries = colocationsToPrimaries(resource);
+  if (!cloning || !state.properties.release.filtersCloneColocations) return { toPrimaries, toDependents };
+  const { table } = resource.top;
+  const usable = state.hosts.filter(({ available, index }) => available && table[index] !== ABSENT);
+  const takesAll = cloning.max < usable.length;
+  // Up to 2.1.5, an instance is handed the clone's colocations anew at each try.
+  const instance = resource.parent === resource.top ? resource : resource.parent!;
+  const tries = state.properties.release.hasPlainColocationLists ? instance.tries : 1;
+  const passOn = (
+    colocations: Colocation[],
+    end: 'dependent' | 'primary',
+    isPassed: (score: number) => boolean,
+  ): Colocation[] => {
+    const [shared, own] = partition(colocations, (colocation) => colocation[end] === top);
+    const passed = shared.filter(({ score }) => takesAll || isPassed(score));
+    return own.concat(...range(tries).map(() => passed));
+  };
+  return {
+    toPrimaries: passOn(toPrimaries, 'dependent', (score) => score < 0 || score === INFINITY),
+    toDependents: passOn(toDependents, 'primary', (score) => score < 0),
+  };
 }
 
 /** An unmanaged member stays where it is, so those behind it must follow the group's primaries themselves. */

@@ -137,14 +137,17 @@ export function promotionScore(instance: Resource, host: Host): number | undefin
     const scores = instance.children.flatMap((member) => promotionScore(member, host) ?? []);
     return scores.length > 0 ? scores.reduce((sum, score) => sum + score) : undefined;
   }
-  const { id, name, cloning } = instance.spec;
-  const history = instance.activities[0]?.history;
-  const recordedId = !history ? id : history.instance === undefined ? name : `${name}:${history.instance}`;
-  const text =
-    host.attribute(`master-${recordedId}`) ??
-    (cloning!.unique ? undefined : host.attribute(`master-${name}`));
+  const [own, shared] = promotionAttributes(instance);
+  const text = host.attribute(own!) ?? (shared && host.attribute(shared));
   if (text === undefined || instance.table[host.index]! < 0 || !isKnownOn(instance, host)) return undefined;
   return parseScore(text) ?? 0;
+}
+
+/** The node attributes that may hold a primitive's promotion score. The first that is set counts. */
+export function promotionAttributes({ spec: { id, name, cloning }, activities }: Resource): string[] {
+  const history = activities[0]?.history;
+  const recordedId = !history ? id : history.instance === undefined ? name : `${name}:${history.instance}`;
+  return cloning!.unique ? [`master-${recordedId}`] : [`master-${recordedId}`, `master-${name}`];
 }
 
 function isKnownOn(resource: Resource, host: Host): boolean {

@@ -8,6 +8,7 @@ import {
 } from '@berth/model';
 import { inDependencyOrder, type Vertex } from '../graph';
 import { Dropped, type Catalog } from './catalog';
+import type { Release } from './release';
 import { specificRole, type Colocation, type ResourceSpec } from './spec';
 
 const MOST_PAIRS = 250_000;
@@ -91,7 +92,8 @@ const DIRECTIONS = [
 type Direction = (typeof DIRECTIONS)[number];
 
 /** Gives every resource its primaries and dependents, in the order in which Pacemaker goes through them. */
-export function attachColocations(specs: ResourceSpec[], colocations: Colocation[]): void {
+export function attachColocations(specs: ResourceSpec[], colocations: Colocation[], release: Release): void {
+  const effective = release.hasPlainColocationLists ? plainColocations : effectiveColocations;
   for (const colocation of colocations) {
     if (colocation.dependent === colocation.primary) continue;
     colocation.dependent.ownToPrimaries.push(colocation);
@@ -100,8 +102,7 @@ export function attachColocations(specs: ResourceSpec[], colocations: Colocation
   for (const direction of DIRECTIONS) {
     for (const spec of specs) sortColocations(spec[direction.own], direction.far);
     for (const spec of specs) {
-      if (spec.parent || spec.kind === 'group')
-        spec[direction.effective] = effectiveColocations(spec, direction);
+      if (spec.parent || spec.kind === 'group') spec[direction.effective] = effective(spec, direction);
     }
   }
 }
@@ -122,6 +123,13 @@ function compareEnds(a: ResourceSpec, b: ResourceSpec): number {
     isPromotable(b) - isPromotable(a) ||
     compareText(a.id, b.id)
   );
+}
+
+/** Its own, then those of its group if it is the member at that end, then those of its clone. */
+function plainColocations(spec: ResourceSpec, direction: Direction): Colocation[] {
+  const { parent } = spec;
+  const inherits = parent && (parent.kind === 'clone' || parent.children.at(direction.end) === spec);
+  return inherits ? [...spec[direction.own], ...plainColocations(parent, direction)] : spec[direction.own];
 }
 
 function effectiveColocations(spec: ResourceSpec, { own, far, end }: Direction): Colocation[] {

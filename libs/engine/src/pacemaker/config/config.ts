@@ -43,6 +43,8 @@ export interface Config extends Readonly<Constraints> {
   readonly nodeIndexes: Map<string, number>;
   /** Only a capacity strategy asks for these. */
   readonly chained: ResourceSpec[];
+  /** The ids of the primitives in promotable clones. */
+  readonly promotable: string[];
   readonly hasFenceDevice: boolean;
   readonly hasDependentClone: boolean;
   readonly hasOrderedStop: boolean;
@@ -70,7 +72,7 @@ function compileAll(cluster: PacemakerCluster, now: Date): Config {
   const constraints = compileRules(cluster.rules, catalog, nodeIndexes);
   const { colocations, orders, locationsByRule } = constraints;
   for (const spec of all) addImplicitConstraints(constraints, catalog, spec);
-  attachColocations(all, colocations);
+  attachColocations(all, colocations, properties.release);
   for (const order of orders) {
     for (const { top } of [...order.firsts, order.second])
       if (top.orders.at(-1) !== order) top.orders.push(order);
@@ -101,6 +103,9 @@ function compileAll(cluster: PacemakerCluster, now: Date): Config {
     chained: properties.strategy === 'default' ? [] : chainedDependents(all),
     hasFenceDevice:
       properties.watchdog || all.some(({ definition }) => definition.agent?.class === 'stonith'),
+    promotable: all
+      .filter(({ kind, cloning, instance }) => kind === 'primitive' && cloning?.promotable && instance === 0)
+      .map(({ name }) => name),
     hasDependentClone: colocations.some(({ dependent }) => dependent.kind === 'clone'),
     hasOrderedStop: orders.some(({ secondAction }) => secondAction === 'stop'),
     bundles: cluster.resources.filter(({ kind }) => kind === 'bundle').map(({ id }) => id),

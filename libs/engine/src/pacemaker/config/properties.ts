@@ -1,6 +1,7 @@
 import { INFINITY, parseBoolean, parseDuration, parseScore, type PacemakerCluster } from '@berth/model';
 import type { Clock } from '../conditions/clock';
 import { resolveBlocks } from './blocks';
+import { readRelease, type Release } from './release';
 
 /** The cluster options that bear on placement. */
 export interface ClusterProperties {
@@ -21,6 +22,7 @@ export interface ClusterProperties {
   /** The score of each colour, and what every node starts from. Undefined if health is ignored. */
   health: { red: number; yellow: number; green: number; base: number } | undefined;
   clusterName: string | undefined;
+  release: Release;
 }
 
 export function readProperties({ options, kept }: PacemakerCluster, clock: Clock): ClusterProperties {
@@ -65,5 +67,6 @@ export function readProperties({ options, kept }: PacemakerCluster, clock: Clock
     pendingTimeout: parseDuration(values['node-pending-timeout']) ?? 0,
     health: health[choice('node-health-strategy', Object.keys(health) as (keyof typeof health)[])],
     clusterName: values['cluster-name'],
+    release: readRelease(values['dc-version']),
   };
 }

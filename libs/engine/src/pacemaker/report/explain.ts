@@ -46,7 +46,8 @@ function summarize(run: Run, resources: Resource[]): string {
   const rivals = run.hosts.filter(
     (other) => other !== host && other.available && resource.table[other.index] === assignedScore,
   );
-  const best = `${host!.name} has the highest score, ${formatScore(assignedScore)}`;
+  const isOutscored = run.hosts.some((other) => other.available && scoreOn(resource, other)! > assignedScore);
+  const best = `${isOutscored ? 'Of the nodes with room, ' : ''}${host!.name} has the highest score, ${formatScore(assignedScore)}`;
   if (rivals.length === 0) return `${best}.`;
   const tie =
     assignedScore > 0 && resource.current === host

@@ -16,40 +16,56 @@ interface Relocation {
 }
 
 /** Pairs each start with a node that the resource left, in this run or by the changes since `before`. */
-function relocationsOf(run: Run, before: Scheduler): Relocation[] {
-  const byId = new Map<string, ResourceActions[]>();
-  for (const own of run.actions) {
-    const { name } = own.resource.spec;
-    if (byId.has(name)) byId.get(name)!.push(own);
-    else byId.set(name, [own]);
-  }
+function relocationsOf(run: Run, before: Scheduler[]): Relocation[] {
   const relocations: Relocation[] = [];
-  for (const { resource, start } of run.actions) {
-    const { name } = resource.spec;
-    const actions = start && byId.get(name);
-    if (!actions) continue;
-    byId.delete(name);
-    const earlier = nodesRunning(before, name);
-    const active: string[] = [];
-    const occupied = actions.filter((own) => own.start).map((own) => own.start!.name);
-    for (const copy of resource.spec.cloning ? run.copiesOf(name) : [resource]) {
-      for (const activity of copy.activities) {
-        if (activity.host.getsFenced) continue;
-        active.push(activity.host.name);
-        if (!actions.some(({ stops }) => stops.includes(activity))) occupied.push(activity.host.name);
-      }
-    }
-    const left = earlier.filter((node) => !occupied.includes(node));
-    for (const arrival of actions) {
-      if (left.length === 0 || !arrival.start || (!arrival.live && earlier.includes(arrival.start.name)))
-        continue;
-      const [from] = left.splice(Math.max(left.indexOf(arrival.resource.current?.name ?? ''), 0), 1) as [
-        string,
-      ];
-      relocations.push({ actions: arrival, from, wasLost: !active.includes(from) });
-    }
+  const clones = new Set<string>();
+  for (const own of run.actions) {
+    const { name, cloning } = own.resource.spec;
+    if (!own.start || clones.has(name)) continue;
+    if (cloning) clones.add(name);
+    const copies = cloning ? run.copiesOf(name) : [own.resource];
+    const actions = cloning
+      ? run.actions.filter(({ resource }) => resource.spec.definition === own.resource.spec.definition)
+      : [own];
+    pairUp(relocations, copies, actions, lastNodesOf(name, before));
   }
   return relocations;
+}
+
+/** `copies` are a primitive, or all its instances. `earlier` is where they ran. */
+function pairUp(
+  relocations: Relocation[],
+  copies: Resource[],
+  actions: ResourceActions[],
+  earlier: string[],
+): void {
+  const active: string[] = [];
+  const occupied: string[] = [];
+  for (const { start } of actions) if (start) occupied.push(start.name);
+  for (const { activities } of copies) {
+    for (const activity of activities) {
+      if (activity.host.getsFenced) continue;
+      active.push(activity.host.name);
+      if (!actions.some(({ stops }) => stops.includes(activity))) occupied.push(activity.host.name);
+    }
+  }
+  const left = earlier.filter((node) => !occupied.includes(node));
+  for (const arrival of actions) {
+    const { start, live, resource } = arrival;
+    if (left.length === 0 || !start || (!live && earlier.includes(start.name))) continue;
+    const from = left.find((node) => node === resource.current?.name) ?? left[0]!;
+    relocations.push({ actions: arrival, from, wasLost: !active.includes(from) });
+    if (actions.length > 1) left.splice(left.indexOf(from), 1);
+  }
+}
+
+/** One run may stop a resource, and only a later one of the same step start it elsewhere. */
+function lastNodesOf(id: string, states: Scheduler[]): string[] {
+  for (const state of states) {
+    const nodes = nodesRunning(state, id);
+    if (nodes.length > 0) return nodes;
+  }
+  return [];
 }
 
 function nodesRunning(scheduler: Scheduler, id: string): string[] {
@@ -62,7 +78,8 @@ function nodesRunning(scheduler: Scheduler, id: string): string[] {
   return names;
 }
 
-export function movesOf(run: Run, before: Scheduler): Move[] {
+/** `before` are the states that the step has been through, the latest first. */
+export function movesOf(run: Run, before: Scheduler[]): Move[] {
   const unclear: string[] = [];
   const itemized = once(() => run.itemizing(unclear));
   return relocationsOf(run, before).map(

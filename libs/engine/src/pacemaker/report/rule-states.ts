@@ -23,7 +23,7 @@ export function conflictsOf({ dropped }: Config): Conflict[] {
   }));
 }
 
-/** A finite score is only a wish, so only mandatory rules can be broken. */
+/** A finite score is only a preference, so only mandatory rules can be broken. */
 export function ruleStatesOf(state: ClusterState): RuleState[] {
   const breaches = breachesOf(state);
   return state.cluster.rules.map((rule): RuleState => {

@@ -1,4 +1,4 @@
-import { Refusal, type Reason, type ScorePart, type Scores } from '@berth/model';
+import { INFINITY, Refusal, type Reason, type ScorePart, type Scores } from '@berth/model';
 import * as because from '../reasons';
 import { Scheduler, type Run } from '../scheduler';
 import { ABSENT } from '../score-table';
@@ -58,7 +58,36 @@ export function refusalsOn(run: Run, resource: Resource, host: Host): Reason[] {
   if (score >= 0) return obstacle ? [obstacle(host)] : [];
   const losses = (resource.scoreLog ?? []).filter((entry) => entry.host === host && entry.value < 0);
   const bans = losses.filter(({ value }) => value === score);
-  return (bans.length > 0 ? bans : losses).map(({ why }) => why(host));
+  return (bans.length > 0 ? bans : losses).map(({ why }) => withCause(run, resource, host, why(host)));
+}
+
+/** A colocation only passes on what keeps some other resource off the node, so it says that too. */
+function withCause(run: Run, resource: Resource, host: Host, reason: Reason): Reason {
+  if (reason.code !== 'together' && reason.code !== 'inherited') return reason;
+  const bans = resource.basis.bans?.filter((ban) => ban.host === host && ban.resource !== resource) ?? [];
+  const together = bans.length > 0 ? mustRunWith(run, resource) : undefined;
+  const ban = bans.findLast((one) => together!.has(one.resource.top));
+  if (!ban) return reason;
+  const { name } = ban.resource.spec;
+  const { message } = ban.why(host);
+  return {
+    ...reason,
+    message: `${reason.message} ${message.includes(`${name} `) ? message : `For ${name}: ${message}`}`,
+  };
+}
+
+/** The top-level resources that mandatory colocations let bear on this one, itself included. */
+function mustRunWith(run: Run, start: Resource): Set<Resource> {
+  const tops = new Set([start.top]);
+  for (const top of tops) {
+    for (const { spec } of [top, ...top.children]) {
+      for (const { score, primary } of spec.ownToPrimaries)
+        if (score === INFINITY) tops.add(run.resource(primary.top));
+      for (const { score, dependent, influence } of spec.ownToDependents)
+        if (score === INFINITY && influence) tops.add(run.resource(dependent.top));
+    }
+  }
+  return tops;
 }
 
 /** Why it cannot run on each node. */

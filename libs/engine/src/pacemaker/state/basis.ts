@@ -1,5 +1,6 @@
 import type { ScoreTable } from '../score-table';
 import type { Host } from './host';
+import type { Resource, ScoreEntry } from './resource';
 
 /**
  * What the decisions about one component rest on. An available node's scores do not depend on which other
@@ -10,6 +11,9 @@ export class DecisionBasis {
   readonly hosts: Host[] = [];
   /** False once anything else has had a say, such as the time. */
   isRepeatable = true;
+
+  /** Kept only if a resource of the component is to be explained: the bans that no colocation made. */
+  bans: (ScoreEntry & { resource: Resource })[] | undefined = undefined;
 
   constructor(private readonly all: Host[]) {}
 

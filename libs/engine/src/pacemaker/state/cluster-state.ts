@@ -45,6 +45,8 @@ export class ClusterState {
   /** Tables are read after their owners' turn: for a report, in a loop, or by a clone that follows. */
   needsAllScores = false;
   skippedScores = false;
+  /** Cloned groups with an instance that scores better elsewhere. Older releases undo such a try only in part. */
+  readonly outscoredGroups = new Set<string>();
   /** No available node has less of any capacity left. A demand below it fits everywhere. */
   leastFree: number[] = [];
   /** The utilization names: those that resources ask for, then those that only nodes have. */

@@ -128,9 +128,7 @@ export class OperationReplay {
     this.onFail = worse(this.onFail, onFail);
     this.failedInterval = interval;
     if (name === 'promote' || code === CODE.failedPromoted) this.role = 'promoted';
-    else if (name === 'demote' && onFail !== 'block')
-      this.role = code === CODE.notRunning ? 'stopped' : 'active';
-    else if (this.role === 'stopped') this.role = 'active';
+    else if (this.role === 'stopped' || (name === 'demote' && onFail !== 'block')) this.role = 'active';
     if (!resource) return;
 
     const why = because.failure(result);

@@ -56,6 +56,8 @@ export class Resource {
   located: ScoreTable | undefined = undefined;
   /** What is yet to be assigned of all that must run with it. All of those share the list. */
   colocatedDemand: number[] | undefined = undefined;
+  /** Of an instance: how often it has been given a node, the tries that were undone included. */
+  tries = 0;
   /** Marks it while a walk over colocations is passing through. */
   visiting = false;
   /** Every addition to `table`, if it is to be explained. Those from `reportedEntries` on are not scores. */
@@ -113,6 +115,8 @@ export class Resource {
   addScore(host: Host, value: number, why: Why): void {
     addToEntry(this.table, host.index, value);
     this.scoreLog?.push({ host, value, why });
+    if (value <= -INFINITY && this.basis.bans && this.top.stage === 'waiting')
+      this.basis.bans.push({ resource: this, host, value, why });
   }
 
   /** Bans it, and everything inside it, from these nodes. */

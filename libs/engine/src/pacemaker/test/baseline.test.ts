@@ -4,6 +4,8 @@ import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { simulate } from '../../simulate';
 import { Baseline } from '../baseline';
+import { compile } from '../config/config';
+import { applyChanges } from '../edit/apply';
 import { Scheduler } from '../scheduler';
 import {
   EMPTY,
@@ -61,6 +63,10 @@ const aConstraint = fc.oneof(
   ),
   fc.tuple(aPair, aScore).map(([pair, score]) => follow(...pair, score, { nodeAttribute: 'zone' })),
   aPair.map((pair) => order(...pair)),
+  often(
+    3,
+    aName.map((resource) => where(resource, -INF, 'ne', '1')),
+  ),
   fc
     .tuple(aName, fc.constantFrom('stopped', 'ignored'))
     .map(([resource, state]) => ({ op: 'set-resource-state', resource, state })),
@@ -93,7 +99,7 @@ const anEvent = fc.oneof(
 const aStory = fc.record({
   strategy: fc.constantFrom('default', 'utilization', 'balanced', 'balanced', 'minimal'),
   room: fc.constantFrom(7, 10, 50, 50),
-  stickiness: fc.array(fc.constantFrom(100, 100, 100, 100, 100, 0, 300, INF), {
+  stickiness: fc.array(fc.constantFrom(100, 100, 100, 100, 0, 200, INF, INF), {
     minLength: 14,
     maxLength: 14,
   }),
@@ -158,6 +164,26 @@ test('a step that skips what is settled equals a run of the whole cluster', () =
       if (report !== whole[i]) expect(JSON.parse(report)).toEqual(JSON.parse(whole[i]));
   });
   fc.assert(property, seeded(60));
+});
+
+test('with any nodes away and back, it assigns in the same order and to the same nodes as a whole run', () => {
+  const outages = NODES.flatMap((one, i) => NODES.slice(i).map((other) => [one, other]));
+  const assignmentsOf = ({ record }) => `${record.order.roots.join()} ${record.bookings.nodes.join()}`;
+  const property = fc.property(aStory, (story) => {
+    const start = startOf(story);
+    const config = compile(start, now);
+    const expectWholeRun = (cluster, earlier) => {
+      const partial = Scheduler.read(cluster, config, now, { baseline: earlier.asBaseline() }).decided();
+      expect(assignmentsOf(partial)).toBe(assignmentsOf(Scheduler.read(cluster, config, now).decided()));
+      return partial;
+    };
+    const first = Scheduler.read(start, config, now);
+    for (const [i, nodes] of outages.entries()) {
+      const changes = nodes.map((name) => setState(name, i % 2 ? 'offline' : 'maintenance'));
+      expectWholeRun(start, expectWholeRun(applyChanges(start, changes, now).toCluster(), first));
+    }
+  });
+  fc.assert(property, seeded(150));
 });
 
 test.each([

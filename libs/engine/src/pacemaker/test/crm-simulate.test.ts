@@ -51,7 +51,7 @@ function expectAgreement(start, steps, time = now) {
   let simulation = start;
   for (const written of steps) {
     const changes = written.map((change) => changeSchema.parse(change));
-    const { next } = simulation.step(changes, { now: time });
+    const { next } = simulation.step(changes, { now: time, agents: false });
     expect(realPlacement(simulation, changes, time)).toEqual(where(next));
     simulation = next;
   }

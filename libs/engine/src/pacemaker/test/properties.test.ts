@@ -59,11 +59,11 @@ const START = step(EMPTY, [
   primitive('db', { parent: 'dbs' }),
 ]).next;
 
-function forEachStep(check) {
+function forEachStep(check, { agents = true } = {}) {
   const property = fc.property(aHistory, (history) => {
     let before = START;
     for (const changes of history) {
-      const transition = step(before, changes, PRIMITIVES);
+      const transition = step(before, changes, PRIMITIVES, agents);
       check(transition, before, changes);
       before = transition.next;
     }
@@ -72,16 +72,19 @@ function forEachStep(check) {
 }
 
 test('the parts of every score add up to it, and a node that is passed over for a negative one has a refusal', () => {
-  forEachStep(({ explanations, scores }) => {
-    const reported = scores();
-    for (const { resource, verdicts } of explanations) {
-      expect(verdicts.map(({ parts }) => parts.reduce((sum, { value }) => addScores(sum, value), 0))).toEqual(
-        verdicts.map(({ score }) => score),
-      );
-      expect(verdicts.map(({ score }) => score)).toEqual(Object.values(reported[resource]));
-      expect(verdicts.filter(({ score, refusals }) => score < 0 && refusals.length === 0)).toEqual([]);
-    }
-  });
+  forEachStep(
+    ({ explanations, scores }) => {
+      const reported = scores();
+      for (const { resource, verdicts } of explanations) {
+        expect(
+          verdicts.map(({ parts }) => parts.reduce((sum, { value }) => addScores(sum, value), 0)),
+        ).toEqual(verdicts.map(({ score }) => score));
+        expect(verdicts.map(({ score }) => score)).toEqual(Object.values(reported[resource]));
+        expect(verdicts.filter(({ score, refusals }) => score < 0 && refusals.length === 0)).toEqual([]);
+      }
+    },
+    { agents: false },
+  );
 });
 
 test('a state that is stored as JSON and compiled afresh takes the same step, explained or not', () => {

@@ -16,6 +16,7 @@ import {
   primitive,
   properties,
   RECORDED,
+  RECORDED_RELEASES,
   rule,
   setAttribute,
   setState,
@@ -26,10 +27,10 @@ import {
 const partsOn = (explanation, name) =>
   explanation.verdicts.find((verdict) => verdict.node === name).parts.map(({ code, value }) => [code, value]);
 
-test.each(RECORDED)('decides $name as Pacemaker did', ({ files, now, steps }) => {
+test.each([...RECORDED, ...RECORDED_RELEASES])('decides $name as Pacemaker did', ({ files, now, steps }) => {
   let simulation = imported(files['cib.xml'], new Date(now));
   for (const { changes, expect: recorded } of steps) {
-    const transition = simulation.step(changes, { now: new Date(now) });
+    const transition = simulation.step(changes, { now: new Date(now), agents: false });
     expect({ placement: transition.next.placement(), scores: transition.scores() }).toMatchObject(recorded);
     simulation = transition.next;
   }

@@ -21,10 +21,10 @@ export const {
 } = pcmk;
 
 /** One step, with the changes checked as the API would check them. */
-export function step(simulation, changes, explain = []) {
+export function step(simulation, changes, explain = [], agents = true) {
   return simulation.step(
     changes.map((change) => changeSchema.parse(change)),
-    { now, explain },
+    { now, explain, agents },
   );
 }
 
@@ -48,8 +48,13 @@ export const EXAMPLE = readFileSync(
 );
 export const imported = (xml, time = now) => simulate(importFiles({ 'cib.xml': xml }).cluster, time);
 
+const readCases = (file) =>
+  readFileSync(new URL(file, import.meta.url), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+
 /** Generated clusters, with what crm_simulate 3.0.2 decided. Its release 2.1.5 places them the same. */
-export const RECORDED = readFileSync(new URL('recorded.jsonl', import.meta.url), 'utf8')
-  .trim()
-  .split('\n')
-  .map((line) => JSON.parse(line));
+export const RECORDED = readCases('recorded.jsonl');
+/** Generated clusters, with what the release in their dc-version decided. */
+export const RECORDED_RELEASES = readCases('recorded-releases.jsonl');
