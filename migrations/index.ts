@@ -12,6 +12,7 @@ import { WriteIds1799107200004 } from './1799107200004-write-ids';
 import { WriteComments1799107200005 } from './1799107200005-write-comments';
 import { ClusterGrants1799107200006 } from './1799107200006-cluster-grants';
 import { ClusterLabels1799107200011 } from './1799107200011-cluster-labels';
+import { SingleSignOn1799107200020 } from './1799107200020-single-sign-on';
 
 export const MIGRATIONS = [
   Clusters1798934400001,
@@ -28,4 +29,5 @@ export const MIGRATIONS = [
   WriteComments1799107200005,
   ClusterGrants1799107200006,
   ClusterLabels1799107200011,
+  SingleSignOn1799107200020,
 ];

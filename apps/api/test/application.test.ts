@@ -29,12 +29,12 @@ afterAll(async () => {
 /** Who should get in, stated apart from the routes' own decorators. The first match holds. */
 const POLICY: [RegExp, string][] = [
   [/^GET \/(\*|healthz|readyz|api\/docs.*|api\/openapi\.json)$/, 'public'],
-  [/^\w+ \/api\/auth\/(session|setup|reset-password)$/, 'public'],
+  [/^\w+ \/api\/auth\/(session|setup|reset-password|sso|sso\/callback)$/, 'public'],
   [/^PUT \/api\/auth\/password$/, 'viewer'],
   [/^\w+ \/api\/v1\/(users|tokens)/, 'administrator'],
   [/^(POST|PATCH|PUT|DELETE) \/api\/v1\/(connections.*|clusters\/:name\/connection)$/, 'administrator'],
   [/^GET /, 'viewer'],
-  [/^POST .*\/(preview|explain|export|commands|pcs)$/, 'viewer'],
+  [/^POST .*\/(preview|explain|export|commands|pcs|crm)$/, 'viewer'],
   [/^POST .*\/(resilience.*|rescue|maintenance|rolling-update.*|advice|recipes|standby|growth)$/, 'viewer'],
   [/./, 'operator'],
 ];

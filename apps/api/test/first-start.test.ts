@@ -32,13 +32,13 @@ test('only the printed link creates the administrator, and only once', async () 
   const setUp = (token: string | undefined, name: string) =>
     stranger.post('//api/auth/setup', { token, name, password: PASSWORD });
   expect(berth.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
-  expect((await stranger.get('//api/auth/session')).body).toEqual({ user: null, setupNeeded: true });
+  expect((await stranger.get('//api/auth/session')).body).toMatchObject({ user: null, setupNeeded: true });
   expect((await setUp('a guess', 'admin')).body.code).toBe('invalid-link');
 
   const token = secretIn(berth.output.stdout);
   const answers = await Promise.all([setUp(token, 'admin'), setUp(token, 'admin')]);
   expect(answers.map(({ status }) => status).sort()).toEqual([201, 403]);
-  expect((await stranger.get('//api/auth/session')).body).toEqual({ user: null, setupNeeded: false });
+  expect((await stranger.get('//api/auth/session')).body).toMatchObject({ user: null, setupNeeded: false });
 });
 
 test('the last administrator can be neither removed nor demoted', async () => {

@@ -4,10 +4,12 @@ import { Authenticator } from './authenticator';
 import { Gate } from './gate';
 import { KnownActors } from './known-actors';
 import { AuthController } from './sessions/auth.controller';
+import { Cookies } from './sessions/cookies';
 import { PasswordAttemptEntity } from './sessions/password-attempt.entity';
 import { Passwords } from './sessions/passwords';
 import { SessionEntity } from './sessions/session.entity';
 import { Sessions } from './sessions/sessions';
+import { SingleSignOnController } from './single-sign-on/single-sign-on.controller';
 import { TokenEntity } from './tokens/token.entity';
 import { Tokens } from './tokens/tokens';
 import { TokensController } from './tokens/tokens.controller';
@@ -28,8 +30,8 @@ export const ACCESS_ENTITIES = [
 @Global()
 @Module({
   imports: [TypeOrmModule.forFeature(ACCESS_ENTITIES)],
-  controllers: [AuthController, UsersController, TokensController],
-  providers: [KnownActors, Authenticator, Gate, OneTimeLinks, Passwords, Sessions, Tokens, Users],
+  controllers: [AuthController, SingleSignOnController, UsersController, TokensController],
+  providers: [KnownActors, Authenticator, Cookies, Gate, OneTimeLinks, Passwords, Sessions, Tokens, Users],
   exports: [Authenticator, KnownActors],
 })
 export class AccessModule {}

@@ -1,15 +1,25 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createSecureContext } from 'node:tls';
+import { clusterNameSchema } from '@berth/model';
 import envPaths from 'env-paths';
-import { omitBy } from 'es-toolkit';
+import { attempt, omitBy } from 'es-toolkit';
 import { z } from 'zod';
+import { roleSchema } from '../access/access';
 import { SetupError } from './setup-error';
 
 const wholeNumber = (min: number, max: number): z.ZodType<number> => {
   const error = `must be a whole number from ${min} to ${max}`;
   return z.coerce.number({ error }).int({ error }).min(min, { error }).max(max, { error });
 };
+
+const grantSchema = z.strictObject({ role: roleSchema, clusters: z.array(clusterNameSchema).optional() });
+export type GroupGrant = z.infer<typeof grantSchema>;
+
+const groupsSchema = z
+  .string()
+  .transform((text) => attempt((): unknown => JSON.parse(text))[1])
+  .pipe(z.record(z.string(), grantSchema, 'must be JSON, such as {"admins":{"role":"administrator"}}'));
 
 const variablesSchema = z
   .object({
@@ -37,13 +47,42 @@ const variablesSchema = z
       .optional(),
     BERTH_TLS_CERT: z.string().optional(),
     BERTH_TLS_KEY: z.string().optional(),
+    BERTH_OIDC_ISSUER: z
+      .url({ error: 'must look like https://login.example.com', abort: true })
+      .regex(/^(https:\/\/|http:\/\/(localhost|127(\.\d+){3})(:\d+)?(\/|$))/, 'must start with https://')
+      .optional(),
+    BERTH_OIDC_CLIENT_ID: z.string().optional(),
+    BERTH_OIDC_CLIENT_SECRET: z.string().optional(),
+    BERTH_OIDC_GROUPS: groupsSchema.optional(),
+    BERTH_OIDC_GROUPS_CLAIM: z.string().default('groups'),
+    BERTH_OIDC_SCOPES: z
+      .string()
+      .regex(/(^| )openid( |$)/, 'must include openid')
+      .default('openid profile email'),
     BERTH_RATE_LIMIT: wholeNumber(1, 1e6).default(20_000),
     BERTH_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   })
   .refine((variables) => !variables.BERTH_TLS_CERT === !variables.BERTH_TLS_KEY, {
     error: 'and BERTH_TLS_KEY must be set together',
     path: ['BERTH_TLS_CERT'],
-  });
+  })
+  .refine(
+    ({ BERTH_OIDC_ISSUER: issuer, BERTH_OIDC_CLIENT_ID: client, BERTH_OIDC_GROUPS: groups }) =>
+      !issuer === !client && !issuer === !groups,
+    {
+      error: 'it, BERTH_OIDC_CLIENT_ID and BERTH_OIDC_GROUPS must be set together',
+      path: ['BERTH_OIDC_ISSUER'],
+    },
+  );
+
+export interface SingleSignOnSettings {
+  issuer: string;
+  clientId: string;
+  clientSecret: string | undefined;
+  scopes: string;
+  groupsClaim: string;
+  groups: Record<string, GroupGrant>;
+}
 
 export interface Tls {
   cert: Buffer;
@@ -61,6 +100,7 @@ export class Config {
   readonly publicUrl?: string;
   readonly trustedProxies?: string[];
   readonly tls?: Tls;
+  readonly singleSignOn?: SingleSignOnSettings;
   /** Requests a second, for each token or user. */
   readonly rateLimit: number;
   readonly logLevel: string;
@@ -82,6 +122,16 @@ export class Config {
     this.trustedProxies = data.BERTH_TRUST_PROXY;
     if (data.BERTH_TLS_CERT && data.BERTH_TLS_KEY)
       this.tls = readTls(data.BERTH_TLS_CERT, data.BERTH_TLS_KEY);
+    if (data.BERTH_OIDC_ISSUER) {
+      this.singleSignOn = {
+        issuer: data.BERTH_OIDC_ISSUER,
+        clientId: data.BERTH_OIDC_CLIENT_ID!,
+        clientSecret: data.BERTH_OIDC_CLIENT_SECRET,
+        scopes: data.BERTH_OIDC_SCOPES,
+        groupsClaim: data.BERTH_OIDC_GROUPS_CLAIM,
+        groups: data.BERTH_OIDC_GROUPS!,
+      };
+    }
     this.rateLimit = data.BERTH_RATE_LIMIT;
     this.logLevel = data.BERTH_LOG_LEVEL;
   }

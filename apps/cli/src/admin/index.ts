@@ -11,6 +11,7 @@ Environment:
   BERTH_TLS_CERT, BERTH_TLS_KEY   PEM files, to serve HTTPS
   BERTH_PUBLIC_URL                the address that browsers use, behind a proxy
   BERTH_TRUST_PROXY               that proxy's addresses
+  BERTH_OIDC_*                    single sign-on; see docs/single-sign-on.md
   BERTH_RATE_LIMIT                requests a second for each token or user (20000)
   BERTH_LOG_LEVEL                 debug, info, warn, error or silent (info)`;
 

@@ -1,6 +1,7 @@
 import { Body, Controller, Delete, Get, Post, Put, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
+import { Config } from '../../config/config';
 import { Access, Answers, FILTERS_CLUSTERS, Problem, type Actor } from '../../http';
 import { OneTimeLinks } from '../users/one-time-links';
 import type { UserEntity } from '../users/user.entity';
@@ -22,6 +23,7 @@ const Reply = Res({ passthrough: true });
 @Controller('api/auth')
 export class AuthController {
   constructor(
+    private readonly config: Config,
     private readonly sessions: Sessions,
     private readonly passwords: Passwords,
     private readonly links: OneTimeLinks,
@@ -89,6 +91,10 @@ export class AuthController {
   }
 
   private async describe(actor: Actor | undefined): Promise<Session> {
-    return { user: actor ?? null, setupNeeded: !actor && (await this.links.setupNeeded()) };
+    return {
+      user: actor ?? null,
+      singleSignOn: !!this.config.singleSignOn,
+      setupNeeded: !actor && (await this.links.setupNeeded()),
+    };
   }
 }

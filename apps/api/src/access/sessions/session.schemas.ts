@@ -7,6 +7,7 @@ export const sessionSchema = z
     user: z
       .object({ name: z.string(), role: roleSchema, clusters: clustersSchema.unwrap().optional() })
       .nullable(),
+    singleSignOn: z.boolean().describe('`GET /api/auth/sso` leads to a provider.'),
     setupNeeded: z.boolean().describe('There is no administrator yet.'),
   })
   .meta({ id: 'Session' });

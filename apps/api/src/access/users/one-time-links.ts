@@ -1,3 +1,4 @@
+import { Refusal } from '@berth/model';
 import { Injectable } from '@nestjs/common';
 import { DataSource, IsNull, LessThan, MoreThan, Not, type EntityManager } from 'typeorm';
 import { Problem } from '../../http/problem';
@@ -26,7 +27,10 @@ export class OneTimeLinks {
 
   /** Replaces the user's earlier link. The old password works until this one is used. */
   async forPassword(name: string): Promise<Link> {
-    const { id } = await findUser(this.database.manager, name);
+    const { id, subject } = await findUser(this.database.manager, name);
+    // A password would outlast the user's removal at the provider.
+    if (subject)
+      throw new Refusal('single-sign-on', `${name} signs in at the provider, and has no password here.`);
     await this.database.manager.delete(OneTimeLinkEntity, { userId: id });
     return this.issue('reset-password', id);
   }

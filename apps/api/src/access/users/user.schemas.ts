@@ -26,6 +26,7 @@ export const userSchema = z
     role: roleSchema,
     clusters: clustersSchema,
     hasPassword: z.boolean(),
+    singleSignOn: z.boolean().describe("Each sign-in sets the role and clusters from the user's groups."),
     createdAt: z.iso.datetime(),
   })
   .meta({ id: 'User' });

@@ -97,6 +97,13 @@ export async function replacePassword(
   return transaction.findOneByOrFail(UserEntity, { id: userId });
 }
 
-function toUser({ name, role, clusters, passwordHash, createdAt }: UserEntity): User {
-  return { name, role, clusters, hasPassword: passwordHash !== null, createdAt: createdAt.toISOString() };
+function toUser({ name, role, clusters, passwordHash, subject, createdAt }: UserEntity): User {
+  return {
+    name,
+    role,
+    clusters,
+    hasPassword: passwordHash !== null,
+    singleSignOn: !!subject,
+    createdAt: createdAt.toISOString(),
+  };
 }

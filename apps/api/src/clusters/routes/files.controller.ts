@@ -91,4 +91,13 @@ export class FilesController {
   ): Promise<Json<PcsScript>> {
     return this.compute.json('pcs', stored, steps);
   }
+
+  @Post('crm')
+  @Reads('Give the crmsh commands that make a draft on a Pacemaker cluster', pcsScriptSchema)
+  crm(
+    @Stored() stored: StoredCluster,
+    @Body({ schema: draftRequestSchema }) { steps }: DraftRequest,
+  ): Promise<Json<PcsScript>> {
+    return this.compute.json('crm', stored, steps);
+  }
 }

@@ -2,9 +2,11 @@ import { simulate, type Simulation } from '@berth/engine';
 import {
   exportFiles,
   importFiles,
+  crmScript,
   inputsOf,
   pcsScript,
   readSchedulerInputs,
+  type PreviewedStep,
   reimportFiles,
   schedulerInputText,
   type GivenFiles,
@@ -65,20 +67,22 @@ export function exportCluster(
   return exportFiles(end.cluster, { release, withSecrets, droppedRules: end.standing().droppedRules });
 }
 
-export function pcs({ simulation, now }: Start, steps: Step[]): PcsScript {
+export const pcs = (start: Start, steps: Step[]): PcsScript => pcsScript(previewed(start, steps));
+
+export const crm = (start: Start, steps: Step[]): PcsScript => crmScript(previewed(start, steps));
+
+function previewed({ simulation, now }: Start, steps: Step[]): PreviewedStep[] {
   let current = simulation;
-  return pcsScript(
-    steps.map(({ changes }) => {
-      const before = pacemakerOf(current);
-      current = current.step(changes, { now }).next;
-      return { before, after: pacemakerOf(current), changes };
-    }),
-  );
+  return steps.map(({ changes }) => {
+    const before = pacemakerOf(current);
+    current = current.step(changes, { now }).next;
+    return { before, after: pacemakerOf(current), changes };
+  });
 }
 
 function pacemakerOf({ cluster }: Simulation): PacemakerCluster {
   if (cluster.manager !== 'pacemaker')
-    throw new Refusal('wrong-manager', 'pcs is for Pacemaker clusters only.');
+    throw new Refusal('wrong-manager', 'pcs and crm are for Pacemaker clusters only.');
   return cluster;
 }
 

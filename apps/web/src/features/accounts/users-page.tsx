@@ -1,5 +1,5 @@
 import { ActionIcon, Button, Group, NativeSelect, Text } from '@mantine/core';
-import { IconLink, IconMail, IconPlus } from '@tabler/icons-react';
+import { IconId, IconLink, IconMail, IconPlus } from '@tabler/icons-react';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useMemo, useState, type ReactNode } from 'react';
 import { api, queryClient, SESSION_KEY, unwrap } from '../../api';
@@ -82,9 +82,14 @@ function columnsOf(
     {
       title: 'Name',
       sortBy: ({ name }) => name,
-      cell: ({ name, hasPassword }) => (
+      cell: ({ name, hasPassword, singleSignOn }) => (
         <>
-          <b>{name}</b> {!hasPassword && <Tag tone="info" icon={IconMail} label="Invited" />}
+          <b>{name}</b>{' '}
+          {singleSignOn ? (
+            <Tag tone="info" icon={IconId} label="Single sign-on" />
+          ) : (
+            !hasPassword && <Tag tone="info" icon={IconMail} label="Invited" />
+          )}
         </>
       ),
     },
@@ -115,9 +120,10 @@ function columnsOf(
       title: 'Actions',
       untitled: true,
       width: 84,
-      cell: ({ name }) => (
+      cell: ({ name, singleSignOn }) => (
         <Group gap={4} justify="end" wrap="nowrap">
           <ActionIcon
+            disabled={singleSignOn}
             title="Make a password link"
             aria-label={`Password link for ${name}`}
             onClick={() => makeLink(name)}
