@@ -31,10 +31,15 @@ export async function storeSamples(api: Client, node: StandIn): Promise<string> 
 
   await apply('rules', { op: 'set-node-state', node: 'pve2', state: 'maintenance' });
   await apply('rules', { op: 'set-resource', resource: 'vm:133', settings: { comment: `"é😀" \\ '; --` } });
-  await apply('groups', { op: 'set-node-state', node: 'hv1', state: 'offline' });
+  await send('POST', '/clusters/groups/changes', {
+    changes: [{ op: 'set-node-state', node: 'hv1', state: 'offline' }],
+    comment: 'A drill.',
+  });
   await apply('pacemaker', { op: 'set-node-state', node: 'db1', state: 'maintenance' });
   await apply('pacemaker', { op: 'delete-resource', resource: 'web-address' });
   await apply('live', { op: 'move-resource', resource: 'vm:102', node: 'pve3' });
+
+  await send('PUT', '/clusters/rules/labels', { labels: ['prod'] });
 
   const pool = { name: 'workers', nodes: ['pve1', 'pve3'], minPerZone: 1, maxPerZone: 5, standby: '40%' };
   await send('POST', '/clusters/rules/node-pools', pool);
@@ -53,6 +58,8 @@ export async function storeSamples(api: Client, node: StandIn): Promise<string> 
   );
 
   await send('POST', '/users', { name: 'operator', role: 'operator', password: PASSWORD });
+  await send('POST', '/users', { name: 'limited', role: 'viewer', clusters: ['rules', 'groups'] });
+  await send('POST', '/tokens', { name: 'timer', role: 'uploader', clusters: ['pacemaker'] });
   return (await send('POST', '/tokens', { name: 'viewer', role: 'viewer', expiresAt: null })).secret;
 }
 
@@ -64,6 +71,7 @@ export function samplePaths(): string[] {
       ofEach.map((route) => `/clusters/${name}/${route}`),
     ),
     '/clusters/pacemaker/history/3',
+    '/clusters/rules/labels',
     '/clusters/rules/node-pools',
     '/clusters/rules/standby/settings',
     '/clusters/live/history/2',
