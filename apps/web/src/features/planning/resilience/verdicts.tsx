@@ -1,31 +1,21 @@
-import { Semaphore } from 'es-toolkit';
-import { Button, Group, Loader } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { api, inCluster, unwrap, type Schemas } from '../../../api';
 import { derivedKey, ReasonText, useCluster } from '../../../cluster';
 import { useDraft } from '../../../draft';
-import { Notice, Soft, Tag } from '../../../ui';
+import { Notice } from '../../../ui';
 import { GRADE_LOOKS } from '../looks';
 import { useImpact } from './impact';
 
 type Verdict = Schemas['ResilienceVerdict'];
 
-/** A browser opens only six connections to a host, and a list of large clusters must not take them all. */
-const turns = new Semaphore(3);
-
 function useVerdict(of: { name: string; revision: number }): UseQueryResult<Verdict> {
   return useQuery({
     queryKey: derivedKey(of, 'verdict'),
-    queryFn: async ({ signal }) => {
-      await turns.acquire();
-      const request = api.GET('/api/v1/clusters/{name}/resilience/verdict', {
-        ...inCluster(of.name),
-        signal,
-      });
-      return unwrap(request).finally(() => turns.release());
-    },
+    queryFn: ({ signal }) =>
+      unwrap(api.GET('/api/v1/clusters/{name}/resilience/verdict', { ...inCluster(of.name), signal })),
     staleTime: 60_000,
   });
 }
@@ -86,11 +76,4 @@ export function BoardVerdict(): ReactNode {
     </Button>
   );
   return <VerdictNotice verdict={verdict} title={drafted && 'With the draft'} action={action} />;
-}
-
-export function ListVerdict(cluster: { name: string; revision: number }): ReactNode {
-  const { data: verdict, error } = useVerdict(cluster);
-  if (error) return <Soft>Resilience unknown</Soft>;
-  if (!verdict) return <Loader size={12} color="gray" aria-label="Trying every failure" />;
-  return <Tag {...GRADE_LOOKS[verdict.grade]} label={verdict.label} title={verdict.message} />;
 }
