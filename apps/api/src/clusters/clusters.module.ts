@@ -29,6 +29,5 @@ import { ClusterStorageModule } from './storage/cluster-storage.module';
     TimelineController,
   ],
   providers: [ClustersService],
-  exports: [ClustersService],
 })
 export class ClustersModule {}

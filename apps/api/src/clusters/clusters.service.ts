@@ -53,12 +53,12 @@ export class ClustersService {
   async writeStandalone(
     name: string,
     actor: Actor,
-    requestFor: (current: StoredCluster) => WriteSteps | Promise<WriteSteps>,
+    requestFor: (current: StoredCluster) => WriteSteps,
   ): Promise<Results> {
     let results: StepResult[] = [];
     const { revision } = await this.store.update(name, async (current) => {
       requireStandalone(current);
-      const request = await requestFor(current);
+      const request = requestFor(current);
       const { steps, end } = await this.compute.run('write', current, request);
       results = steps;
       const moves = steps.flatMap((step) => step.moves);

@@ -1,4 +1,4 @@
-import { explainDraft, type Simulation, type Standing } from '@berth/engine';
+import { explainDraft, type Simulation } from '@berth/engine';
 import {
   itemsOf,
   keyOf,
@@ -25,11 +25,9 @@ import type { Start } from './start';
 
 // Jobs that read a cluster as it is stored.
 
-export function standing({
-  simulation,
-}: Start): Pick<Standing, 'quorate' | 'conflicts'> & Pick<ClusterSummary, 'counts'> {
+export function standing({ simulation }: Start): Pick<ClusterSummary, 'quorate' | 'counts'> {
   const { cluster } = simulation;
-  const { quorate, conflicts, troubles, droppedRules, unsupported } = simulation.standing();
+  const { quorate, troubles, droppedRules, unsupported } = simulation.standing();
   const counts = {
     nodes: cluster.nodes.length,
     onlineNodes: cluster.nodes.filter(({ state }) => state === 'online').length,
@@ -40,7 +38,7 @@ export function standing({
     droppedRules: droppedRules.length,
     unsupported: unsupported.length,
   };
-  return { quorate, conflicts, counts };
+  return { quorate, counts };
 }
 
 export function state({ name, revision, connected, simulation }: Start): ClusterState {
