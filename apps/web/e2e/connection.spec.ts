@@ -40,8 +40,8 @@ test('connects, previews, and applies once writing is on', async ({
   await page.mouse.down();
   for (const node of ['pve2', 'pve3']) await card(page, node).getByRole('heading').hover({ force: true });
   await page.mouse.up();
-  await nodeAction(page, 'pve2', 'Simulate a failure');
   await expect(chip(page, 'pve3', 'vm:102')).toContainText('from pve1');
+  await nodeAction(page, 'pve2', 'Simulate a failure');
   await tray(page).getByRole('button', { name: 'Review and apply' }).click();
   await expect(dialog).toContainText('The connection is read-only');
   await expect(dialog.getByRole('button', { name: 'Apply', exact: true })).toBeDisabled();
