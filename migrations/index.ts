@@ -13,6 +13,7 @@ import { WriteComments1799107200005 } from './1799107200005-write-comments';
 import { ClusterGrants1799107200006 } from './1799107200006-cluster-grants';
 import { ClusterLabels1799107200011 } from './1799107200011-cluster-labels';
 import { SingleSignOn1799107200020 } from './1799107200020-single-sign-on';
+import { Notifications1799107200030 } from './1799107200030-notifications';
 
 export const MIGRATIONS = [
   Clusters1798934400001,
@@ -30,4 +31,5 @@ export const MIGRATIONS = [
   ClusterGrants1799107200006,
   ClusterLabels1799107200011,
   SingleSignOn1799107200020,
+  Notifications1799107200030,
 ];
