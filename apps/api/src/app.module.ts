@@ -11,6 +11,7 @@ import { DatabaseModule } from './database/database.module';
 import { EventsModule } from './events/events.module';
 import { FleetModule } from './fleet/fleet.module';
 import { HistoryModule } from './history/history.module';
+import { NotificationsModule } from './notifications/notifications.module';
 import { OperationsModule } from './operations/operations.module';
 import { PlanningModule } from './planning/planning.module';
 import { ProxmoxApiModule } from './proxmox-api/proxmox-api.module';
@@ -23,6 +24,7 @@ const FEATURES = [
   FleetModule,
   ConnectionsModule,
   ProxmoxApiModule,
+  NotificationsModule,
   AccessModule,
   EventsModule,
   ChoresModule,

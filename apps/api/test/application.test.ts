@@ -31,7 +31,7 @@ const POLICY: [RegExp, string][] = [
   [/^GET \/(\*|healthz|readyz|api\/docs.*|api\/openapi\.json)$/, 'public'],
   [/^\w+ \/api\/auth\/(session|setup|reset-password|sso|sso\/callback)$/, 'public'],
   [/^PUT \/api\/auth\/password$/, 'viewer'],
-  [/^\w+ \/api\/v1\/(users|tokens)/, 'administrator'],
+  [/^\w+ \/api\/v1\/(users|tokens|notifications)/, 'administrator'],
   [/^(POST|PATCH|PUT|DELETE) \/api\/v1\/(connections.*|clusters\/:name\/connection)$/, 'administrator'],
   [/^GET /, 'viewer'],
   [/^POST .*\/(preview|explain|export|commands|pcs|crm)$/, 'viewer'],

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
 import { ClusterStorageModule } from '../clusters';
+import { QueueModule } from '../queue/job-queue';
 import { ClusterConnectionController } from './cluster-connection.controller';
 import { ConnectionEntity } from './connection.entity';
 import { ConnectionsController } from './connections.controller';
@@ -15,7 +16,7 @@ import { LiveWrites } from './writes/live-writes';
 import { WriteLog } from './writes/write-log';
 
 @Module({
-  imports: [ClusterStorageModule, TypeOrmModule.forFeature([ConnectionEntity, PredictionEntity])],
+  imports: [ClusterStorageModule, QueueModule, TypeOrmModule.forFeature([ConnectionEntity, PredictionEntity])],
   controllers: [ConnectionsController, ClusterConnectionController],
   providers: [
     Connections,

@@ -1,19 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import type PgBoss from 'pg-boss';
 import { DataSource } from 'typeorm';
 import { ClusterEntity } from '../clusters/storage/cluster.entity';
-import { DatabaseServer } from '../database/database-server';
 import { Problem } from '../http';
+import { JobQueue } from '../queue/job-queue';
 import { ConnectionEntity } from './connection.entity';
 import { FactsService } from './facts.service';
-import { createJobQueue } from './job-queue';
 import { LiveReader } from './live-reader';
 import { SyncService } from './sync.service';
 import { Predictions } from './predictions/predictions.service';
 
 const QUEUE = 'sync';
-const POLL_MS = 1000;
 const POLLS_BETWEEN_REQUEUES = 60;
 
 /** While a prediction is open, its cluster is read this often, for at most this long. */
@@ -24,43 +20,32 @@ interface SyncJob {
   clusterId: string;
 }
 
-/**
- * Each connection has its next sync waiting in pg-boss, for whichever process takes it first.
- * Jobs are fetched here because pg-boss's own worker leaves a rejection unhandled when the database is away.
- */
+/** Each connection has its next sync waiting in the queue, for whichever process takes it first. */
 @Injectable()
 export class SyncSchedule implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly logger = new Logger('Sync');
-  private readonly boss: PgBoss;
   private readonly running = new Map<string, Promise<void>>();
-  private polling?: Promise<void>;
 
   constructor(
     private readonly dataSource: DataSource,
-    private readonly server: DatabaseServer,
+    private readonly queue: JobQueue,
     private readonly reader: LiveReader,
     private readonly syncs: SyncService,
     private readonly facts: FactsService,
     private readonly predictions: Predictions,
-  ) {
-    this.boss = createJobQueue(dataSource);
-  }
+  ) {}
 
   async onApplicationBootstrap(): Promise<void> {
-    // Two processes that create the queue at once would deadlock.
-    await this.server.alone(this.dataSource, async () => {
-      await this.boss.start();
-      await this.boss.createQueue(QUEUE, { name: QUEUE, policy: 'short', retryLimit: 0 });
-    });
-    this.polling = this.poll();
+    await this.queue.create({ name: QUEUE, policy: 'short', retryLimit: 0 });
+    let polls = 0;
+    this.queue.poll(() => this.takeJobs(polls++ % POLLS_BETWEEN_REQUEUES === 0));
   }
 
   async onModuleDestroy(): Promise<void> {
     this.reader.stop();
-    await this.polling;
+    await this.queue.stopPolling();
     await Promise.all(this.running.values());
     await this.facts.stop();
-    await this.boss.stop({ graceful: false });
   }
 
   /** Queues a connection's next sync, unless one with the same delay is waiting. */
@@ -70,15 +55,7 @@ export class SyncSchedule implements OnApplicationBootstrap, OnModuleDestroy {
     const watchedSince = await this.predictions.openSince(clusterId);
     const isWatching = watchedSince && Date.now() - watchedSince.getTime() < LONGEST_WATCH_MS;
     const startAfter = isWatching ? WATCH_SECONDS : connection.intervalSeconds;
-    await this.boss.send(QUEUE, { clusterId }, { startAfter, singletonKey: `${clusterId} ${startAfter}` });
-  }
-
-  private async poll(): Promise<void> {
-    const { stopping: signal } = this.reader;
-    for (let polls = 0; !signal.aborted; polls++) {
-      await this.takeJobs(polls % POLLS_BETWEEN_REQUEUES === 0).catch(this.log);
-      await sleep(POLL_MS, undefined, { signal }).catch(() => {});
-    }
+    await this.queue.boss.send(QUEUE, { clusterId }, { startAfter, singletonKey: `${clusterId} ${startAfter}` });
   }
 
   /** Requeueing covers the connections whose job was lost, as by a crash or a restore. */
@@ -89,9 +66,9 @@ export class SyncSchedule implements OnApplicationBootstrap, OnModuleDestroy {
       });
       for (const { clusterId } of connections) await this.planNext(clusterId);
     }
-    const jobs = await this.boss.fetch<SyncJob>(QUEUE, { batchSize: 20 });
+    const jobs = await this.queue.boss.fetch<SyncJob>(QUEUE, { batchSize: 20 });
     if (jobs.length === 0) return;
-    await this.boss.deleteJob(
+    await this.queue.boss.deleteJob(
       QUEUE,
       jobs.map(({ id }) => id),
     );

@@ -22,14 +22,15 @@ export async function openSecretBox(config: Config, database: DataSource): Promi
   const [file, logger] = [keyFile(config), new Logger('Secrets')];
   const sealed = await database.query<{ start: string }[]>(
     `SELECT left(secrets, 32) AS start FROM clusters WHERE secrets IS NOT NULL
-     UNION SELECT left(token_secret, 32) FROM connections`,
+     UNION SELECT left(token_secret, 32) FROM connections
+     UNION SELECT left(destination, 32) FROM notifications`,
   );
   if (!(await configuredKey(config))) {
     if (sealed.length > 0 || existsSync(file)) {
       throw new SetupError(
         `${file} is ${existsSync(file) ? 'empty' : 'missing'}. It holds the key to the stored secrets. ` +
           `Put the key back, or set BERTH_SECRET_KEY to it. If it is lost, run "openssl rand -hex 32 > ${file}", ` +
-          "then import each Pacemaker cluster again and enter each connection's token again.",
+          "then import each Pacemaker cluster again, and enter each connection's token and each notification again.",
       );
     }
     await createKeyFile(file, newKey());

@@ -32,6 +32,8 @@ export async function fuzzRoutes(api: Client, example: string, rounds: number, s
       for (const { path, body } of requests) {
         // A route that connects somewhere is only ever given the fuzzer's own port.
         if (body?.addresses) body.addresses = [deadEnd.address];
+        if (body?.url) body.url = `http://${deadEnd.address}/`;
+        if (body?.host) Object.assign(body, { host: '127.0.0.1', port: deadEnd.port });
         const text = JSON.stringify(body);
         const answer = await api
           .call(method.toUpperCase(), `/${path}`, text, {}, AbortSignal.timeout(HANG_MS))
@@ -58,6 +60,7 @@ export async function fuzzRoutes(api: Client, example: string, rounds: number, s
       }
     }
   }
+  for (const { id } of (await api.get('/notifications')).body.items) await api.delete(`/notifications/${id}`);
   deadEnd.close();
   return { ...tally, state: await stateOf(), path: `/clusters/${CLUSTER}/state` };
 }
@@ -115,5 +118,6 @@ const asText = (value) => (typeof value === 'string' ? Buffer.from(value).toStri
 async function openDeadEnd() {
   const server = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  return { address: `127.0.0.1:${(server.address() as AddressInfo).port}`, close: () => server.close() };
+  const { port } = server.address() as AddressInfo;
+  return { address: `127.0.0.1:${port}`, port, close: () => server.close() };
 }

@@ -3,6 +3,7 @@ import { pickBy } from 'es-toolkit';
 import { PasswordPage } from '../features/accounts/password-page';
 import { ResetPasswordPage } from '../features/accounts/reset-password-page';
 import { TokensPage } from '../features/accounts/tokens-page';
+import { NotificationsPage } from '../features/notifications/notifications-page';
 import { UsersPage } from '../features/accounts/users-page';
 import { BoardPage } from '../features/board/board-page';
 import { GroupsPage } from '../features/groups/groups-page';
@@ -44,6 +45,7 @@ const plainPages = [
   createRoute({ getParentRoute: () => plain, path: 'timeline', component: TimelinePage }),
   createRoute({ getParentRoute: () => plain, path: 'users', component: UsersPage }),
   createRoute({ getParentRoute: () => plain, path: 'tokens', component: TokensPage }),
+  createRoute({ getParentRoute: () => plain, path: 'notifications', component: NotificationsPage }),
   createRoute({ getParentRoute: () => plain, path: 'password', component: PasswordPage }),
 ] as const;
 

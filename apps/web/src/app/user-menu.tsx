@@ -1,6 +1,7 @@
 import { ActionIcon, Button, Menu, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
 import {
   IconApi,
+  IconBell,
   IconKey,
   IconLock,
   IconLogout,
@@ -73,6 +74,9 @@ function AccountMenuItems(): ReactNode {
           </Menu.Item>
           <Menu.Item component={Link} to="/tokens" leftSection={<IconKey size={15} />}>
             API tokens
+          </Menu.Item>
+          <Menu.Item component={Link} to="/notifications" leftSection={<IconBell size={15} />}>
+            Notifications
           </Menu.Item>
         </>
       )}

@@ -1,3 +1,4 @@
+export * from './alerts';
 export * from './proxmox-api';
 export * from './reads';
 export * from './writes';
