@@ -1,7 +1,11 @@
 import { startReceiver } from '../../api/test/notification-support';
 import { expect, test, uniqueName } from './fixtures';
 
-test('sets up a webhook, tests it, narrows it to a cluster and deletes it', async ({ page, api, checkAccessibility }) => {
+test('sets up a webhook, tests it, narrows it to a cluster and deletes it', async ({
+  page,
+  api,
+  checkAccessibility,
+}) => {
   const receiver = await startReceiver();
   const cluster = uniqueName('watched');
   await api.post('/clusters', { name: cluster, example: 'proxmox-9-rules' });
@@ -39,4 +43,23 @@ test('sets up a webhook, tests it, narrows it to a cluster and deletes it', asyn
   await dialog.getByRole('button', { name: 'Delete' }).click();
   await expect(page.getByText('Nobody is told yet')).toBeVisible();
   await receiver.stop();
+});
+
+test("gives the lines for a node's timer, with a token that can only upload", async ({
+  page,
+  api,
+  checkAccessibility,
+}) => {
+  const cluster = uniqueName('timed');
+  await api.post('/clusters', { name: cluster, example: 'pacemaker-database' });
+  const dialog = page.getByRole('dialog');
+  await page.goto(`/clusters/${cluster}/settings`);
+  await page.getByRole('button', { name: 'Set up a timer' }).click();
+  await checkAccessibility();
+  await dialog.getByRole('button', { name: 'Issue the token' }).click();
+  await expect(dialog).toContainText(`/api/v1/clusters/${cluster}/files`);
+  await checkAccessibility();
+  expect((await api.get('/tokens')).body.items).toContainEqual(
+    expect.objectContaining({ role: 'uploader', clusters: [cluster], expiresAt: null }),
+  );
 });

@@ -19,3 +19,4 @@ export * from './result';
 export * from './text';
 export * from './unmanaged';
 export * from './timeline';
+export * from './upload-timer';

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { UPLOAD_MINUTES } from '@berth/model';
 import { gradeSchema } from '@berth/planning';
 import { Injectable, Logger, type OnApplicationBootstrap } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
@@ -35,12 +36,17 @@ const WATCHED = `
     SELECT *, concat_ws(' ', revision, "staleSince" IS NULL, "missedId") AS fingerprint FROM (
       SELECT clusters.id, name, revision, failure ->> 'message' AS "syncFailure",
         missed.id AS "missedId", missed.summary AS "missedSummary",
-        CASE WHEN synced_at < now() - greatest(3 * interval_seconds, 120) * interval '1 second' THEN synced_at END AS "staleSince"
+        CASE WHEN synced_at < now() - greatest(3 * interval_seconds, 120) * interval '1 second' THEN synced_at
+          WHEN NOT connected AND timer.since IS NOT NULL AND greatest(timer.since, updated_at) < now() - interval '${3 * UPLOAD_MINUTES} minutes' THEN updated_at
+        END AS "staleSince"
       FROM clusters
       LEFT JOIN connections ON connections.cluster_id = clusters.id
       LEFT JOIN LATERAL (
         SELECT id, summary FROM predictions WHERE cluster_id = clusters.id AND verdict = 'missed' ORDER BY made_at DESC LIMIT 1
       ) missed ON true
+      LEFT JOIN LATERAL (
+        SELECT max(created_at) AS since FROM tokens WHERE role = 'uploader' AND clusters.name = ANY(tokens.clusters)
+      ) timer ON true
     ) facts
   ) seen LEFT JOIN cluster_watches watch ON watch.cluster_id = seen.id`;
 const IS_FOLLOWED = 'EXISTS (SELECT FROM notifications WHERE clusters IS NULL OR seen.name = ANY(clusters))';
@@ -74,7 +80,8 @@ export class Watcher implements OnApplicationBootstrap {
   /** Takes the present state of clusters that nobody has followed so far as known, so that only what follows is news. */
   async beginWith(names: string[] | null): Promise<void> {
     const query = `${WATCHED} WHERE NOT ${IS_FOLLOWED} AND ($1::text[] IS NULL OR seen.name = ANY($1))`;
-    for (const cluster of await this.dataSource.query<Watched[]>(query, [names])) await this.check(cluster, true);
+    for (const cluster of await this.dataSource.query<Watched[]>(query, [names]))
+      await this.check(cluster, true);
   }
 
   private async checkDue(): Promise<void> {
@@ -97,7 +104,8 @@ export class Watcher implements OnApplicationBootstrap {
       const values = [id, version ?? 0, fingerprint, new Date(Math.min(dueAt, now + RECHECK_MS)), announced];
       await this.dataSource.transaction(async (manager: EntityManager) => {
         const isFirst = (await manager.query<unknown[]>(SAVE, values)).length > 0;
-        if (isFirst && !isSilent && news.length > 0) await this.deliveries.enqueue(manager, this.messageOf(name, news));
+        if (isFirst && !isSilent && news.length > 0)
+          await this.deliveries.enqueue(manager, this.messageOf(name, news));
       });
       this.failedAt.delete(id);
     } catch (error) {
@@ -106,18 +114,36 @@ export class Watcher implements OnApplicationBootstrap {
     }
   }
 
-  private async alertsOf({ name, staleSince, syncFailure, missedId, missedSummary }: Watched): Promise<Alerts> {
+  private async alertsOf({
+    name,
+    staleSince,
+    syncFailure,
+    missedId,
+    missedSummary,
+  }: Watched): Promise<Alerts> {
     const stored = await this.store.read(name, { evenLocked: true });
     const { grade, notSurvived, label, message } = (await this.planner.baseline(stored)).verdict;
     const { resources, rules } = await this.compute.run('standingAlerts', stored, undefined);
-    const staleness = `Its data is from ${staleSince?.toUTCString()}. ${syncFailure ?? 'No sync has run since.'}`;
+    const staleness = `Its data is from ${staleSince?.toUTCString()}. ${syncFailure ?? 'No sync or upload has come since.'}`;
     return {
       // A worse grade outweighs any number of failures.
-      verdict: { level: gradeSchema.options.indexOf(grade) * 1000 + notSurvived, subjects: [], message: `${label}. ${message}` },
+      verdict: {
+        level: gradeSchema.options.indexOf(grade) * 1000 + notSurvived,
+        subjects: [],
+        message: `${label}. ${message}`,
+      },
       resources,
       rules,
-      stale: { level: Number(staleSince !== null), subjects: [], message: staleSince ? staleness : 'Its data is fresh again.' },
-      prediction: { level: 0, subjects: missedId ? [missedId] : [], message: `The cluster did not do what Berth predicted after: ${missedSummary}.` },
+      stale: {
+        level: Number(staleSince !== null),
+        subjects: [],
+        message: staleSince ? staleness : 'Its data is fresh again.',
+      },
+      prediction: {
+        level: 0,
+        subjects: missedId ? [missedId] : [],
+        message: `The cluster did not do what Berth predicted after: ${missedSummary}.`,
+      },
     };
   }
 

@@ -56,7 +56,9 @@ export class FilesController {
       const { end, findings, moves } = await this.compute.run('reimportCluster', current, request);
       // An uploader may not read what is stored.
       outcome = { findings, diff: diffClusters(isUploader ? end : current.cluster, end, Object.is) };
-      return isDry ? undefined : { kind: 'import', actor: call.actor, after: end, moves };
+      return isDry
+        ? undefined
+        : { kind: call.actor.isUploader ? 'sync' : 'import', actor: call.actor, after: end, moves };
     };
     const stored = await this.store.update(call.name, decide, { evenLocked: true });
     call.tag(stored);

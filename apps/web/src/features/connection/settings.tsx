@@ -11,6 +11,7 @@ import { formatAge } from './freshness';
 import { HardwareSection } from './hardware';
 import { PredictionsSection } from './predictions';
 import { useConnection, useConnectionAction, type Connection } from './queries';
+import { UploadTimerSection } from './upload-timer';
 
 type Settings = Schemas['ConnectionSettings'];
 
@@ -25,6 +26,7 @@ const PLACES_BY = {
 /** Sections of the settings page. */
 export function ConnectionSettings(): ReactNode {
   const connection = useConnection();
+  if (!useCluster().connected) return <UploadTimerSection />;
   return (
     connection && (
       <>
