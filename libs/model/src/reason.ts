@@ -68,6 +68,12 @@ const verdictSchema = z
     priority: z.number().nullable().describe('On Proxmox, from its location rule.'),
     score: z.number().nullable(),
     parts: z.array(scorePartSchema),
+    promotion: z
+      .object({ score: z.number(), chosen: z.boolean(), parts: z.array(scorePartSchema) })
+      .optional()
+      .describe(
+        'Of a promotable clone: the score for promoting its instance on this node, in parts that add up.',
+      ),
     refusals: z.array(reasonSchema).describe('Empty if the node is a candidate.'),
     obstacles: z
       .array(reasonSchema)

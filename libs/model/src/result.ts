@@ -25,7 +25,7 @@ export type Move = z.infer<typeof moveSchema>;
 export const actionSchema = z
   .object({
     resource: z.string(),
-    action: z.enum(['stop', 'start', 'restart', 'migrate', 'promote', 'demote']),
+    action: z.enum(['stop', 'start', 'restart', 'reload', 'migrate', 'promote', 'demote']),
     node: z.string(),
     from: z.string().optional(),
   })

@@ -67,6 +67,15 @@ export const activeTwice = say(
 );
 export const optIn = say('opt-in', (node) => `The cluster is opt-in, and no rule lets it onto ${node}.`);
 export const promotionScore = say('promotion', (node) => `Its agent gives ${node} a promotion score.`);
+export const noPromotionScore = say(
+  'promotion',
+  (node) => `Its agent has set no promotion score on ${node}.`,
+);
+export const roleRuledOut = say('promotion', 'Its target-role or a failure rules out a promotion.');
+export const promotionLimits = say(
+  'inherited',
+  'Pacemaker keeps this sum within INFINITY, and lets no dependent make it negative.',
+);
 export const notPromotable = say('promotion', (node) => `It cannot be promoted on ${node}.`);
 export const furtherDependents = say('inherited', 'Inherited from its further dependents.');
 export const unprobed = say('pending', 'It waits until a joining node has been probed for it.');
@@ -87,6 +96,10 @@ export function location(rule: ScoredLocation, target: string, score: number, { 
     ? ' A manual move or ban made it, and it applies until it is deleted.'
     : '';
   return { code: 'location', message: `${rule.id} ${how}.${origin}`, rules: [rule.id], node: name };
+}
+
+export function promotedLocation(rule: ScoredLocation, score: number, host: Host): Reason {
+  return location(rule, 'the promoted role', score, host);
 }
 
 export function undiscovered(rules: string[]): Why {

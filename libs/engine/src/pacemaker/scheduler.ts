@@ -164,7 +164,8 @@ export class Scheduler extends ClusterState {
   }
 }
 
-function keepLogs({ primitives, basis }: Resource): void {
+function keepLogs({ primitives, basis, top }: Resource): void {
   for (const primitive of primitives) primitive.scoreLog = [];
   basis.bans = [];
+  if (top.spec.cloning?.promotable) [top.scoreLog, top.promotionLog] = [[], []];
 }

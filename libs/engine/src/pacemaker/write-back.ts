@@ -62,15 +62,23 @@ class Records {
     for (const { history } of stops) this.log(position, history, 'stop', lockedAt);
   }
 
-  begin({ resource: { spec, assigned, activities }, start, promotes }: ResourceActions): void {
-    if (!assigned || (!start && !promotes)) return;
+  begin({
+    resource: { spec, assigned, activities },
+    start,
+    promotes,
+    reloads,
+    demotes,
+  }: ResourceActions): void {
+    if (!assigned || !(start || promotes || reloads)) return;
     const { position } = spec.definition;
-    const own = activities.find(({ host }) => host === assigned)?.history;
+    const activity = activities.find(({ host }) => host === assigned);
+    const own = activity?.history;
+    const isPromoted = promotes || (reloads && activity?.promoted && demotes.length === 0);
     const instance = spec.cloning?.unique ? spec.instance : undefined;
     const earlier = spec.cloning?.unique
       ? undefined
       : this.resources[position]!.history.find(({ node }) => node === assigned.name);
-    this.log(position, own ?? earlier ?? { node: assigned.name, instance }, promotes ? 'promote' : 'start');
+    this.log(position, own ?? earlier ?? { node: assigned.name, instance }, isPromoted ? 'promote' : 'start');
   }
 
   /** Puts a success on record. Like Pacemaker, it keeps the latest failure beside it. */

@@ -89,6 +89,7 @@ const VERBS: Record<Action['action'], string> = {
   stop: 'stops on',
   start: 'starts on',
   restart: 'restarts on',
+  reload: 'is reloaded on',
   migrate: 'migrates to',
   promote: 'is promoted on',
   demote: 'is demoted on',

@@ -27,6 +27,7 @@ const VERBS: Record<Action['action'], string> = {
   start: 'starts',
   stop: 'stops',
   restart: 'restarts',
+  reload: 'reloads',
   migrate: 'migrates',
   promote: 'is promoted',
   demote: 'is demoted',
@@ -189,6 +190,7 @@ const WHY: Record<Action['action'], (run: Run, action: Action) => string> = {
     summaryOf(run, action),
   restart: (run, action) =>
     failureOf(run, action) ?? outdatedOf(run, action) ?? dependencyOf(run, action) ?? summaryOf(run, action),
+  reload: () => 'A parameter has changed that its agent takes up without a restart.',
   promote: promotionOf,
   demote: (run, action) => refusalOf(run, action) ?? failureOf(run, action) ?? promotionOf(run, action),
 };

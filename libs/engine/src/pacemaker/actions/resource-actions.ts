@@ -12,6 +12,7 @@ export interface ResourceActions {
   /** The stop and the start are one live migration. */
   live: boolean;
   promotes: boolean;
+  reloads: boolean;
 }
 
 /** The actions of the primitives that do anything. */
@@ -21,7 +22,8 @@ export function actionsOf(state: ClusterState, flags: ActionFlags): ResourceActi
     const { spec, managed, activities, assigned } = resource;
     if (spec.kind !== 'primitive' || !managed || (!assigned && activities.length === 0)) continue;
     const stays = flags.stays(resource);
-    if (stays && activities.length === 1 && !spec.cloning?.promotable) continue;
+    const reloads = stays && resource.needsReload;
+    if (stays && !reloads && activities.length === 1 && !spec.cloning?.promotable) continue;
 
     const isStuck = flags.isStuck(resource);
     const reachable = activities.filter(({ host }) => !host.getsFenced && canStopOn(host));
@@ -32,8 +34,8 @@ export function actionsOf(state: ClusterState, flags: ActionFlags): ResourceActi
     );
     const start = !stays && !isStuck && flags.can(resource, 'start') ? assigned : undefined;
     const promotes = flags.does(resource, 'promote');
-    if (start || promotes || stops.length + demotes.length > 0) {
-      actions.push({ resource, demotes, stops, start, live: flags.movesLive(resource), promotes });
+    if (start || promotes || reloads || stops.length + demotes.length > 0) {
+      actions.push({ resource, demotes, stops, start, live: flags.movesLive(resource), promotes, reloads });
     }
   }
   return actions;

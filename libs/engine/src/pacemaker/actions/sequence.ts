@@ -34,7 +34,7 @@ class Plan {
   /** A step is filed under its primitive, and under the group and clone around that. */
   private readonly filed = new Map<ResourceSpec, Partial<Record<OrderAction, Step[]>>>();
 
-  add({ resource, demotes, stops, start, live, promotes }: ResourceActions): void {
+  add({ resource, demotes, stops, start, live, promotes, reloads }: ResourceActions): void {
     let previous: Step[] = [];
     const add = (
       phase: OrderAction,
@@ -57,6 +57,7 @@ class Plan {
     for (const { host } of stops) add('stop', host.name, live || host === start ? undefined : 'stop');
     if (start && !live)
       add('start', start.name, stops.some(({ host }) => host === start) ? 'restart' : 'start');
+    if (reloads) add('start', resource.assigned!.name, 'reload');
     if (promotes) add('promote', resource.assigned!.name, 'promote');
   }
 

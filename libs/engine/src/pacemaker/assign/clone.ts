@@ -16,7 +16,8 @@ export function* assignClone(state: ClusterState, merger: ScoreMerger, clone: Re
   if (cloning!.promotable) addPromotionScores(state, clone);
   for (const colocation of toPrimaries) yield state.resource(colocation.primary);
   for (const colocation of toDependents) {
-    if (isInfluential(state, colocation)) merger.merge(clone.table, colocation, WALKS.intoClone);
+    if (isInfluential(state, colocation))
+      merger.merge(clone.table, colocation, WALKS.intoClone, clone.scoreLog);
   }
   // Those that follow the clone go through its instances in this order too.
   clone.children.sort(instanceOrder(state, merger, clone));

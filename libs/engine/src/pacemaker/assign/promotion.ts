@@ -5,7 +5,7 @@ import { ABSENT, addScores } from '../score-table';
 import { isGranted } from '../scoring/score-nodes';
 import type { ClusterState } from '../state/cluster-state';
 import type { Host } from '../state/host';
-import type { Resource } from '../state/resource';
+import type { Resource, ScoreEntry, Why } from '../state/resource';
 import { interleaves, isUsable, representative } from './follow';
 import { instanceOrder } from './instance-order';
 import { isInfluential, WALKS, type ScoreMerger } from './merge-scores';
@@ -15,15 +15,13 @@ export function promote(state: ClusterState, merger: ScoreMerger, clone: Resourc
   const { promotedMax, promotedNodeMax } = clone.spec.cloning!;
   const placed = clone.children.filter(({ host }) => host);
   for (const instance of placed) instance.priority = priorityOf(state, clone, instance);
-  const promotionPriorities = promotionPrioritiesOf(state, merger, clone, placed);
+  setPromotionPriorities(state, merger, clone, placed);
   const byInstance = instanceOrder(state, merger, clone);
   const currentRole = (instance: Resource): number =>
     Number(instance.isActive) + Number(isPromoted(instance));
   placed.sort(
     (a, b) =>
-      promotionPriorities.get(b)! - promotionPriorities.get(a)! ||
-      currentRole(b) - currentRole(a) ||
-      byInstance(a, b),
+      b.promotionPriority! - a.promotionPriority! || currentRole(b) - currentRole(a) || byInstance(a, b),
   );
 
   const promotedOn: Host[] = [];
@@ -37,7 +35,7 @@ export function promote(state: ClusterState, merger: ScoreMerger, clone: Resourc
       : isPromoted(instance);
     const isFrozen =
       !state.cluster.quorate && state.properties.noQuorum === 'freeze' && !isPromoted(instance);
-    const isChosen = hasRoom && isFit && !isFrozen && promotionPriorities.get(instance)! >= 0;
+    const isChosen = hasRoom && isFit && !isFrozen && instance.promotionPriority! >= 0;
     if (isChosen) promotedOn.push(host);
     instance.nextRole = isChosen ? 'Promoted' : 'Unpromoted';
     for (const member of members) if (member.assigned) member.nextRole = instance.nextRole;
@@ -51,16 +49,23 @@ function isPromoted({ primitives }: Resource): boolean {
 function priorityOf(state: ClusterState, clone: Resource, instance: Resource): number {
   const host = instance.host!;
   const roles = instance.primitives.map(({ nextRole }) => nextRole);
-  let priority = instance.priority;
-  if (!roles.includes('Promoted')) {
-    const isRuledOut = roles.includes('Unpromoted') || roles.includes('Stopped');
-    priority = isRuledOut ? -INFINITY : (promotionScore(instance, host) ?? -1);
-  }
+  const log: ScoreEntry[] | undefined = (instance.promotionLog = clone.promotionLog && []);
+  let priority = 0;
+  const add = (value: number, why: Why): void => {
+    priority = addScores(priority, value);
+    log?.push({ host, value, why });
+  };
+  const score = promotionScore(instance, host);
+  if (roles.includes('Promoted')) add(instance.priority, because.unmanagedHere);
+  else if (roles.includes('Unpromoted') || roles.includes('Stopped')) add(-INFINITY, because.roleRuledOut);
+  else add(score ?? -1, score === undefined ? because.noPromotionScore : because.promotionScore);
+
   priority = addScores(priority, clone.located?.[host.index] ?? 0);
+  log?.push(...clone.promotionLog!.filter((entry) => entry.host === host));
   for (const colocation of instance.spec.toPrimaries) {
     if (colocation.dependentRole !== 'Promoted' && colocation.dependentRole !== 'Unpromoted') continue;
     for (const amount of roleAmounts(state, colocation, state.resource(colocation.primary), host))
-      priority = addScores(priority, amount);
+      add(amount, because.following(colocation, false));
   }
   return priority;
 }
@@ -94,29 +99,40 @@ function roleAmounts(state: ClusterState, colocation: Colocation, primary: Resou
     : primary.children.flatMap((instance) => roleAmounts(state, colocation, instance, host));
 }
 
-function promotionPrioritiesOf(
+/** An instance that may be promoted at all also gets the clone's own score for its node. */
+function setPromotionPriorities(
   state: ClusterState,
   merger: ScoreMerger,
   clone: Resource,
   placed: Resource[],
-): Map<Resource, number> {
+): void {
   const { table, spec } = clone;
   for (const { host, priority } of placed) {
     if (priority >= 0) table[host!.index] = addScores(table[host!.index]!, priority);
   }
   for (const colocation of spec.toDependents) {
     if (colocation.primaryRole === 'Promoted' && isInfluential(state, colocation))
-      merger.merge(table, colocation, WALKS.intoClone);
+      merger.merge(table, colocation, WALKS.intoClone, clone.scoreLog);
   }
-  const lacksTicket = state.config.tickets.some(
+  const missingTicket = state.config.tickets.find(
     (constraint) =>
       constraint.target === spec && constraint.role === 'Promoted' && !isGranted(state, constraint),
   );
-  const priorityOfInstance = (instance: Resource): number => {
-    if (instance.primitives.some(({ managed }) => !managed) && isPromoted(instance)) return INFINITY;
-    return instance.priority < 0 ? instance.priority : lacksTicket ? -INFINITY : table[instance.host!.index]!;
-  };
-  return new Map(placed.map((instance) => [instance, priorityOfInstance(instance)]));
+  for (const instance of placed) {
+    const { priority, promotionLog: log } = instance;
+    const host = instance.host!;
+    if (instance.primitives.some(({ managed }) => !managed) && isPromoted(instance)) {
+      instance.promotionPriority = INFINITY;
+      log?.splice(0, log.length, { host, value: INFINITY, why: because.unmanagedHere });
+    } else if (priority < 0) instance.promotionPriority = priority;
+    else if (missingTicket) {
+      instance.promotionPriority = -INFINITY;
+      log?.push({ host, value: -INFINITY, why: because.ticket(missingTicket.rule) });
+    } else {
+      instance.promotionPriority = table[host.index]!;
+      log?.push(...clone.scoreLog!.filter((entry) => entry.host === host));
+    }
+  }
 }
 
 /** Draws each instance to the nodes where it could be promoted. */

@@ -1,7 +1,7 @@
 import { formatScore, listOf, type Explanation, type Verdict } from '@berth/model';
 import type { Run } from '../scheduler';
 import type { Resource } from '../state/resource';
-import { firstPrimitives, instanceFor, partsOn, refusalsOn, scoreOn } from './verdicts';
+import { firstPrimitives, instanceFor, partsOn, promotionOn, refusalsOn, scoreOn } from './verdicts';
 
 /** The run must have itemized this resource. */
 export function explain(run: Run, id: string): Explanation {
@@ -10,6 +10,7 @@ export function explain(run: Run, id: string): Explanation {
     return { resource: id, better: 'higher', summary: 'Berth places nothing for it.', verdicts: [] };
   const verdicts = run.hosts.map((host): Verdict => {
     const resource = instanceFor(resources, host);
+    const promotion = promotionOn(run, resource, host);
     return {
       node: host.name,
       current: resources.some((one) => one.isActiveOn(host)),
@@ -18,6 +19,7 @@ export function explain(run: Run, id: string): Explanation {
       score: scoreOn(resource, host),
       parts: partsOn(resource, host),
       refusals: refusalsOn(run, resource, host),
+      ...(promotion && { promotion }),
     };
   });
   return { resource: id, better: 'higher', summary: summarize(run, resources), verdicts };

@@ -1,7 +1,7 @@
-import { INFINITY, Refusal, type Reason, type ScorePart, type Scores } from '@berth/model';
+import { INFINITY, Refusal, type Verdict, type Reason, type ScorePart, type Scores } from '@berth/model';
 import * as because from '../reasons';
 import { Scheduler, type Run } from '../scheduler';
-import { ABSENT } from '../score-table';
+import { ABSENT, addScores } from '../score-table';
 import type { ClusterState } from '../state/cluster-state';
 import type { Host } from '../state/host';
 import type { Resource, ScoreEntry } from '../state/resource';
@@ -88,6 +88,30 @@ function mustRunWith(run: Run, start: Resource): Set<Resource> {
     }
   }
   return tops;
+}
+
+/** The score for promoting the instance on a node, in parts that add up. */
+export function promotionOn(run: Run, primitive: Resource, host: Host): Verdict['promotion'] {
+  const instance = primitive.parent?.spec.kind === 'group' ? primitive.parent : primitive;
+  const { promotionPriority: score, promotionLog = [], nextRole } = instance;
+  if (score === undefined || instance.host !== host) return undefined;
+  const parts = promotionLog
+    .filter(({ value }) => value !== 0)
+    .map(({ value, why }) => ({ ...why(host), value }));
+  const sum = parts.reduce((total, { value }) => addScores(total, value), 0);
+  const chosen = nextRole === 'Promoted' && run.flags.can(instance, 'promote');
+  if (sum === score) return { score, chosen, parts };
+  // No number can make up for INFINITY, so such parts give way to the one that says what happened.
+  const finite = parts.filter(({ value }) => Math.abs(value) < INFINITY);
+  const rest = score - finite.reduce((total, { value }) => total + value, 0);
+  return {
+    score,
+    chosen,
+    parts: [
+      ...finite,
+      { ...because.promotionLimits(host), value: Math.abs(score) < INFINITY ? rest : score },
+    ],
+  };
 }
 
 /** Why it cannot run on each node. */

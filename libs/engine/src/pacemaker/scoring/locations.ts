@@ -65,6 +65,11 @@ export class LocationScorer {
     forEachScore(state, location, (host, score, role) => {
       if (role === 'Promoted' ? target.kind === 'clone' : target.kind === 'group') {
         addToEntry((resource.located ??= new Int32Array(state.hosts.length)), host.index, score);
+        resource.promotionLog?.push({
+          host,
+          value: score,
+          why: () => because.promotedLocation(rule, score, host),
+        });
       }
       if (role === 'Promoted' || role === 'Stopped') return;
       spread(resource, host, score, () => because.location(rule, target.name, score, host));

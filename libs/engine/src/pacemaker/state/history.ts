@@ -147,6 +147,7 @@ class HistoryReader {
       });
     }
     if (history.agent || replay.outdated === 'restart') resource.recovery = 'restart';
+    if (replay.outdated === 'reload') resource.needsReload = true;
     if (host.inMaintenance) resource.managed = false;
     if (!resource.managed) resource.addScore(host, INFINITY, because.unmanagedHere);
   }

@@ -40,6 +40,8 @@ export class Resource {
   ignoresFailures = false;
   /** It must be stopped wherever it is active, or at least demoted, whatever it is assigned. */
   recovery: 'restart' | 'demote' | undefined = undefined;
+  /** Parameters have changed that its agent takes up without a restart. */
+  needsReload = false;
   /** Where a live migration that is under way leads. */
   migratingTo: Host | undefined = undefined;
 
@@ -56,6 +58,10 @@ export class Resource {
   located: ScoreTable | undefined = undefined;
   /** What is yet to be assigned of all that must run with it. All of those share the list. */
   colocatedDemand: number[] | undefined = undefined;
+  /** Of an explained promotable clone: the same additions. Of its instances: all that decides their promotion. */
+  promotionLog: ScoreEntry[] | undefined = undefined;
+  /** Of a placed instance of a promotable clone: the highest of these is promoted. */
+  promotionPriority: number | undefined = undefined;
   /** Of an instance: how often it has been given a node, the tries that were undone included. */
   tries = 0;
   /** Marks it while a walk over colocations is passing through. */

@@ -80,6 +80,8 @@ test('the parts of every score add up to it, and a node that is passed over for 
           verdicts.map(({ parts }) => parts.reduce((sum, { value }) => addScores(sum, value), 0)),
         ).toEqual(verdicts.map(({ score }) => score));
         expect(verdicts.map(({ score }) => score)).toEqual(Object.values(reported[resource]));
+        for (const { score, parts } of verdicts.flatMap(({ promotion }) => promotion ?? []))
+          expect(parts.reduce((sum, { value }) => addScores(sum, value), 0)).toBe(score);
         expect(verdicts.filter(({ score, refusals }) => score < 0 && refusals.length === 0)).toEqual([]);
       }
     },

@@ -42,10 +42,7 @@ test('what the scheduler logged is among the decisions, and each has a reason', 
       .filter((line) => !isDecided(line))
       .map((line) => `${nameOf(transition)}: ${line}`);
   });
-  // The engine's two known differences from this cluster.
-  expect(['node3/pe-input-12: reload web-server node2', 'node3/pe-input-23: stop db node3']).toEqual(
-    expect.arrayContaining(missing),
-  );
+  expect(missing).toEqual([]);
   expect(timeline.transitions.flatMap(({ decisions }) => decisions).filter(({ why }) => !why)).toEqual([]);
 });
 
