@@ -53,8 +53,6 @@ export interface PlacementUnit {
   influences: Influence[];
 }
 
-export type Piece = PlacementUnit;
-
 /**
  * What the rules in force ask of any placement, whatever the manager would choose. It may leave out what
  * does not fit these forms, but never adds to the rules: where it cannot be met, neither can they.
@@ -68,7 +66,6 @@ export interface Requirements {
   apart: Bond[];
   preferences: Preference[];
   capacities: Capacity[];
-  /** Where the lists above leave something out: every rule's reach, for trying placements on the engine. */
+  /** Only where the lists above leave something out: every rule's reach, for trying placements on the engine. */
   placementUnits?(): PlacementUnit[];
-  pieces(): Piece[];
 }

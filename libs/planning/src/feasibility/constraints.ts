@@ -2,7 +2,7 @@ import type { Bond, Requirements } from '@berth/engine';
 import { uniq } from 'es-toolkit';
 import { connected } from '../sets';
 
-type Demands = Omit<Requirements, 'preferences' | 'pieces'>;
+type Demands = Omit<Requirements, 'preferences' | 'placementUnits'>;
 
 /** To put each wanted resource on one of the nodes. The requirements name no other resource. */
 export interface Constraints extends Demands {

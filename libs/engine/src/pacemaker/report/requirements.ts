@@ -40,7 +40,6 @@ export function requirementsOf(run: Run): Requirements {
     preferences: [],
     capacities: run.properties.strategy === 'default' ? [] : capacitiesOf(run, wanted),
     placementUnits,
-    pieces: placementUnits,
   };
 }
 

@@ -33,7 +33,6 @@ export function requirementsOf(board: Board): Requirements {
     ],
     preferences: services.flatMap((service) => preference(board, service) ?? []),
     capacities: [],
-    pieces: () => [],
   };
 }
 
