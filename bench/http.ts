@@ -58,10 +58,11 @@ function requestsAt(server: Server, at: string, subject: Subject) {
     ),
     "One node's maintenance": planned(
       (run) => post('/maintenance', { node: subject.node(run) }),
-      '"moves":[{',
+      '"leaving":[{',
     ),
     'A rolling update': planned(() => post('/rolling-update', {})),
     'A rescue of three moves': planned(rescue, '"outcome":"moves"'),
+    'Nodes to add for 50% growth': planned(() => post('/resilience/capacity', { growth: 50 }), '"outcome"'),
     Advice: planned(() => get('/advice')),
     'Import, then a node fails': () => timeFromFile(server, subject),
   };

@@ -7,7 +7,7 @@ const preview = (words: string, example = RULES_EXAMPLE) => ['preview', example,
 
 test('a failure shows the moves, what is stranded and why, and what HA does not move', () => {
   const { status, stdout, stderr } = berth(preview('--fail pve1 --explain db-primary --where 115'));
-  expect([status, stderr]).toEqual([0, expect.stringMatching(/^info: Passed over \S+about.txt.\n$/)]);
+  expect([status, stderr]).toEqual([0, '']);
   expect(stdout).toMatch(/^--fail pve1: 6 moves, 1 stranded\.\n/);
   expect(stdout).toMatch(/vm:133 \(mail\) +pve1 +pve2 +recovery/);
   expect(stdout).toMatch(/vm:110 \(db-primary\) is stranded on pve1.*databases-apart/);

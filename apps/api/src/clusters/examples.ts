@@ -4,11 +4,9 @@ import type { Files } from '@berth/formats';
 import { Refusal, type Example } from '@berth/model';
 import { packagePath } from '../package-path';
 
-/** Its first line is the example's title, and the rest its description. */
-const ABOUT = 'about.txt';
+// Each example is a folder, beside a text file whose first line is its title and the rest its description.
 
-const read = (id: string, file: string): Promise<string> =>
-  readFile(packagePath('examples', id, file), 'utf8');
+const read = (...path: string[]): Promise<string> => readFile(packagePath('examples', ...path), 'utf8');
 
 async function exampleIds(): Promise<string[]> {
   const entries = await readdir(packagePath('examples'), { withFileTypes: true });
@@ -17,7 +15,7 @@ async function exampleIds(): Promise<string[]> {
 
 export async function listExamples(): Promise<Example[]> {
   const examples = (await exampleIds()).toReversed().map(async (id) => {
-    const [title = id, ...lines] = (await read(id, ABOUT)).trim().split('\n');
+    const [title = id, ...lines] = (await read(`${id}.txt`)).trim().split('\n');
     return { id, title, description: lines.join(' ').trim() };
   });
   return Promise.all(examples);
@@ -28,7 +26,7 @@ export async function exampleFiles(id: string): Promise<Files> {
     throw new Refusal('unknown-example', `There is no example "${id}".`);
   const folder = packagePath('examples', id);
   const names = (await readdir(folder, { recursive: true, withFileTypes: true }))
-    .filter((entry) => entry.isFile() && entry.name !== ABOUT)
+    .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => relative(folder, join(parentPath, name)).replaceAll(sep, '/'));
   return Object.fromEntries(
     await Promise.all(names.map(async (name) => [name, await read(id, name)] as const)),
