@@ -5,7 +5,12 @@ import { text } from 'node:stream/consumers';
 
 /** A webhook's receiver on loopback. It answers with the next of `statuses`, and then with 200. */
 export async function startReceiver() {
-  const requests: { path: string; headers: Record<string, string>; text: string; body: Record<string, never> }[] = [];
+  const requests: {
+    path: string;
+    headers: Record<string, string>;
+    text: string;
+    body: Record<string, never>;
+  }[] = [];
   const statuses: number[] = [];
   const server = createServer((request, response) => {
     void text(request).then((text) => {

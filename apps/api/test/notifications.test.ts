@@ -79,7 +79,9 @@ test('a test follows no redirect, and neither the address nor the reply is shown
     attachments: [{ content: { type: 'AdaptiveCard' } }],
   });
   const { items } = (await api.get('/notifications')).body;
-  expect(items).toContainEqual(expect.objectContaining({ id: hook.id, lastAttempt: { at: expect.any(String), failure: null } }));
+  expect(items).toContainEqual(
+    expect.objectContaining({ id: hook.id, lastAttempt: { at: expect.any(String), failure: null } }),
+  );
   expect(JSON.stringify(items)).not.toMatch(/hunter2|whsec/);
 });
 
@@ -88,7 +90,8 @@ test('mail is sent after logging in, and never in the clear unless that was chos
   const server = new SMTPServer({
     disabledCommands: ['STARTTLS'],
     disableReverseLookup: true,
-    onAuth: ({ password }, _, done) => (password === 'hunter2' ? done(null, { user: 1 }) : done(new Error('a private reply'))),
+    onAuth: ({ password }, _, done) =>
+      password === 'hunter2' ? done(null, { user: 1 }) : done(new Error('a private reply')),
     onData: async (stream, { envelope }, done) => {
       mails.push({ to: envelope.rcptTo.map(({ address }) => address), text: await text(stream) });
       done();
@@ -104,7 +107,8 @@ test('mail is sent after logging in, and never in the clear unless that was chos
     from: 'berth@example.com',
     to: ['a@example.com', 'b@example.com'],
   };
-  const send = async (encryption, password) => (await add({ ...settings, encryption, login: { user: 'berth', password } })).test();
+  const send = async (encryption, password) =>
+    (await add({ ...settings, encryption, login: { user: 'berth', password } })).test();
 
   expect(await send(undefined, 'hunter2')).toMatch(/^The mail server answered 5/);
   expect(await send('none', 'wrong')).toBe('The mail server answered 535.');

@@ -16,7 +16,11 @@ import { LiveWrites } from './writes/live-writes';
 import { WriteLog } from './writes/write-log';
 
 @Module({
-  imports: [ClusterStorageModule, QueueModule, TypeOrmModule.forFeature([ConnectionEntity, PredictionEntity])],
+  imports: [
+    ClusterStorageModule,
+    QueueModule,
+    TypeOrmModule.forFeature([ConnectionEntity, PredictionEntity]),
+  ],
   controllers: [ConnectionsController, ClusterConnectionController],
   providers: [
     Connections,

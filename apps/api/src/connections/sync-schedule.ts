@@ -55,7 +55,11 @@ export class SyncSchedule implements OnApplicationBootstrap, OnModuleDestroy {
     const watchedSince = await this.predictions.openSince(clusterId);
     const isWatching = watchedSince && Date.now() - watchedSince.getTime() < LONGEST_WATCH_MS;
     const startAfter = isWatching ? WATCH_SECONDS : connection.intervalSeconds;
-    await this.queue.boss.send(QUEUE, { clusterId }, { startAfter, singletonKey: `${clusterId} ${startAfter}` });
+    await this.queue.boss.send(
+      QUEUE,
+      { clusterId },
+      { startAfter, singletonKey: `${clusterId} ${startAfter}` },
+    );
   }
 
   /** Requeueing covers the connections whose job was lost, as by a crash or a restore. */

@@ -7,7 +7,11 @@ const [SECOND, MINUTE, START] = [1000, 60_000, Date.UTC(2027, 0, 1)];
 function watch(kind) {
   let [announced, now] = [{}, START];
   return (later: number, alert = {}) => {
-    const result = newsOf(announced, { [kind]: { level: 0, subjects: [], message: 'now', ...alert } } as never, (now += later));
+    const result = newsOf(
+      announced,
+      { [kind]: { level: 0, subjects: [], message: 'now', ...alert } } as never,
+      (now += later),
+    );
     announced = JSON.parse(JSON.stringify(result.announced));
     return result.news.map(({ trend, message }) => `${trend}: ${message}`).join();
   };
@@ -15,7 +19,12 @@ function watch(kind) {
 
 test('each worsening is told at once, and an improvement once it has lasted', () => {
   const check = watch('verdict');
-  expect([check(0), check(1, { level: 2 }), check(1, { level: 2 }), check(1, { level: 3 })]).toEqual(['', 'worse: now', '', 'worse: now']);
+  expect([check(0), check(1, { level: 2 }), check(1, { level: 2 }), check(1, { level: 3 })]).toEqual([
+    '',
+    'worse: now',
+    '',
+    'worse: now',
+  ]);
   expect([check(1), check(29 * SECOND), check(SECOND), check(MINUTE)]).toEqual(['', '', 'better: now', '']);
 });
 
@@ -43,5 +52,11 @@ test('a further resource is news, though another has recovered', () => {
 test('each missed prediction is told once, and none recovers', () => {
   const check = watch('prediction');
   const missed = (id) => check(MINUTE, { subjects: [id] });
-  expect([missed('a'), missed('a'), missed('b'), check(MINUTE), check(MINUTE)]).toEqual(['worse: now', '', 'worse: now', '', '']);
+  expect([missed('a'), missed('a'), missed('b'), check(MINUTE), check(MINUTE)]).toEqual([
+    'worse: now',
+    '',
+    'worse: now',
+    '',
+    '',
+  ]);
 });

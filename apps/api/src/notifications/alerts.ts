@@ -46,7 +46,11 @@ const ALL_WELL: Told = { level: 0, subjects: [], relapses: 0 };
  * What is new since `before` was announced. A worsening is told at once. While a cluster flaps, no
  * improvement lasts long enough to be told, and so no relapse is news.
  */
-export function newsOf(before: Announced, alerts: Alerts, now: number): { news: News[]; announced: Announced; dueAt: number } {
+export function newsOf(
+  before: Announced,
+  alerts: Alerts,
+  now: number,
+): { news: News[]; announced: Announced; dueAt: number } {
   const news: News[] = [];
   const announced: Announced = {};
   let dueAt = Infinity;
@@ -71,7 +75,12 @@ export function newsOf(before: Announced, alerts: Alerts, now: number): { news: 
       announced[kind] = { ...told, betterSince };
       dueAt = Math.min(dueAt, lastsAt);
     } else {
-      news.push({ kind, trend: 'better', message: cleared ? `${cleared}: ${listOf(gone, 5)}.` : message, page });
+      news.push({
+        kind,
+        trend: 'better',
+        message: cleared ? `${cleared}: ${listOf(gone, 5)}.` : message,
+        page,
+      });
       announced[kind] = { level, subjects, improvedAt: now, relapses: told.relapses };
     }
   }

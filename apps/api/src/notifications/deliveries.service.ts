@@ -56,7 +56,9 @@ export class Deliveries implements OnApplicationBootstrap {
     const jobs = await boss.fetch<DeliveryJob>(QUEUE, { batchSize: 20 });
     await Promise.all(
       jobs.map(async ({ id, data }) => {
-        const notification = await this.dataSource.manager.findOneBy(NotificationEntity, { id: data.notificationId });
+        const notification = await this.dataSource.manager.findOneBy(NotificationEntity, {
+          id: data.notificationId,
+        });
         const attempt = notification && (await this.deliver(notification, data.message));
         await (attempt?.failure ? boss.fail(QUEUE, id) : boss.deleteJob(QUEUE, id));
       }),

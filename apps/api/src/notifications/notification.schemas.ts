@@ -1,7 +1,12 @@
 import { clusterNameSchema, lineSchema } from '@berth/model';
 import { z } from 'zod';
 
-const clustersSchema = z.array(clusterNameSchema).min(1).max(1000).nullable().describe('Null: all, also later ones.');
+const clustersSchema = z
+  .array(clusterNameSchema)
+  .min(1)
+  .max(1000)
+  .nullable()
+  .describe('Null: all, also later ones.');
 const common = { name: lineSchema.trim().min(1).max(64), clusters: clustersSchema.default(null) };
 
 const webhookSchema = z.strictObject({
@@ -17,15 +22,23 @@ const webhookSchema = z.strictObject({
 const mailSchema = z.strictObject({
   kind: z.literal('mail'),
   ...common,
-  host: z.string().trim().regex(/^[\w.:-]{1,253}$/, 'give a host name or an address'),
+  host: z
+    .string()
+    .trim()
+    .regex(/^[\w.:-]{1,253}$/, 'give a host name or an address'),
   port: z.int().min(1).max(65_535).default(587),
   encryption: z.enum(['starttls', 'tls', 'none']).default('starttls'),
   login: z.strictObject({ user: lineSchema.min(1), password: lineSchema.min(1) }).optional(),
   from: z.email({ pattern: z.regexes.html5Email }),
-  to: z.array(z.email({ pattern: z.regexes.html5Email })).min(1).max(50),
+  to: z
+    .array(z.email({ pattern: z.regexes.html5Email }))
+    .min(1)
+    .max(50),
 });
 
-export const newNotificationSchema = z.discriminatedUnion('kind', [webhookSchema, mailSchema]).meta({ id: 'NewNotification' });
+export const newNotificationSchema = z
+  .discriminatedUnion('kind', [webhookSchema, mailSchema])
+  .meta({ id: 'NewNotification' });
 export type NewNotification = z.infer<typeof newNotificationSchema>;
 
 export type Webhook = z.infer<typeof webhookSchema> & { signingSecret: string };

@@ -2,8 +2,20 @@ import { Body, Controller, Delete, Get, Param, Patch, Post } from '@nestjs/commo
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { Access, Answers } from '../http';
-import { attemptSchema, createdNotificationSchema, newNotificationSchema, notificationSchema, notificationSettingsSchema } from './notification.schemas';
-import type { Attempt, CreatedNotification, NewNotification, Notification, NotificationSettings } from './notification.schemas';
+import {
+  attemptSchema,
+  createdNotificationSchema,
+  newNotificationSchema,
+  notificationSchema,
+  notificationSettingsSchema,
+} from './notification.schemas';
+import type {
+  Attempt,
+  CreatedNotification,
+  NewNotification,
+  Notification,
+  NotificationSettings,
+} from './notification.schemas';
 import { Notifications } from './notifications.service';
 
 const Id = (): ParameterDecorator => Param('id', { schema: z.guid() });
@@ -30,7 +42,10 @@ export class NotificationsController {
   @Patch(':id')
   @Access('administrator')
   @Answers("Choose a notification's clusters", notificationSchema)
-  change(@Id() id: string, @Body({ schema: notificationSettingsSchema }) settings: NotificationSettings): Promise<Notification> {
+  change(
+    @Id() id: string,
+    @Body({ schema: notificationSettingsSchema }) settings: NotificationSettings,
+  ): Promise<Notification> {
     return this.notifications.change(id, settings);
   }
 

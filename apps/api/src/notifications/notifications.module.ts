@@ -10,7 +10,12 @@ import { Notifications } from './notifications.service';
 import { Watcher } from './watcher.service';
 
 @Module({
-  imports: [ClusterStorageModule, PlanningModule, QueueModule, TypeOrmModule.forFeature([NotificationEntity, ClusterWatchEntity])],
+  imports: [
+    ClusterStorageModule,
+    PlanningModule,
+    QueueModule,
+    TypeOrmModule.forFeature([NotificationEntity, ClusterWatchEntity]),
+  ],
   controllers: [NotificationsController],
   providers: [Notifications, Watcher, Deliveries],
 })

@@ -8,7 +8,13 @@ import { Config } from '../config/config';
 import { SecretBox } from '../secrets/secret-box';
 import { Deliveries } from './deliveries.service';
 import { NotificationEntity } from './notification.entities';
-import type { Attempt, CreatedNotification, NewNotification, Notification, NotificationSettings } from './notification.schemas';
+import type {
+  Attempt,
+  CreatedNotification,
+  NewNotification,
+  Notification,
+  NotificationSettings,
+} from './notification.schemas';
 import { Watcher } from './watcher.service';
 
 @Injectable()
@@ -23,7 +29,9 @@ export class Notifications {
   ) {}
 
   async list(): Promise<Notification[]> {
-    const rows = await this.dataSource.manager.find(NotificationEntity, { order: { name: 'ASC', id: 'ASC' } });
+    const rows = await this.dataSource.manager.find(NotificationEntity, {
+      order: { name: 'ASC', id: 'ASC' },
+    });
     return rows.map((row) => omit(row, ['destination']));
   }
 
@@ -33,7 +41,12 @@ export class Notifications {
       request.kind === 'webhook'
         ? { host: new URL(request.url).host, signingSecret: `whsec_${randomBytes(32).toString('base64')}` }
         : { host: request.host, signingSecret: undefined };
-    const shown = { id: randomUUID(), ...pick(request, ['name', 'kind', 'clusters']), host, lastAttempt: null };
+    const shown = {
+      id: randomUUID(),
+      ...pick(request, ['name', 'kind', 'clusters']),
+      host,
+      lastAttempt: null,
+    };
     const destination = this.secrets.seal(JSON.stringify({ ...request, signingSecret }));
     await this.dataSource.manager.insert(NotificationEntity, { ...shown, destination });
     return { ...shown, signingSecret };

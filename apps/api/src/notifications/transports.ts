@@ -30,7 +30,11 @@ export async function send(destination: Webhook | Mail, message: Message): Promi
 
 /** Signed as the Standard Webhooks specification lays down. */
 async function post({ url, format, signingSecret }: Webhook, message: Message): Promise<string | null> {
-  const body = JSON.stringify({ ...message, text: chatText(message), ...(format === 'teams' && teamsCard(message)) });
+  const body = JSON.stringify({
+    ...message,
+    text: chatText(message),
+    ...(format === 'teams' && teamsCard(message)),
+  });
   const timestamp = String(Math.floor(Date.now() / 1000));
   const key = Buffer.from(signingSecret.replace('whsec_', ''), 'base64');
   const signature = createHmac('sha256', key).update(`${message.id}.${timestamp}.${body}`).digest('base64');
@@ -53,22 +57,34 @@ async function post({ url, format, signingSecret }: Webhook, message: Message): 
 
 /** Slack takes these three characters for markup. */
 function chatText({ title, message, link }: Message): string {
-  return `${title}\n${message}\n${link}`.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  return `${title}\n${message}\n${link}`
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;');
 }
 
 /** Unlike a TextBlock, a TextRun is not read as Markdown. */
 function teamsCard({ title, message, link }: Message): object {
-  const block = (text: string, weight: string): object => ({ type: 'RichTextBlock', inlines: [{ type: 'TextRun', text, weight }] });
+  const block = (text: string, weight: string): object => ({
+    type: 'RichTextBlock',
+    inlines: [{ type: 'TextRun', text, weight }],
+  });
   const content = {
     type: 'AdaptiveCard',
     version: '1.4',
     body: [block(title, 'bolder'), ...message.split('\n').map((line) => block(line, 'default'))],
     actions: [{ type: 'Action.OpenUrl', title: 'Open in Berth', url: link }],
   };
-  return { type: 'message', attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', content }] };
+  return {
+    type: 'message',
+    attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', content }],
+  };
 }
 
-async function mail({ host, port, encryption, login, from, to }: Mail, { id, title, message, link }: Message): Promise<null> {
+async function mail(
+  { host, port, encryption, login, from, to }: Mail,
+  { id, title, message, link }: Message,
+): Promise<null> {
   await createTransport({
     host,
     port,
@@ -79,6 +95,12 @@ async function mail({ host, port, encryption, login, from, to }: Mail, { id, tit
     connectionTimeout: TIMEOUT_MS,
     greetingTimeout: TIMEOUT_MS,
     socketTimeout: TIMEOUT_MS,
-  }).sendMail({ from, to, subject: title, text: `${message}\n\n${link}\n`, messageId: `<${id}@${from.split('@')[1]}>` });
+  }).sendMail({
+    from,
+    to,
+    subject: title,
+    text: `${message}\n\n${link}\n`,
+    messageId: `<${id}@${from.split('@')[1]}>`,
+  });
   return null;
 }

@@ -58,7 +58,9 @@ export class QueueModule {}
 
 /** Options with which a job is queued only if the manager's transaction commits. */
 export function withinTransaction(manager: EntityManager): PgBoss.ConnectionOptions {
-  return { db: { executeSql: async (sql, values) => ({ rows: await manager.query<unknown[]>(sql, values) }) } };
+  return {
+    db: { executeSql: async (sql, values) => ({ rows: await manager.query<unknown[]>(sql, values) }) },
+  };
 }
 
 async function execute(dataSource: DataSource, sql: string, values: unknown[]): Promise<{ rows: unknown[] }> {

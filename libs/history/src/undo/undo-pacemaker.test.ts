@@ -28,7 +28,8 @@ const { after: cluster } = write(
 
 /** All that an administrator sets, but for agent parameters and the ids of XML blocks. */
 function settingsOf(cluster) {
-  const clean = (item) => omit(item, ['status', 'history', 'promotionScores', 'parameters', 'blocks', 'cibId']);
+  const clean = (item) =>
+    omit(item, ['status', 'history', 'promotionScores', 'parameters', 'blocks', 'cibId']);
   const items = [cluster.nodes, cluster.resources, cluster.rules].map((list) =>
     keyBy(list.map(clean), keyOf),
   );

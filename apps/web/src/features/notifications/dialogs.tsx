@@ -30,17 +30,45 @@ interface Form extends Record<keyof typeof BLANK, string> {
   clusters: string[];
 }
 
-function requestOf({ name, channel, url, host, port, encryption, user, password, from, to, ...form }: Form): Schemas['NewNotification'] {
+function requestOf({
+  name,
+  channel,
+  url,
+  host,
+  port,
+  encryption,
+  user,
+  password,
+  from,
+  to,
+  ...form
+}: Form): Schemas['NewNotification'] {
   const clusters = allIfNone(form.clusters);
   if (channel !== 'mail') return { kind: 'webhook', name, clusters, url: url.trim(), format: channel };
   const login = user || password ? { user, password } : undefined;
-  return { kind: 'mail', name, clusters, host, port, encryption, login, from: from.trim(), to: to.split(/[\s,;]+/).filter(Boolean) };
+  return {
+    kind: 'mail',
+    name,
+    clusters,
+    host,
+    port,
+    encryption,
+    login,
+    from: from.trim(),
+    to: to.split(/[\s,;]+/).filter(Boolean),
+  };
 }
 
 const allIfNone = (clusters: string[]): string[] | null => (clusters.length > 0 ? clusters : null);
 
 export function AddDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const [form, setForm] = useSetState<Form>({ ...BLANK, channel: 'plain', encryption: 'starttls', port: 587, clusters: [] });
+  const [form, setForm] = useSetState<Form>({
+    ...BLANK,
+    channel: 'plain',
+    encryption: 'starttls',
+    port: 587,
+    clusters: [],
+  });
   const add = useMutation({
     mutationFn: () => unwrap(api.POST('/api/v1/notifications', { body: requestOf(form) })),
     onSuccess: async ({ signingSecret }) => {
@@ -62,13 +90,24 @@ export function AddDialog({ onClose }: { onClose: () => void }): ReactNode {
 
   if (add.data?.signingSecret) {
     return (
-      <SecretDialog title={add.data.name} secret={add.data.signingSecret} label="the signing secret" onClose={onClose}>
+      <SecretDialog
+        title={add.data.name}
+        secret={add.data.signingSecret}
+        label="the signing secret"
+        onClose={onClose}
+      >
         Each message is signed with this secret, which is shown only now. Slack and Teams do not need it.
       </SecretDialog>
     );
   }
   return (
-    <FormDialog title="Add a notification" submitLabel="Add" status={add} onSubmit={add.mutate} onClose={onClose}>
+    <FormDialog
+      title="Add a notification"
+      submitLabel="Add"
+      status={add}
+      onSubmit={add.mutate}
+      onClose={onClose}
+    >
       <TextInput label="Name" required data-autofocus {...text('name')} />
       <NativeSelect
         label="Send by"
@@ -80,8 +119,19 @@ export function AddDialog({ onClose }: { onClose: () => void }): ReactNode {
         <>
           <TextInput label="Mail server" required placeholder="mail.example.com" {...text('host')} />
           <Group grow align="start">
-            <NativeSelect label="Encryption" data={ENCRYPTIONS.map(({ value, label }) => ({ value, label }))} value={form.encryption} onChange={chooseEncryption} />
-            <CountField label="Port" min={1} max={65_535} value={form.port} onChange={(port) => setForm({ port })} />
+            <NativeSelect
+              label="Encryption"
+              data={ENCRYPTIONS.map(({ value, label }) => ({ value, label }))}
+              value={form.encryption}
+              onChange={chooseEncryption}
+            />
+            <CountField
+              label="Port"
+              min={1}
+              max={65_535}
+              value={form.port}
+              onChange={(port) => setForm({ port })}
+            />
           </Group>
           <Group grow>
             <TextInput label="User" {...text('user')} />
@@ -91,14 +141,26 @@ export function AddDialog({ onClose }: { onClose: () => void }): ReactNode {
           <TextInput label="To" required description="One or more addresses." {...text('to')} />
         </>
       ) : (
-        <TextInput label="Address" required description="Stored encrypted. Only its host is shown again." placeholder="https://" {...text('url')} />
+        <TextInput
+          label="Address"
+          required
+          description="Stored encrypted. Only its host is shown again."
+          placeholder="https://"
+          {...text('url')}
+        />
       )}
       <ClustersField value={form.clusters} onChange={(clusters) => setForm({ clusters })} />
     </FormDialog>
   );
 }
 
-function ClustersField({ value, onChange }: { value: string[]; onChange: (names: string[]) => void }): ReactNode {
+function ClustersField({
+  value,
+  onChange,
+}: {
+  value: string[];
+  onChange: (names: string[]) => void;
+}): ReactNode {
   const names = useQuery(clustersQuery).data?.map(({ name }) => name) ?? [];
   return (
     <MultiSelect
@@ -121,11 +183,20 @@ interface DialogProps {
 export function ClustersDialog({ notification: { id, name, clusters }, onClose }: DialogProps): ReactNode {
   const [chosen, setChosen] = useState(clusters ?? []);
   const save = useMutation({
-    mutationFn: () => unwrap(api.PATCH('/api/v1/notifications/{id}', { ...withId(id), body: { clusters: allIfNone(chosen) } })),
+    mutationFn: () =>
+      unwrap(
+        api.PATCH('/api/v1/notifications/{id}', { ...withId(id), body: { clusters: allIfNone(chosen) } }),
+      ),
     onSuccess: () => refreshNotifications().then(onClose),
   });
   return (
-    <FormDialog title={`Clusters of ${name}`} submitLabel="Save" status={save} onSubmit={save.mutate} onClose={onClose}>
+    <FormDialog
+      title={`Clusters of ${name}`}
+      submitLabel="Save"
+      status={save}
+      onSubmit={save.mutate}
+      onClose={onClose}
+    >
       <ClustersField value={chosen} onChange={setChosen} />
     </FormDialog>
   );
@@ -137,7 +208,14 @@ export function DeleteDialog({ notification: { id, name }, onClose }: DialogProp
     onSuccess: refreshNotifications,
   });
   return (
-    <FormDialog title={`Delete ${name}?`} submitLabel="Delete" danger status={remove} onSubmit={remove.mutate} onClose={onClose}>
+    <FormDialog
+      title={`Delete ${name}?`}
+      submitLabel="Delete"
+      danger
+      status={remove}
+      onSubmit={remove.mutate}
+      onClose={onClose}
+    >
       <Text>Berth forgets its address, and sends nothing more to it.</Text>
     </FormDialog>
   );

@@ -34,7 +34,11 @@ function Notifications(): ReactNode {
       layout="narrow"
     >
       <Loaded query={useQuery(notificationsQuery)}>
-        {(items) => (items.length === 0 ? empty : items.map((each) => <NotificationCard key={each.id} notification={each} />))}
+        {(items) =>
+          items.length === 0
+            ? empty
+            : items.map((each) => <NotificationCard key={each.id} notification={each} />)
+        }
       </Loaded>
       {isAdding && <AddDialog onClose={() => setAdding(false)} />}
     </Page>
@@ -66,7 +70,8 @@ function NotificationCard({ notification }: { notification: Notification }): Rea
   return (
     <Section title={name} actions={actions}>
       <div>
-        {kind === 'webhook' ? 'Webhook to' : 'Mail through'} <Id>{host}</Id>, for {clusters?.join(', ') ?? 'all clusters'}
+        {kind === 'webhook' ? 'Webhook to' : 'Mail through'} <Id>{host}</Id>, for{' '}
+        {clusters?.join(', ') ?? 'all clusters'}
       </div>
       <Group gap="xs" component="output">
         {lastAttempt ? <AttemptResult attempt={lastAttempt} /> : <Soft>Nothing has been sent yet.</Soft>}
@@ -77,10 +82,18 @@ function NotificationCard({ notification }: { notification: Notification }): Rea
   );
 }
 
-function AttemptResult({ attempt: { at, failure } }: { attempt: NonNullable<Notification['lastAttempt']> }): ReactNode {
+function AttemptResult({
+  attempt: { at, failure },
+}: {
+  attempt: NonNullable<Notification['lastAttempt']>;
+}): ReactNode {
   return (
     <>
-      {failure ? <Tag label="Not delivered" tone="bad" icon={IconAlertTriangle} /> : <Tag label="Delivered" tone="good" icon={IconCircleCheck} />}
+      {failure ? (
+        <Tag label="Not delivered" tone="bad" icon={IconAlertTriangle} />
+      ) : (
+        <Tag label="Delivered" tone="good" icon={IconCircleCheck} />
+      )}
       {failure}
       <Soft>
         <Time at={at} precision="minute" />

@@ -12,6 +12,7 @@ export const notificationsQuery: UseQueryOptions<Notification[]> = {
   refetchInterval: POLL_MS,
 };
 
-export const refreshNotifications = (): Promise<void> => queryClient.invalidateQueries({ queryKey: notificationsQuery.queryKey });
+export const refreshNotifications = (): Promise<void> =>
+  queryClient.invalidateQueries({ queryKey: notificationsQuery.queryKey });
 
 export const withId = (id: string): { params: { path: { id: string } } } => ({ params: { path: { id } } });

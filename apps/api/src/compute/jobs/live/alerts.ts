@@ -16,11 +16,27 @@ export function standingAlerts({ simulation }: Start): Pick<Alerts, 'resources' 
   const sentences = Object.entries(TROUBLES).flatMap(([kind, words]) => {
     const same = troubles.filter((trouble) => trouble.kind === kind);
     const causes = uniq(same.flatMap(({ reasons }) => reasons.map(({ message }) => message)));
-    return same.length === 0 ? [] : [`${words}: ${listOf(same.map(({ resource }) => resource), 5)}.`, ...causes.slice(0, MOST_CAUSES)];
+    return same.length === 0
+      ? []
+      : [
+          `${words}: ${listOf(
+            same.map(({ resource }) => resource),
+            5,
+          )}.`,
+          ...causes.slice(0, MOST_CAUSES),
+        ];
   });
   const causes = conflicts.slice(0, MOST_CAUSES).map(({ message, fix }) => `${message} ${fix}`);
   return {
-    resources: { level: 0, subjects: uniq(troubles.map(({ resource }) => resource)), message: sentences.join(' ') },
-    rules: { level: 0, subjects: droppedRules, message: [`The manager drops ${listOf(droppedRules, 5)}.`, ...causes].join(' ') },
+    resources: {
+      level: 0,
+      subjects: uniq(troubles.map(({ resource }) => resource)),
+      message: sentences.join(' '),
+    },
+    rules: {
+      level: 0,
+      subjects: droppedRules,
+      message: [`The manager drops ${listOf(droppedRules, 5)}.`, ...causes].join(' '),
+    },
   };
 }
