@@ -24,6 +24,11 @@ const cib = (constraints: string) => `<cib validate-with="pacemaker-3.9" have-qu
 const score = (node: string, value: string) =>
   `<rsc_location id="web-${node}" rsc="web" node="${node}" score="${value}"/>`;
 
+test('an explanation of a promotable clone has its promotion scores', () => {
+  const { stdout } = berth(['preview', 'examples/pacemaker-database', '--explain', 'postgres']);
+  expect(stdout).toMatch(/Promoting postgres\n.*\n.*db1 +promoted +\d+/);
+});
+
 test('a CIB from standard input is previewed, with its scores', () => {
   const { stdout } = berth(
     ['preview', '-', '--then', '--maintenance', 'n2', '--explain', 'web'],

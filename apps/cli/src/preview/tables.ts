@@ -10,6 +10,7 @@ import {
   type Move,
   type MoveOption,
   type NodeLoad,
+  type ScorePart,
 } from '@berth/model';
 import { table } from '../terminal';
 import { sentences, type Label } from '../wording';
@@ -64,12 +65,25 @@ export function explanationTable({ better, verdicts }: Explanation): string[] {
     score === null ? '' : scoreText(score),
     refusals.length > 0 || obstacles
       ? `${sentences(refusals)} ${obstacles ? becauseOf('Cannot start here', obstacles) : ''}`.trim()
-      : parts.map(({ message, value }) => `${message.replace(/\.$/, '')}: ${scoreText(value)}`).join('; '),
+      : partsText(parts),
   ]);
   return table(
     ['NODE', 'VERDICT', 'PRIORITY', `SCORE (${better === 'lower' ? 'LOWEST' : 'HIGHEST'} WINS)`, 'WHY'],
     rows,
   );
+}
+
+export function promotionTable({ verdicts }: Explanation): string[] {
+  const rows = verdicts.flatMap(({ node, promotion }) =>
+    promotion
+      ? [[node, promotion.chosen ? 'promoted' : '', scoreText(promotion.score), partsText(promotion.parts)]]
+      : [],
+  );
+  return table(['NODE', 'ROLE', 'SCORE', 'WHY'], rows);
+}
+
+function partsText(parts: ScorePart[]): string {
+  return parts.map(({ message, value }) => `${message.replace(/\.$/, '')}: ${scoreText(value)}`).join('; ');
 }
 
 function scoreText(score: number): string {

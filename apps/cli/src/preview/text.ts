@@ -4,7 +4,7 @@ import { isEqual } from 'es-toolkit';
 import { block, table } from '../terminal';
 import { conflictLine, labeller, sentences, troubleLine, TROUBLES, type Label } from '../wording';
 import type { TypedChange } from './options';
-import { explanationTable, loadTable, motionTable, movesTable } from './tables';
+import { explanationTable, loadTable, motionTable, movesTable, promotionTable } from './tables';
 
 export interface ShownStep {
   typed: TypedChange[];
@@ -60,9 +60,10 @@ function describeStep(step: ShownStep, prefix: string): string[] {
     ),
     ...block('Nodes afterwards', loadTable(result.loads ?? [], after.cluster)),
     ...block('Placement', placementTable(result, label)),
-    ...Object.values(result.explanations ?? {}).flatMap((explanation) =>
-      block(`${label(explanation.resource)}: ${explanation.summary}`, explanationTable(explanation)),
-    ),
+    ...Object.values(result.explanations ?? {}).flatMap((explanation) => [
+      ...block(`${label(explanation.resource)}: ${explanation.summary}`, explanationTable(explanation)),
+      ...block(`Promoting ${explanation.resource}`, promotionTable(explanation)),
+    ]),
     ...Object.entries(result.motion ?? {}).flatMap(([id, nodes]) =>
       block(`Moving ${label(id)} by hand`, motionTable(nodes)),
     ),

@@ -97,6 +97,45 @@ export function VerdictTable({
   );
 }
 
+/** Of a promotable clone: each node's score for promoting its instance, in parts that add up. */
+export function PromotionTable({ explanation }: { explanation: Explanation }): ReactNode {
+  const { manager } = useCluster();
+  const scored = explanation.verdicts.flatMap(({ node, promotion }) =>
+    promotion ? { node, ...promotion } : [],
+  );
+  const [rows, more] = useShowMore(orderBy(scored, ['chosen', 'score'], ['desc']), 12);
+  if (rows.length === 0) return null;
+  return (
+    <>
+      <Table className={classes.table} aria-label="Promotion scores">
+        <Table.Thead>
+          <Table.Tr>
+            <Table.Th>Node</Table.Th>
+            <Table.Th ta="right">Promotion score</Table.Th>
+            <Table.Th w="55%" pl="lg">
+              Its parts
+            </Table.Th>
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {rows.map(({ node, chosen, score, parts }) => (
+            <Table.Tr key={node} data-chosen={chosen || undefined}>
+              <Table.Th scope="row">
+                {node} {chosen && <Soft>promoted</Soft>}
+              </Table.Th>
+              <Table.Td ta="right">{scoreText(score, manager)}</Table.Td>
+              <Table.Td pl="lg">
+                <Parts verdict={{ parts }} />
+              </Table.Td>
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+      {more}
+    </>
+  );
+}
+
 function Obstacles({ verdict }: { verdict: Verdict }): ReactNode {
   const message = cannotStartHere(verdict);
   if (!message) return null;
@@ -111,7 +150,7 @@ function Obstacles({ verdict }: { verdict: Verdict }): ReactNode {
   );
 }
 
-function Parts({ verdict: { parts } }: { verdict: Verdict }): ReactNode {
+function Parts({ verdict: { parts } }: { verdict: Pick<Verdict, 'parts'> }): ReactNode {
   const { manager } = useCluster();
   if (parts.length === 0) return null;
   return (

@@ -29,7 +29,7 @@ import {
   useShowMore,
 } from '../../ui';
 import { useExplained } from './use-explained';
-import { VerdictTable } from './verdict-table';
+import { PromotionTable, VerdictTable } from './verdict-table';
 
 export function WhyDialog({ id }: { id: string }): ReactNode {
   const { after, shownSteps } = useCluster();
@@ -69,6 +69,7 @@ export function WhyDialog({ id }: { id: string }): ReactNode {
                   <ReasonText reason={{ message: explanation.summary }} />
                 </Notice>
                 <VerdictTable explanation={explanation} marked={marked} />
+                <PromotionTable explanation={explanation} />
               </>
             ) : (
               <Text c="dimmed">The manager does not place it.</Text>
