@@ -65,6 +65,12 @@ describe('a stopped local manager', () => {
   });
 });
 
+test('a manager that has stopped reporting is a hazard', () => {
+  expect(start({ on, options: { 'manager-stopped': true } }).standing().hazards).toMatchObject([
+    { code: 'manager-stopped' },
+  ]);
+});
+
 describe('disarming', () => {
   test.each([
     ['freeze', 'stranded on pve1'],

@@ -114,6 +114,7 @@ export const hazardSchema = z
   .object({
     code: z.enum([
       'ha-disarmed',
+      'manager-stopped',
       'local-manager-stopped',
       'ceph-stalls',
       'maintenance-mode',

@@ -159,6 +159,7 @@ export function OutcomeNotices({
 
 const HAZARD_TITLES: Record<Hazard['code'], string> = {
   'ha-disarmed': 'HA is disarmed',
+  'manager-stopped': 'The HA manager is silent',
   'local-manager-stopped': 'A local manager is stopped',
   'ceph-stalls': 'Ceph stalls',
   'maintenance-mode': 'Maintenance mode',

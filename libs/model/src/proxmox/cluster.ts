@@ -65,6 +65,10 @@ export const proxmoxOptionsSchema = z
     'guests-run-anywhere': z
       .boolean()
       .describe('The administrator states that whatever Berth was not told keeps no guest off any node.'),
+    'manager-stopped': z
+      .boolean()
+      .optional()
+      .describe('The HA manager has stopped reporting, though the nodes have not.'),
     'settings-assumed': z
       .literal(true)
       .optional()

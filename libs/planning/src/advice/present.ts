@@ -14,6 +14,7 @@ import { alternatives, type Check } from './observation';
 
 const HAZARD_TITLES: Record<Hazard['code'], string> = {
   'ha-disarmed': 'HA is disarmed',
+  'manager-stopped': 'The HA manager is silent',
   'local-manager-stopped': 'A local manager is stopped',
   'ceph-stalls': 'Ceph stalls',
   'maintenance-mode': 'The whole cluster is in maintenance mode',

@@ -30,19 +30,21 @@ interface Reading {
 export function clusterOf(membership: Membership, replies: Replies): Reading {
   const { cluster, findings } = read(membership, replies);
   const { options, nodes, resources, groups, guests } = cluster;
+  const silence = managerSilence(replies);
   return {
     cluster: {
       ...cluster,
       options: {
         ...options,
         'use-location-rules': replies.rules !== null && options['use-location-rules'],
+        ...(silence.length > 0 && { 'manager-stopped': true }),
       },
       nodes: byKey(nodes),
       resources: byKey(resources),
       groups: byKey(groups),
       guests: byKey(guests),
     },
-    findings: [...findings, ...managerSilence(replies)],
+    findings: [...findings, ...silence],
   };
 }
 

@@ -121,7 +121,8 @@ describe('state', () => {
   });
 
   test('a manager that has stopped reporting is pointed out', async () => {
-    const { findings } = await read(Object.assign(proxmox9(), { managerSilentSeconds: 600 }));
+    const { cluster, findings } = await read(Object.assign(proxmox9(), { managerSilentSeconds: 600 }));
+    expect(cluster.options['manager-stopped']).toBe(true);
     expect(findings).toMatchObject([{ code: 'manager-silent' }]);
   });
 

@@ -3,13 +3,25 @@ import type { Board } from '../board';
 import { localManagerStopped } from '../reasons';
 
 export function hazardsOf(board: Board): Hazard[] {
-  return [...disarmed(board), ...stoppedLocalManagers(board), ...stalledCeph(board)];
+  return [
+    ...disarmed(board),
+    ...stoppedManager(board),
+    ...stoppedLocalManagers(board),
+    ...stalledCeph(board),
+  ];
 }
 
 function disarmed({ isDisarmed, cluster }: Board): Hazard[] {
   if (!isDisarmed) return [];
   const message = `HA is disarmed (${cluster.options.disarm}), so nothing is fenced, recovered or started. Arm it with "ha-manager crm-command arm-ha".`;
   return [{ code: 'ha-disarmed', message }];
+}
+
+function stoppedManager({ cluster }: Board): Hazard[] {
+  if (!cluster.options['manager-stopped']) return [];
+  const message =
+    'The HA manager has stopped reporting. Its status may be out of date, and nothing is recovered until it is back.';
+  return [{ code: 'manager-stopped', message }];
 }
 
 function stoppedLocalManagers({ hosts }: Board): Hazard[] {

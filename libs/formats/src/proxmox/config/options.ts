@@ -6,7 +6,10 @@ import { count, oneOf, type Syntax } from './values';
 /** The two settings of datacenter.cfg that bear on HA. */
 export type OptionKey = 'crs' | 'ha';
 
-type Option = Exclude<keyof ProxmoxOptions, 'unknownKeys' | 'release' | 'settings-assumed'>;
+type Option = Exclude<
+  keyof ProxmoxOptions,
+  'unknownKeys' | 'release' | 'manager-stopped' | 'settings-assumed'
+>;
 type Field = { [Name in Option]: [Name, Syntax<ProxmoxOptions[Name]>] }[Option];
 
 const switchWords = oneOf({
