@@ -92,9 +92,11 @@ test('mail is sent after logging in, and never in the clear unless that was chos
     disableReverseLookup: true,
     onAuth: ({ password }, _, done) =>
       password === 'hunter2' ? done(null, { user: 1 }) : done(new Error('a private reply')),
-    onData: async (stream, { envelope }, done) => {
-      mails.push({ to: envelope.rcptTo.map(({ address }) => address), text: await text(stream) });
-      done();
+    onData: (stream, { envelope }, done) => {
+      void text(stream).then((body) => {
+        mails.push({ to: envelope.rcptTo.map(({ address }) => address), text: body });
+        done();
+      });
     },
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

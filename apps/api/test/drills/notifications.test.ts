@@ -17,7 +17,9 @@ test.each([
   async (database, processes) => {
     const storage = await storageForTest(database === 'server' ? postgres.url : '');
     const { url, requests, stop } = await startReceiver();
-    onTestFinished(async () => void (await stop()));
+    onTestFinished(async () => {
+      await stop();
+    });
     const first = await berthForTest({ storage });
     const cluster = await createLab(first.api);
     await first.api.post('/notifications', { name: 'drill', kind: 'webhook', url });
@@ -35,7 +37,9 @@ test.each([
 test('a timer that has fallen silent is told of', async () => {
   const storage = await storageForTest(postgres.url);
   const { url, requests, stop } = await startReceiver();
-  onTestFinished(async () => void (await stop()));
+  onTestFinished(async () => {
+    await stop();
+  });
   const { api } = await berthForTest({ storage });
   const [cluster] = [await createLab(api), await createLab(api)];
   await api.post('/tokens', { name: 'timer', role: 'uploader', clusters: [cluster] });

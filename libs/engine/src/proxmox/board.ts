@@ -6,14 +6,10 @@ import type { Scheduler } from './load/scheduler';
 import { isQuorate } from './quorum';
 import { behavioursOf, type Behaviours } from './release';
 import { haveSameRoster, Roster } from './roster';
-import { compileRules, type Constraints, type Location } from './rules/constraints';
+import { compileRules, unlistedPriority, type Constraints, type Location } from './rules/constraints';
 import { recompileRules } from './rules/recompile';
 import { Service } from './service';
 import { Votes } from './votes';
-
-/** The priority that a non-strict rule gives to the nodes it does not list. */
-const UNLISTED = -1;
-export const FORBIDDEN = -2;
 
 /**
  * What the manager sees: hosts, services, and the running totals that its choices depend on.
@@ -185,10 +181,6 @@ export class Board {
     this.edited.push(service);
     return service;
   }
-}
-
-function unlistedPriority({ rule }: Location): number {
-  return rule.strict ? FORBIDDEN : UNLISTED;
 }
 
 /** A new option, or any change to a usable node, may bear on every service. */

@@ -1,6 +1,6 @@
-import { FORBIDDEN, type Board } from './board';
+import type { Board } from './board';
 import type { Host } from './host';
-import type { Bundle, Separation } from './rules/constraints';
+import { FORBIDDEN, type Bundle, type Separation } from './rules/constraints';
 import type { Service } from './service';
 
 /** `stay` leaves a service where it is if it may; `best` and `next` choose afresh, `next` after a failed start. */

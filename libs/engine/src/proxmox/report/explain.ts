@@ -1,9 +1,10 @@
 import type { Explanation, Reason, Scores, Verdict } from '@berth/model';
-import { FORBIDDEN, type Board } from '../board';
+import type { Board } from '../board';
 import { choose, exclusion, type Choice, type Mode } from '../choice';
 import type { Host } from '../host';
 import { blockers } from '../manual-move';
 import { DISARMED, drawnTo, excluded, frozen, NO_QUORUM, retried } from '../reasons';
+import { FORBIDDEN } from '../rules/constraints';
 import type { MoveCommand, Service } from '../service';
 
 /** What the manager makes of a service as the board stands. */

@@ -22,6 +22,14 @@ export interface Location {
   priorities: number[];
 }
 
+/** The priority that a non-strict rule gives to the nodes it does not list. */
+const UNLISTED = -1;
+export const FORBIDDEN = -2;
+
+export function unlistedPriority({ rule }: Location): number {
+  return rule.strict ? FORBIDDEN : UNLISTED;
+}
+
 /** A together set over resource indexes. */
 export interface Bundle {
   rules: string[];
