@@ -10,7 +10,7 @@ const filesWith = (...rules) => omit(exportFiles(proxmoxCluster({ on, rules })).
 test.each([RULES_EXAMPLE, GROUPS_EXAMPLE])('%s passes without a warning', (example) => {
   expect(berthJson(['check', example, '--strict'])).toMatchObject({
     passed: true,
-    findings: [{ code: 'passed-over' }],
+    findings: [],
   });
 });
 

@@ -126,7 +126,11 @@ export function DropZone({ input }: { input: FilesState }): ReactNode {
         input.add(droppedFiles(event.dataTransfer));
       }}
     >
-      {input.isReading ? <Loader size={18} aria-label="Reading" /> : <IconFileUpload size={18} aria-hidden />}
+      {input.isReading ? (
+        <Loader size={18} role="status" aria-label="Reading" />
+      ) : (
+        <IconFileUpload size={18} aria-hidden />
+      )}
       Drop an archive, files or a folder here, or
       <Button variant="default" size="compact-sm" onClick={() => choose(false)}>
         Choose files
