@@ -51,9 +51,14 @@ test.each(readdirSync(FIXTURES))('what release %s stored opens whole', async (re
   TOKEN.secret = liveSecret;
   onTestFinished(() => void (TOKEN.secret = ownSecret));
   const { addresses, trust } = (await standInForTest()).endpoint;
-  await withDatabase(new Config(storage.env), [], (database) =>
-    database.query('UPDATE connections SET addresses = $1, trust = $2', [JSON.stringify(addresses), trust]),
-  );
+  await withDatabase(new Config(storage.env), [], async (database) => {
+    await database.query('UPDATE connections SET addresses = $1, trust = $2', [
+      JSON.stringify(addresses),
+      trust,
+    ]);
+    // So is the receiver of its webhook.
+    await database.query("UPDATE cluster_watches SET due_at = now() + interval '1 day'");
+  });
 
   const { api } = await berthForTest({ storage, env });
   expect(await readAll(api, Object.keys(answers))).toMatchObject(answers);

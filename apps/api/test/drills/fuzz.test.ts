@@ -1,6 +1,5 @@
-import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { packagePath } from '../../src/package-path';
+import { listExamples } from '../../src/clusters/examples';
 import { fuzzImports } from '../fuzz/fuzz-imports';
 import { fuzzRoutes } from '../fuzz/fuzz-routes';
 import { fuzzTexts } from '../fuzz/fuzz-texts';
@@ -12,7 +11,7 @@ const SEED = Number(process.env.FUZZ_SEED ?? 1);
 const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 15);
 
 /** The examples take turns on the two databases, and the next seed swaps them. */
-const CASES = readdirSync(packagePath('examples')).map((example, i) => ({
+const CASES = (await listExamples()).toReversed().map(({ id: example }, i) => ({
   example,
   database: (SEED + i) % 2 ? 'embedded' : 'server',
   seed: SEED * 100 + i,

@@ -30,7 +30,9 @@ export async function fuzzImports(api: Client, example: string, rounds: number, 
     tally.accepted++;
     const include = ['placement', 'scores', 'loads', 'ruleStates'];
     check('preview', await api.post(`${CLUSTER}/preview`, { steps: [{ changes: [] }], include }), 200);
-    check('export', await api.get(`${CLUSTER}/export`), 200);
+    // Damage can leave a constraint without its resource, and Pacemaker would not load such an export.
+    const exported = await api.get(`${CLUSTER}/export`);
+    check('export', exported, exported.body.code === 'rejected-by-pacemaker' ? 422 : 200);
     await api.delete(CLUSTER);
   }
   return tally;

@@ -1,6 +1,7 @@
 import { pick } from 'es-toolkit';
 import { expect, onTestFinished } from 'vitest';
 import { proxmox9, StandIn } from '../../../../libs/proxmox/test/stand-in';
+import { startReceiver } from '../notification-support';
 import { PASSWORD } from './accounts';
 import type { Client } from './client';
 
@@ -57,6 +58,17 @@ export async function storeSamples(api: Client, node: StandIn): Promise<string> 
     asProxmox,
   );
 
+  const receiver = await startReceiver();
+  onTestFinished(async () => {
+    await receiver.stop();
+  });
+  await send('POST', '/notifications', {
+    name: 'chat',
+    kind: 'webhook',
+    url: receiver.url,
+    clusters: ['groups'],
+  });
+
   await send('POST', '/users', { name: 'operator', role: 'operator', password: PASSWORD });
   await send('POST', '/users', { name: 'limited', role: 'viewer', clusters: ['rules', 'groups'] });
   await send('POST', '/tokens', { name: 'timer', role: 'uploader', clusters: ['pacemaker'] });
@@ -75,6 +87,7 @@ export function samplePaths(): string[] {
     '/clusters/rules/node-pools',
     '/clusters/rules/standby/settings',
     '/clusters/live/history/2',
+    '/notifications',
     '/users',
     '/tokens',
   ];
