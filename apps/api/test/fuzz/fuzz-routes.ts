@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
+import { isDeepStrictEqual } from 'node:util';
 import { mapValues } from 'es-toolkit';
 import fc from 'fast-check';
 import type { Client } from '../support/client';
@@ -51,11 +52,8 @@ export async function fuzzRoutes(api: Client, example: string, rounds: number, s
         const now = await stateOf();
         const mayWrite =
           answer.status < 400 && operation['x-access'] !== 'viewer' && !path.includes('dryRun=true');
-        if (
-          !mayWrite &&
-          JSON.stringify([now.revision, now.cluster]) !== JSON.stringify([state.revision, state.cluster])
-        )
-          fault('wrote');
+        if (!mayWrite && !isDeepStrictEqual([now.revision, now.cluster], [state.revision, state.cluster]))
+          fault(`wrote (revision ${state.revision} to ${now.revision ?? now.detail})`);
         state = now.cluster ? now : await reset();
       }
     }
