@@ -60,7 +60,7 @@ function requestsAt(server: Server, at: string, subject: Subject) {
       (run) => post('/maintenance', { node: subject.node(run) }),
       '"leaving":[{',
     ),
-    'A rolling update': planned(() => post('/rolling-update', {})),
+    'A rolling update': planned(() => post('/rolling-update', {}), '"unplanned":[]'),
     'A rescue of three moves': planned(rescue, '"outcome":"moves"'),
     'Nodes to add for 50% growth': planned(() => post('/resilience/capacity', { growth: 50 }), '"outcome"'),
     Advice: planned(() => get('/advice')),
