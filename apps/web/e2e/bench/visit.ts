@@ -1,3 +1,4 @@
+import { deflateSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
 import type { Client } from '../../../api/test/support/client';
 import { card, tray } from '../fixtures';
@@ -93,6 +94,7 @@ export class Visit {
     await this.setParams(`edit=rule:&members=${id}`);
     const time = await (this.manager === 'proxmox' ? this.preferNode(other) : this.scoreNode(other));
     await page.getByRole('button', { name: 'Close the editor' }).click();
+    await page.getByRole('button', { name: 'Discard it' }).click();
     return time;
   }
 
@@ -171,9 +173,10 @@ export class Visit {
   }
 
   private async openDraft(changes: object[]) {
-    const entry = [`berth.draft.${this.name}`, JSON.stringify([{ changes }])];
-    await this.page.evaluate(([key, steps]) => sessionStorage.setItem(key, steps), entry);
-    await this.page.goto(`${this.path}/resources`);
+    await this.page.evaluate((key) => sessionStorage.removeItem(key), `berth.draft.${this.name}`);
+    await this.page.goto('about:blank');
+    const link = deflateSync(JSON.stringify([{ changes }])).toString('base64url');
+    await this.page.goto(`${this.path}/resources#draft=${link}`);
   }
 }
 
