@@ -85,3 +85,17 @@ test('search, the table of reasons and a move all work by keyboard', async ({
   await page.keyboard.press('Enter');
   await expect(chip(page, 'pve3', 'vm:111')).toContainText('from pve2');
 });
+
+test('long node names keep the end by which they differ', async ({ page, api, openCluster }) => {
+  const name = await openCluster({ manager: 'proxmox' });
+  const nodes = ['01', '02', '03'].map((number) => `frankfurt-production-hypervisor-rack-seven-${number}`);
+  await api.post(`/clusters/${name}/changes`, {
+    changes: nodes.map((node) => ({ op: 'add-node', node: { name: node } })),
+  });
+  for (const node of nodes) {
+    const heading = page.locator(`[data-node="${node}"]`).getByRole('heading');
+    await expect(heading.getByText(node.slice(-6), { exact: true })).toBeInViewport({ ratio: 0.99 });
+    const start = heading.getByText(node.slice(0, -6), { exact: true });
+    expect(await start.evaluate((part) => part.scrollWidth > part.clientWidth)).toBe(true);
+  }
+});
