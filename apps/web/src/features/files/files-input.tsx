@@ -127,7 +127,7 @@ export function DropZone({ input }: { input: FilesState }): ReactNode {
       }}
     >
       {input.isReading ? (
-        <Loader size={18} role="status" aria-label="Reading" />
+        <Loader size={18} component="output" aria-label="Reading" />
       ) : (
         <IconFileUpload size={18} aria-hidden />
       )}

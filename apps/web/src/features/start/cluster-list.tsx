@@ -123,7 +123,7 @@ function ClusterRow({ row, now }: { row: Row; now: number }): ReactNode {
 }
 
 function Verdict({ row: { verdict, pending } }: { row: Row }): ReactNode {
-  if (pending) return <Loader size={12} color="gray" role="status" aria-label="Trying every failure" />;
+  if (pending) return <Loader size={12} color="gray" component="output" aria-label="Trying every failure" />;
   if (!verdict) return <Soft>Resilience unknown</Soft>;
   const { grade, label, message, headroom } = verdict;
   return (
