@@ -127,6 +127,12 @@ export const hazardSchema = z
   .meta({ id: 'Hazard' });
 export type Hazard = z.infer<typeof hazardSchema>;
 
+export const MANAGER_STOPPED: Hazard = {
+  code: 'manager-stopped',
+  message:
+    'The HA manager has stopped reporting. Its status may be out of date, and nothing is recovered until it is back.',
+};
+
 export const ruleStateSchema = z
   .object({
     id: z.string(),

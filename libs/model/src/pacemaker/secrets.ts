@@ -1,4 +1,4 @@
-import { mapValues, pickBy } from 'es-toolkit';
+import { mapValues } from 'es-toolkit';
 import type { BlockField } from './block';
 import { isCredential } from './harmless';
 import type { Values } from './values';
@@ -32,10 +32,6 @@ export const OPTIONS_OWNER = sectionOwner('options');
 /** Where `cluster.secrets` holds one part of an item. A block other than the main one is under its own id. */
 export function secretsKey(owner: string, part: BlockField | 'kept' | 'status'): string {
   return part === 'parameters' ? owner : `${owner}/${part}`;
-}
-
-export function withoutMasks(values: Values): Values {
-  return pickBy(values, (value) => value !== MASK) as Values;
 }
 
 type ValueField = Exclude<BlockField, 'utilization'>;

@@ -2,6 +2,7 @@ import { importReplies } from '@berth/formats';
 import {
   compareText,
   keyOf,
+  MANAGER_STOPPED,
   Refusal,
   type Collection,
   type Finding,
@@ -86,9 +87,7 @@ function managerSilence({ managerStatus, resources }: Replies): Finding[] {
   if (!data || resources.every(({ state }) => state === 'ignored')) return [];
   const latest = Math.max(...Object.values(data.lrm_status).map(({ timestamp }) => timestamp ?? 0));
   if (latest - data.manager_status.timestamp <= SILENT_SECONDS) return [];
-  const message =
-    'The HA manager has stopped reporting. Its status may be out of date, and nothing is recovered until it is back.';
-  return [{ severity: 'warning', code: 'manager-silent', message }];
+  return [{ severity: 'warning', code: 'manager-silent', message: MANAGER_STOPPED.message }];
 }
 
 function byKey<Item extends ItemOf<Collection>>(items: Item[]): Item[] {

@@ -1,4 +1,4 @@
-import { listOf, type Ceph, type Guest, type Hazard, type Storage } from '@berth/model';
+import { listOf, MANAGER_STOPPED, type Ceph, type Guest, type Hazard, type Storage } from '@berth/model';
 import type { Board } from '../board';
 import { localManagerStopped } from '../reasons';
 
@@ -18,10 +18,7 @@ function disarmed({ isDisarmed, cluster }: Board): Hazard[] {
 }
 
 function stoppedManager({ cluster }: Board): Hazard[] {
-  if (!cluster.options['manager-stopped']) return [];
-  const message =
-    'The HA manager has stopped reporting. Its status may be out of date, and nothing is recovered until it is back.';
-  return [{ code: 'manager-stopped', message }];
+  return cluster.options['manager-stopped'] ? [MANAGER_STOPPED] : [];
 }
 
 function stoppedLocalManagers({ hosts }: Board): Hazard[] {
